@@ -1,0 +1,79 @@
+import type { AiOptions, Options, OutputMode } from './schema.ts';
+
+export type OptionKey = Exclude<keyof Options, 'ai'> | `ai.${keyof AiOptions}`;
+
+export interface Flag {
+  name: string;
+  key: OptionKey;
+  /** The value's name in the help; a switch has none. */
+  value?: string;
+  /** What a switch sets its key to, if not `true`. */
+  sets?: OutputMode;
+  help: string;
+}
+
+type Row = [flag: string, key: OptionKey, help: string];
+
+const FORMATS: [OutputMode, string][] = [
+  ['plain', 'One readable line a test, in place of CSV'],
+  ['json', 'A flat JSON array'],
+  ['sarif', 'SARIF 2.1.0'],
+  ['github-annotations', 'Workflow commands for GitHub Actions, worst first'],
+];
+
+const ROWS: Row[] = [
+  ['content-hash', 'contentHash', 'Add the hash of the enclosing class'],
+  ['ai-confidence', 'ai.confidence', 'Add the certainty of the verdict'],
+  ['drift-detect', 'driftDetect', 'Add whether the security tag and the verdict agree'],
+  ['emit-source-root', 'emitSourceRoot', 'Add the scanned path that holds the test'],
+  ['details', 'details', 'Add place, id, status, check counts, classifier and priority'],
+  ['emit-metadata', 'emitMetadata', 'Start with comment lines: version, time and taxonomy'],
+  ['security-only', 'securityOnly', 'Only security tests'],
+  ['min-confidence N', 'minConfidence', 'Leave out verdicts less certain than N (0 to 1)'],
+  ['include-non-security', 'includeNonSecurity', 'In SARIF, list the other tests too'],
+  ['file-suffix S', 'fileSuffixes', 'Only files that end so; repeatable'],
+  ['test-marker NAME', 'testMarkers', 'What marks a test, in place of the defaults; repeatable'],
+  ['exclude GLOB', 'exclude', 'Leave these paths out; repeatable'],
+  ['assertion NAME', 'assertions', 'Your own assertion function; * is a wildcard; repeatable'],
+  ['ai', 'ai.enabled', 'Classify the tests'],
+  [
+    'ai-provider NAME',
+    'ai.provider',
+    'builtin, auto (default), ollama, openai, openrouter, anthropic, azure_openai, groq, xai or mistral',
+  ],
+  ['ai-model NAME', 'ai.model', 'The model, or the Azure deployment (default qwen2.5-coder:7b)'],
+  ['ai-base-url URL', 'ai.baseUrl', "In place of the provider's usual address"],
+  ['ai-api-key KEY', 'ai.apiKey', 'The key itself'],
+  ['ai-api-key-env NAME', 'ai.apiKeyEnv', 'The environment variable that holds the key'],
+  ['ai-api-version VERSION', 'ai.apiVersion', "Azure OpenAI's API version (default 2024-10-21)"],
+  ['ai-taxonomy FILE', 'ai.taxonomyFile', 'Your own taxonomy, for a model'],
+  ['ai-taxonomy-mode MODE', 'ai.taxonomyMode', 'default, or the shorter optimized'],
+  ['ai-max-class-chars N', 'ai.maxClassChars', 'Larger classes stay unclassified (default 40000)'],
+  ['ai-timeout-sec N', 'ai.timeoutSec', 'For one request (default 90)'],
+  ['ai-max-retries N', 'ai.maxRetries', 'After a temporary failure (default 1)'],
+  ['ai-concurrency N', 'ai.concurrency', 'Requests at a time (default 8; 2 for Ollama)'],
+  ['ai-budget-sec N', 'ai.budgetSec', 'The longest wait for the model (default 60 after a test run, else none)'],
+  ['ai-cache FILE', 'ai.cache', "Read a model's answers from this file"],
+  ['ai-cache-out FILE', 'ai.cacheOut', "Write a model's answers to this file"],
+  ['ai-cache-only', 'ai.cacheOnly', 'Use stored answers and send nothing'],
+  ['cache-dir DIR', 'cacheDir', "In place of the user's cache folder"],
+  ['no-cache', 'noCache', 'Neither read nor write the cache folder'],
+  ['workers N', 'workers', 'Threads that analyse files (default: by cores and input)'],
+  ['override-file FILE', 'overrideFile', "People's decisions, which beat the classifier's"],
+  ['fail-on RULES', 'failOn', 'Exit 1 on these rules, or at this priority and above; joined by commas'],
+  ['baseline FILE', 'baseline', 'An earlier methodatlas.json; only new findings fail'],
+  ['out DIR', 'out', 'Where the report files go'],
+  ['results GLOB', 'results', 'JUnit XML or TRX files to join; repeatable'],
+  ['shard I/N', 'shard', 'This report is part I of N, to be merged'],
+  ['no-source', 'noSource', 'Leave source excerpts out of the report files'],
+  ['allow-incomplete', 'allowIncomplete', 'Merge despite a missing shard or mixed revisions'],
+  ['config FILE', 'config', 'In place of methodatlas.yaml at the project root'],
+];
+
+export const FLAGS: Flag[] = [
+  ...FORMATS.map(([name, help]): Flag => ({ name, key: 'outputMode', sets: name, help })),
+  ...ROWS.map(([flag, key, help]): Flag => {
+    const [name = '', value] = flag.split(' ');
+    return { name, key, value, help };
+  }),
+];

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { UsageError } from '../support/errors.ts';
+import { readUserFile } from '../support/text.ts';
+import { asMeant, dottedKey, isRecord, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
+import { type AiOptions, aiSchema, type Options, optionsSchema } from './schema.ts';
+
+const CONFIG_NAMES = ['methodatlas.yaml', 'methodatlas.yml'];
+
+/** Also takes `aiCacheOnly` for `ai.cacheOnly`, as keys follow the flags, and `ai: true`. */
+function nestAiKeys(written: Record<string, unknown>): Record<string, unknown> {
+  const options = { ...written };
+  const ai =
+    typeof options.ai === 'boolean' || typeof options.ai === 'string' ? { enabled: options.ai } : (options.ai ?? {});
+  if (!isRecord(ai)) return options;
+  const flat = Object.keys(aiSchema.shape).map(
+    (key) => [key, `ai${key.charAt(0).toUpperCase()}${key.slice(1)}`] as const,
+  );
+  const moved = flat.filter(([, name]) => name in options);
+  const rest = Object.entries(options).filter(([name]) => !moved.some(([, flatName]) => flatName === name));
+  return {
+    ...Object.fromEntries(rest),
+    ai: { ...Object.fromEntries(moved.map(([key, name]) => [key, options[name]])), ...ai },
+  };
+}
+
+/** Validates options, and makes their paths absolute against `folder`. */
+export function checkOptions(
+  written: unknown,
+  folder: string,
+  refuse: (problems: Problem[]) => Error = (problems) =>
+    new UsageError(problems.map(({ message }) => `Bad option: ${message}.`).join('\n')),
+  nameOf: (path: KeyPath) => string = dottedKey,
+): Options {
+  const meant = asMeant(isRecord(written) ? nestAiKeys(written) : (written ?? {}), optionsSchema);
+  if (isRecord(meant) && Array.isArray(meant.failOn))
+    meant.failOn = meant.failOn.flatMap((names: unknown) =>
+      typeof names === 'string'
+        ? names
+            .toLowerCase()
+            .split(/[,;\s]+/)
+            .filter(Boolean)
+        : [names],
+    );
+  const parsed = optionsSchema.safeParse(meant, { reportInput: true });
+  if (!parsed.success) throw refuse(problemsOf(parsed.error.issues, optionsSchema, nameOf));
+
+  const options = parsed.data;
+  const absolute = (path: string): string => resolve(folder, path.replaceAll('\\', '/'));
+  for (const key of ['cacheDir', 'overrideFile', 'baseline', 'out', 'config'] as const)
+    if (options[key]) options[key] = absolute(options[key]);
+  for (const key of ['taxonomyFile', 'cache', 'cacheOut'] as const)
+    if (options.ai?.[key]) options.ai[key] = absolute(options.ai[key]);
+  return options;
+}
+
+function usualConfiguration(root: string): string | undefined {
+  return CONFIG_NAMES.map((name) => join(root, name)).find((file) => existsSync(file));
+}
+
+/** Whether options that could not be read ask for a gate. A typo must not switch one off. */
+export function mentionsGate(root: string, given: Options): boolean {
+  if (Object.entries(given).some(([key, value]) => /^fail.?on$/i.test(key) && String(value) !== '')) return true;
+  try {
+    return /^[^#\n]*\bfail.?on\b/im.test(
+      readUserFile(given.config ?? usualConfiguration(root) ?? '', 'configuration file'),
+    );
+  } catch {
+    return false;
+  }
+}
+
+export async function readConfiguration(root: string, named: string | undefined): Promise<Options> {
+  const path = named ?? usualConfiguration(root);
+  if (!path) return {};
+  const file = (await import('../support/yaml-file.ts')).readYamlFile(path, 'configuration file');
+  return checkOptions(file.value, dirname(path), (problems) => file.refusal(problems));
+}
+
+/** Flags and inline options win over the file. */
+export function mergeOptions(file: Options, given: Options): Options {
+  let inherited: AiOptions = file.ai ?? {};
+  const { provider, apiKey, apiKeyEnv } = given.ai ?? {};
+  if (apiKey ?? apiKeyEnv) inherited = { ...inherited, apiKey: undefined, apiKeyEnv: undefined };
+  // The file's key, address and model belong to the file's provider.
+  if (provider && inherited.provider && provider !== inherited.provider)
+    inherited = { ...inherited, apiKey: undefined, apiKeyEnv: undefined, baseUrl: undefined, model: undefined };
+  return { ...file, ...given, ai: { ...inherited, ...given.ai } };
+}

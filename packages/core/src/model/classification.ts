@@ -1,0 +1,43 @@
+export const TAXONOMY_MEANINGS = new Map([
+  ['auth', 'proving who someone is'],
+  ['access-control', 'deciding what someone may do'],
+  ['crypto', 'cryptography'],
+  ['input-validation', 'refusing hostile or forbidden input'],
+  ['injection', 'keeping data from being run as code'],
+  ['data-protection', 'keeping secrets and personal data from leaking'],
+  ['logging', 'recording security events'],
+  ['error-handling', 'failing safely'],
+  ['owasp', 'a named class of vulnerability, only beside another tag'],
+]);
+
+export const SECURITY_TAG = 'security';
+
+export interface Verdict {
+  kind: 'security' | 'not-security';
+  /** `builtin@VERSION`, `PROVIDER:MODEL` or `override`. */
+  by: string;
+  /** A security test's tags start with `security`. */
+  tags: string[];
+  displayName?: string;
+  reason: string;
+  /** Certainty in the verdict, whichever way it went. */
+  confidence: number;
+  /** A model's own interaction score. */
+  modelScore?: number;
+}
+
+export interface Unclassified {
+  kind: 'unclassified';
+  /** Why the classifier gave no verdict. Absent when none was asked. */
+  reason?: string;
+}
+
+export type Classification = Verdict | Unclassified;
+
+export function securityTags(categories: readonly string[]): string[] {
+  return [...new Set([SECURITY_TAG, ...categories])];
+}
+
+export function securityName(property: string, scenario: string): string {
+  return `SECURITY: ${property} - ${scenario}`;
+}

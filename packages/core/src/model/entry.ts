@@ -1,0 +1,59 @@
+/** What follows from an entry, worked out in one place for every rule and format. */
+import type { Entry } from './atlas.ts';
+import { SECURITY_TAG, type Verdict } from './classification.ts';
+import { statusOf } from './results.ts';
+import { countChecks, countedScore, PLACEBO_SCORE, type TestCase } from './test-case.ts';
+
+export type SecurityEntry = Entry & { classification: Verdict };
+export type Drift = 'none' | 'tag-only' | 'ai-only';
+
+export function verdictOf({ classification }: Entry): Verdict | undefined {
+  return classification.kind === 'unclassified' ? undefined : classification;
+}
+
+export function isSecurity(entry: Entry): entry is SecurityEntry {
+  return entry.classification.kind === 'security';
+}
+
+export function categoriesOf(entry: Entry): string[] {
+  return verdictOf(entry)?.tags.filter((tag) => tag !== SECURITY_TAG) ?? [];
+}
+
+export function scoreOf(entry: Entry): number | undefined {
+  const verdict = verdictOf(entry);
+  return verdict && (verdict.modelScore ?? countedScore(entry.test));
+}
+
+export function isPlacebo(entry: Entry): boolean {
+  return isSecurity(entry) && (scoreOf(entry) ?? 0) >= PLACEBO_SCORE;
+}
+
+/** A security test that passed, with a check on an outcome, and that is no placebo. */
+export function isProven(entry: Entry): boolean {
+  return (
+    isSecurity(entry) &&
+    statusOf(entry) === 'passed' &&
+    (countChecks(entry.test)?.outcome ?? 0) > 0 &&
+    !isPlacebo(entry)
+  );
+}
+
+export function hasSecurityTag({ tags }: TestCase): boolean {
+  return tags.some((tag) => tag.toLowerCase() === SECURITY_TAG);
+}
+
+export function driftOf(entry: Entry): Drift | undefined {
+  if (!verdictOf(entry)) return undefined;
+  const isTagged = hasSecurityTag(entry.test);
+  return isTagged === isSecurity(entry) ? 'none' : isTagged ? 'tag-only' : 'ai-only';
+}
+
+/** A test's name in a sentence. */
+export function nameOf({ language, fqcn, method }: TestCase): string {
+  return language === 'javascript' ? method : `${fqcn.slice(fqcn.lastIndexOf('.') + 1)}.${method}`;
+}
+
+/** `0.0`, `0.33`, `1.0`. */
+export function decimal(value: number): string {
+  return value.toFixed(2).replace(/0$/, '');
+}

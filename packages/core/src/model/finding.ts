@@ -1,0 +1,56 @@
+import type { Place } from './test-case.ts';
+
+/** Most urgent first. */
+export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+/** Every rule but those that list security tests by category. */
+export const RULE_IDS = [
+  'security-test/failed',
+  'security-test/placebo',
+  'security-test/removed',
+  'security-test/weakened',
+  'security-test/no-checks',
+  'security-test/skipped',
+  'scan/incomplete',
+  'security-test/low-confidence',
+  'security-test/drift',
+  'override/stale',
+  'annotation/empty-display-name',
+] as const;
+
+/** A rule's id, its last segment, or a priority. */
+export type RuleName = string;
+
+export interface Finding extends Place {
+  rule: string;
+  level: 'error' | 'warning' | 'note';
+  priority: Priority;
+  message: string;
+  testId?: string;
+  /** Lines of the same file that show the problem. */
+  evidence?: { line: number; label: string }[];
+  /** Unchanged when lines move. */
+  fingerprint: string;
+  /** An accepted risk: listed apart, and never gating. */
+  accepted?: boolean;
+  /** The baseline has it too. */
+  inBaseline?: boolean;
+}
+
+export function isRuleName(name: string): boolean {
+  return name === 'security-test' || /^security\/[\w-]+$/.test(name) || RULE_IDS.some((id) => namesRule(name, id));
+}
+
+export function namesRule(name: RuleName, rule: string): boolean {
+  return name === rule || rule.endsWith(`/${name}`);
+}
+
+/** Whether it only lists a security test, and asks nothing of anybody. */
+export function isListing({ rule }: Pick<Finding, 'rule'>): boolean {
+  return rule === 'security-test' || rule.startsWith('security/');
+}
+
+export function needsAttention(finding: Finding): boolean {
+  return !finding.accepted && !isListing(finding);
+}

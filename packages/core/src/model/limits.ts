@@ -1,0 +1,9 @@
+/** Past one of these a file is refused by name, and the scan goes on. */
+export const LIMITS = {
+  fileBytes: 8 * 1024 * 1024,
+  nesting: 1000,
+  parseSeconds: 10,
+} as const;
+
+export const TOO_DEEP = `it is nested too deeply (the limit is ${LIMITS.nesting} levels, or about 400 in JavaScript)`;
+export const TOO_SLOW = `parsing it took longer than the limit of ${LIMITS.parseSeconds} seconds`;

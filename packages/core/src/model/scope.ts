@@ -1,0 +1,51 @@
+import type { Expression, Lambda } from './syntax.ts';
+
+/** A name in another file: a module's export, or a class's static member. */
+export interface Import {
+  from: string;
+  /** `*` for the whole module. */
+  name: string;
+}
+
+export interface Variable {
+  /** Where the declaration stands, which is where its value's names are looked up. */
+  scope: Scope;
+  type?: string;
+  value?: Expression;
+  /** The property of `value` that the variable was destructured from. */
+  property?: string;
+  imported?: Import;
+}
+
+export interface Scope {
+  parent?: Scope;
+  variables: Map<string, Variable>;
+  /** A class's methods by name, with their overloads. */
+  methods?: Map<string, Lambda[]>;
+}
+
+/** Opens a scope and hoists the declarations that stand directly in `body`. */
+export function openScope(parent: Scope | undefined, body: readonly Expression[]): Scope {
+  const scope: Scope = { parent, variables: new Map() };
+  for (const item of body) {
+    if (item.kind !== 'binding' || !item.declares) continue;
+    for (const { name, property } of item.targets)
+      scope.variables.set(name, { scope, type: item.type, value: item.value, property });
+  }
+  return scope;
+}
+
+export function enterLambda(parent: Scope, lambda: Lambda): Scope {
+  const scope = openScope(parent, lambda.body);
+  for (const position of lambda.parameters)
+    for (const { name, type } of position) scope.variables.set(name, { scope, type });
+  return scope;
+}
+
+export function lookUp(scope: Scope | undefined, name: string): Variable | undefined {
+  for (let current = scope; current; current = current.parent) {
+    const variable = current.variables.get(name);
+    if (variable) return variable;
+  }
+  return undefined;
+}

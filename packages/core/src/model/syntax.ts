@@ -1,0 +1,136 @@
+/**
+ * The small expression tree that every front end produces. Check analysis and the built-in
+ * classifier read only this, so they are written once for all languages.
+ */
+
+/** UTF-16 offsets into the file's text, after line endings are normalised. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Name extends Span {
+  kind: 'name';
+  name: string;
+}
+
+export interface Literal extends Span {
+  kind: 'literal';
+  /** A string's value, else the source text. */
+  text: string;
+  isString: boolean;
+}
+
+export interface Member extends Span {
+  kind: 'member';
+  object: Expression;
+  /** For `a[key]`, the key if it is a string, else `[]`. */
+  name: string;
+}
+
+export interface Call extends Span {
+  kind: 'call';
+  callee: Expression;
+  args: Expression[];
+  typeArguments?: string;
+  /** `reference` is a method passed by name, whose arguments are unknown. */
+  form?: 'new' | 'awaited' | 'reference';
+}
+
+export interface Parameter {
+  name: string;
+  type?: string;
+}
+
+export interface Lambda extends Span {
+  kind: 'lambda';
+  /** One list for each position, as a destructured parameter binds several names. */
+  parameters: Parameter[][];
+  body: Expression[];
+}
+
+export interface Target {
+  name: string;
+  /** The property that destructuring takes from the value. */
+  property?: string;
+}
+
+/** A declaration or an assignment. */
+export interface Binding extends Span {
+  kind: 'binding';
+  targets: Target[];
+  value?: Expression;
+  declares: boolean;
+  type?: string;
+}
+
+export interface Property extends Span {
+  kind: 'property';
+  name: string;
+  value: Expression;
+}
+
+/** `statement` discards its value, `block` opens a scope, and `choice` yields one of its items. */
+export type GroupRole = 'statement' | 'block' | 'return' | 'throw' | 'assert' | 'choice' | 'text' | 'list' | 'other';
+
+export interface Group extends Span {
+  kind: 'group';
+  role: GroupRole;
+  items: Expression[];
+}
+
+export type Expression = Name | Literal | Member | Call | Lambda | Binding | Property | Group;
+
+export function group(role: GroupRole, { start, end }: Span, items: Expression[]): Group {
+  return { kind: 'group', role, start, end, items };
+}
+
+export function childrenOf(expression: Expression): readonly Expression[] {
+  switch (expression.kind) {
+    case 'name':
+    case 'literal':
+      return [];
+    case 'member':
+      return [expression.object];
+    case 'call':
+      return [expression.callee, ...expression.args];
+    case 'lambda':
+      return expression.body;
+    case 'binding':
+    case 'property':
+      return expression.value ? [expression.value] : [];
+    case 'group':
+      return expression.items;
+  }
+}
+
+/** One step of a fluent chain such as `expect(x).not.toBe(y)`. */
+export interface Link {
+  name: string;
+  call?: Call;
+}
+
+export interface Chain {
+  links: Link[];
+  /** What the chain starts from, when that is not a name. The first link is then nameless. */
+  head?: Expression;
+}
+
+export function chainOf(expression: Expression): Chain {
+  const links: Link[] = [];
+  let call: Call | undefined;
+  for (let current = expression; ;) {
+    if (current.kind === 'call') {
+      if (call) links.push({ name: '', call });
+      call = current;
+      current = current.callee;
+    } else if (current.kind === 'member') {
+      links.push({ name: current.name, call });
+      call = undefined;
+      current = current.object;
+    } else {
+      links.push({ name: current.kind === 'name' ? current.name : '', call });
+      return { links: links.reverse(), head: current.kind === 'name' ? undefined : current };
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { describeError, UsageError } from './errors.ts';
+
+/** UTF-8, or what a byte order mark says, with `\n` line ends. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
+}
+
+/** Reads a file that the user named; `what` says in the error which one it was. */
+export function readUserFile(path: string, what: string): string {
+  try {
+    return decode(readFileSync(path));
+  } catch (error) {
+    throw new UsageError(`Cannot read the ${what} ${path}: ${describeError(error)}.`);
+  }
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return hash('sha256', data);
+}
+
+/** Code-unit order, which unlike `localeCompare` is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Keeps users' text on one line, and stops it from driving the terminal. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, ' ');
+}

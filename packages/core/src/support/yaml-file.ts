@@ -1,0 +1,54 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { describeError, UsageError } from './errors.ts';
+import { readUserFile } from './text.ts';
+import type { KeyPath, Problem } from './validation.ts';
+
+export interface YamlFile {
+  value: unknown;
+  lineOf(path: KeyPath): number;
+  /** An error that names each problem with its line. */
+  refusal(problems: Problem[]): UsageError;
+}
+
+export function readYamlFile(path: string, what: string): YamlFile {
+  const lineCounter = new LineCounter();
+  // Every scalar is read as text, so that a hash such as 12e4 or a version such as 1.10 stays as typed.
+  const document = parseDocument(readUserFile(path, what), {
+    lineCounter,
+    prettyErrors: false,
+    schema: 'failsafe',
+    merge: true,
+    logLevel: 'silent',
+  });
+  const refuse = (faults: [line: number, message: string][]): UsageError =>
+    new UsageError(
+      [
+        `The ${what} is not valid.`,
+        ...faults.slice(0, 10).map(([line, message]) => `${path}:${line}: ${message}.`),
+      ].join('\n'),
+    );
+
+  const [error] = document.errors;
+  if (error) throw refuse([[lineCounter.linePos(error.pos[0]).line, error.message]]);
+
+  const lineOf = (keys: KeyPath): number => {
+    if (keys.length === 0) return 1;
+    const parent = keys.length > 1 ? document.getIn(keys.slice(0, -1), true) : document.contents;
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
+      : document.getIn(keys, true);
+    return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
+  };
+  try {
+    const value: unknown = document.toJS({
+      reviver: (_, item) => (typeof item === 'string' && /^(|~|null)$/.test(item) ? null : item),
+    });
+    return {
+      value,
+      lineOf,
+      refusal: (problems) => refuse(problems.map((problem) => [lineOf(problem.path), problem.message])),
+    };
+  } catch (cause) {
+    throw refuse([[1, describeError(cause)]]);
+  }
+}

@@ -1,0 +1,58 @@
+/** Bundles the workspaces into `dist/`, which is the installable package. */
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import * as z from 'zod/mini';
+import manifest from '../package.json' with { type: 'json' };
+import { optionsSchema } from '../packages/core/src/config/schema.ts';
+import { sha256 } from '../packages/core/src/support/text.ts';
+import { thirdPartyNotices } from './notices.ts';
+
+const GRAMMARS = {
+  java: 'node_modules/tree-sitter-java/tree-sitter-java.wasm',
+  csharp: 'node_modules/tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
+};
+
+const sources = [...globSync('packages/core/src/**').sort(), 'package.json'];
+const digest = sha256(sources.map((file) => sha256(readFileSync(file))).join());
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: {
+    methodatlas: 'packages/core/src/cli/main.ts',
+    'methodatlas-bridge': 'packages/gradle-bridge/src/index.ts',
+    core: 'packages/core/src/index.ts',
+    worker: 'packages/core/src/inventory/worker.ts',
+    jest: 'packages/jest-reporter/src/index.ts',
+    vitest: 'packages/vitest-plugin/src/index.ts',
+    'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',
+    unplugin: 'packages/unplugin/src/index.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+  // zod is a dependency only for its types: the part that is used loads much faster bundled.
+  external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+  define: { SOURCE_DIGEST: JSON.stringify(digest) },
+  // Bundled CommonJS libraries require Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+});
+
+await build({
+  entryPoints: ['packages/core/page/main.ts', 'packages/core/page/style.css'],
+  outdir: 'dist/page',
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+});
+
+for (const [language, path] of Object.entries(GRAMMARS)) cpSync(path, `dist/grammars/${language}.wasm`);
+writeFileSync('dist/methodatlas.schema.json', `${JSON.stringify(z.toJSONSchema(optionsSchema), null, 2)}\n`);
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices([...Object.values(GRAMMARS), ...Object.keys(metafile.inputs)]),
+);
