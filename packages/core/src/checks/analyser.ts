@@ -1,0 +1,312 @@
+import type { CheckFacts, HelperCall } from '../model/facts.ts';
+import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../model/scope.ts';
+import type { SourceUnit } from '../model/source-unit.ts';
+import {
+  type Binding,
+  type Call,
+  chainOf,
+  type Expression,
+  type Group,
+  type Lambda,
+  type Link,
+  type Span,
+} from '../model/syntax.ts';
+import type { Check, CheckKind, Language } from '../model/test-case.ts';
+import type { LineIndex } from '../support/lines.ts';
+import { findCallee, foreignCall } from './callees.ts';
+import { MAY_CHECK } from './helper-names.ts';
+import { THROWING_QUERY } from './libraries/javascript.ts';
+import type { Match, Matcher } from './matcher.ts';
+import { isCapitalised, rootOf, signatureOf } from './signature.ts';
+import { alwaysHolds, saysNever } from './vacuous.ts';
+
+export interface FileContext {
+  language: Language;
+  unit: SourceUnit;
+  lines: LineIndex;
+  match: Matcher;
+  /** Functions that the user named as assertions. */
+  isAssertion(links: readonly Link[]): boolean;
+}
+
+export interface Analysis extends CheckFacts {
+  /** Where the checks stand, helpers' included. */
+  spans: Span[];
+  /** The same-file helpers that were followed. */
+  helpers: Lambda[];
+  /** The function returns something that a mock recorded. */
+  returnsRecorded: boolean;
+}
+
+interface Frame {
+  scope: Scope;
+  found: Analysis;
+  /** Inside a mock's callback, where whatever is stored comes from the mock's arguments. */
+  isCapturing?: boolean;
+  /** A `throw` here is a way to write `fail()`. */
+  throwFails?: boolean;
+}
+
+/** Helpers that call helpers multiply their checks; past this many, the shape no longer changes. */
+const MOST_CHECKS = 2000;
+
+/**
+ * Walks a function in order, counting checks and following which values a mock recorded. Every
+ * `visit` returns whether the expression's value is such a recorded one.
+ */
+export class CheckAnalyser {
+  private readonly recorded = new Set<Variable>();
+  /** Filled by a mock's callback, so that resetting them between tests changes nothing. */
+  private readonly captors = new Set<Variable>();
+  private readonly known = new Map<Lambda, Map<string, Analysis>>();
+
+  constructor(private readonly file: FileContext) {
+    for (const { body, scope } of file.unit.setUp) this.visit(body, { scope, found: emptyAnalysis() });
+  }
+
+  /** `name` is a helper's; a test has none. */
+  analyse(lambda: Lambda, outer: Scope, name?: string, recordedArguments: boolean[] = []): Analysis {
+    const byArguments = this.known.get(lambda) ?? new Map<string, Analysis>();
+    const key = recordedArguments.includes(true) ? recordedArguments.join() : '';
+    const earlier = byArguments.get(key);
+    if (earlier) return earlier;
+    // Stored before it is filled, which ends recursion.
+    this.known.set(lambda, byArguments.set(key, emptyAnalysis()));
+
+    const found = emptyAnalysis();
+    const scope = this.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
+    const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
+    this.visitAll(lambda.body, { scope, found, throwFails });
+    byArguments.set(key, found);
+    return found;
+  }
+
+  private enter(outer: Scope, lambda: Lambda, isRecorded: (position: number) => boolean): Scope {
+    const scope = enterLambda(outer, lambda);
+    lambda.parameters.forEach((names, position) => {
+      if (isRecorded(position)) for (const { name } of names) this.mark(scope.variables.get(name), true);
+    });
+    return scope;
+  }
+
+  private mark(variable: Variable | undefined, isRecorded: boolean): void {
+    if (!variable) return;
+    if (isRecorded) this.recorded.add(variable);
+    else if (!this.captors.has(variable)) this.recorded.delete(variable);
+  }
+
+  private capture(variable: Variable | undefined): void {
+    if (variable) this.captors.add(variable);
+    this.mark(variable, true);
+  }
+
+  private visitAll(expressions: readonly Expression[], frame: Frame): boolean {
+    let isRecorded = false;
+    for (const expression of expressions) isRecorded = this.visit(expression, frame) || isRecorded;
+    return isRecorded;
+  }
+
+  private visit(expression: Expression, frame: Frame, isDiscarded = false): boolean {
+    switch (expression.kind) {
+      case 'literal':
+        return false;
+      case 'name': {
+        const variable = lookUp(frame.scope, expression.name);
+        // A function that is passed on is taken to be called.
+        if (variable?.value?.kind === 'lambda')
+          this.inline(variable.value, variable.scope, expression.name, expression, [], frame);
+        return variable !== undefined && this.recorded.has(variable);
+      }
+      case 'property':
+        return this.visit(expression.value, frame);
+      case 'lambda':
+        return this.visitCallback(expression, frame, false);
+      case 'binding':
+        return this.visitBinding(expression, frame);
+      case 'group':
+        return this.visitGroup(expression, frame);
+      default:
+        return this.visitChain(expression, frame, isDiscarded);
+    }
+  }
+
+  private visitCallback(
+    lambda: Lambda,
+    frame: Frame,
+    receivesRecorded: boolean,
+    isCapturing = frame.isCapturing,
+  ): boolean {
+    const scope = this.enter(frame.scope, lambda, () => receivesRecorded);
+    const { returnsRecorded } = frame.found;
+    this.visitAll(lambda.body, { scope, found: frame.found, isCapturing });
+    frame.found.returnsRecorded = returnsRecorded;
+    return false;
+  }
+
+  private visitBinding({ targets, value, declares }: Binding, frame: Frame): boolean {
+    // A named function counts where it is used.
+    if (!value || (value.kind === 'lambda' && declares)) return false;
+    const isRecorded = this.visit(value, frame);
+    for (const { name, property } of targets) {
+      const variable = lookUp(frame.scope, name);
+      if (frame.isCapturing && !declares) this.capture(variable);
+      else
+        this.mark(variable, isRecorded || (property === 'calls' && value.kind === 'member' && value.name === 'mock'));
+    }
+    return false;
+  }
+
+  private visitGroup(expression: Group, frame: Frame): boolean {
+    const { role, items } = expression;
+    const [first] = items;
+    if (role === 'block') return this.visitAll(items, { ...frame, scope: openScope(frame.scope, items) }) && false;
+    if (role === 'statement' && first) return this.visit(first, frame, true) && false;
+
+    const isRecorded = this.visitAll(items, frame);
+    if (role === 'return') frame.found.returnsRecorded ||= isRecorded;
+    else if (role === 'assert') {
+      const isConstant = first?.kind === 'literal' && first.text === 'true';
+      this.add(frame, expression, isConstant ? 'vacuous' : isRecorded ? 'interaction' : 'outcome', 'assert');
+    } else if (role === 'throw' && first?.kind === 'call') {
+      const thrown = chainOf(first).links.at(-1)?.name ?? '';
+      const isStub = /^(NotImplemented|Unsupported|NotSupported|Skip|TestAborted)/.test(thrown);
+      if (/Assert|Xunit/.test(thrown) || (frame.throwFails && !isStub)) this.add(frame, expression, 'outcome', 'throw');
+    }
+    return isRecorded;
+  }
+
+  private visitChain(expression: Expression, frame: Frame, isDiscarded: boolean): boolean {
+    const chain = chainOf(expression);
+    const { links, variable } = rootOf(chain, frame.scope);
+    const signature = signatureOf(links, variable);
+    const match = this.file.match(signature);
+    const callee = findCallee(links, variable, frame.scope, this.file.unit);
+    const isStubbing = match.role === 'stubbing';
+    const checksBefore = frame.found.checks.length;
+
+    let isRecorded = chain.head ? this.visit(chain.head, frame) : variable !== undefined && this.recorded.has(variable);
+    isRecorded ||= match.isRecorded;
+    let subjectIsRecorded: boolean | undefined;
+    let helperChecks = false;
+    for (const [index, link] of links.entries()) {
+      const { call } = link;
+      if (!call) continue;
+      const receivesRecorded = isRecorded || subjectIsRecorded === true || isStubbing || match.role === 'interaction';
+      const recordedArguments = call.args.map((argument) =>
+        argument.kind === 'lambda'
+          ? this.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing)
+          : this.visit(argument, frame),
+      );
+      const takesRecorded = recordedArguments.includes(true);
+      if (match.role && index >= match.at) subjectIsRecorded ??= takesRecorded;
+
+      if (callee?.link === link) {
+        const inner = this.inline(callee.lambda, callee.scope, link.name, call, recordedArguments, frame);
+        helperChecks = inner.checks.length > 0;
+        isRecorded = inner.returnsRecorded;
+      } else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
+      else if (frame.isCapturing && index === 1 && /^(push|set|add|put|increment|getAndIncrement)/i.test(link.name))
+        this.capture(variable);
+      else if (link.name === 'capture' && index === 1) this.capture(variable);
+
+      if (!match.role && callee?.link !== link) {
+        const foreign = foreignCall(links, index, variable, this.file.language);
+        if (foreign)
+          this.addCall(
+            frame,
+            { ...foreign, line: this.file.lines.line(call.start), recorded: takesRecorded || undefined },
+            call,
+          );
+      }
+    }
+
+    const last = links.at(-1);
+    if (this.file.isAssertion(links) && !helperChecks) this.add(frame, expression, 'outcome', 'configured');
+    else if (isDiscarded && THROWING_QUERY.test(signature)) this.add(frame, expression, 'outcome', 'Testing Library');
+    // What follows a helper that starts a check only finishes it; a helper may also share a library's name.
+    else if (
+      match.role &&
+      !(callee && (helperChecks || callee.link === last || (callee.link === links[0] && match.at === 0)))
+    ) {
+      const holdsChecks = frame.found.checks.length > checksBefore;
+      const kind = this.kindOf(match, links, chain.head, {
+        isDiscarded,
+        holdsChecks,
+        isRecorded: isRecorded || subjectIsRecorded === true,
+      });
+      if (kind) this.add(frame, expression, kind, match.library, kind === 'interaction' && saysNever(signature, links));
+    }
+    return isRecorded;
+  }
+
+  private kindOf(
+    { role, library }: Match,
+    links: Link[],
+    head: Expression | undefined,
+    { isDiscarded, holdsChecks, isRecorded }: Record<'isDiscarded' | 'holdsChecks' | 'isRecorded', boolean>,
+  ): CheckKind | undefined {
+    const onValue = isRecorded ? 'interaction' : 'outcome';
+    switch (role) {
+      case 'container':
+        return holdsChecks || links.at(-1)?.call?.args.length === 0 ? undefined : onValue;
+      case 'unfinished': {
+        const hasMatcher =
+          library === 'AssertJ' && (links.at(-1)?.call?.args.length ?? 0) > 1 && links.at(-1)?.name === 'assertThat';
+        if (isDiscarded && !hasMatcher) return 'vacuous';
+        // Stored or returned, it is finished somewhere else.
+        return /Mockito|NSubstitute/.test(library) ? 'interaction' : onValue;
+      }
+      case 'interaction':
+        return 'interaction';
+      case 'outcome':
+        return alwaysHolds(links, head) ? 'vacuous' : onValue;
+      default:
+        return undefined;
+    }
+  }
+
+  /** Counts a same-file helper's checks at the place that calls it. */
+  private inline(
+    lambda: Lambda,
+    scope: Scope,
+    name: string,
+    at: Span,
+    recordedArguments: boolean[],
+    { found }: Frame,
+  ): Analysis {
+    const inner = this.analyse(lambda, scope, name, recordedArguments);
+    const line = this.file.lines.line(at.start);
+    if (found.checks.length + found.calls.length < MOST_CHECKS) {
+      for (const check of inner.checks) found.checks.push({ ...check, line, via: name });
+      for (const call of inner.calls) found.calls.push({ ...call, line });
+    }
+    if (!found.helpers.includes(lambda)) {
+      found.helpers.push(lambda);
+      if (inner.checks.length > 0) found.spans.push(at, ...inner.spans.slice(0, 20));
+    }
+    return inner;
+  }
+
+  private add({ found }: Frame, at: Span, kind: CheckKind, library: string, never = false): void {
+    const check: Check = { kind, library, line: this.file.lines.line(at.start) };
+    if (never) check.never = true;
+    found.checks.push(check);
+    found.spans.push(at);
+  }
+
+  private addCall({ found }: Frame, call: HelperCall, at: Call): void {
+    found.calls.push(call);
+    if (MAY_CHECK.test(call.name) && !call.owner) found.spans.push(at);
+  }
+}
+
+function emptyAnalysis(): Analysis {
+  return { checks: [], calls: [], spans: [], helpers: [], returnsRecorded: false };
+}
+
+/** `JSON.parse(x)` or `new URL(x)` is still `x`; what the code under test makes of `x` is an outcome. */
+function convertsArgument(links: Link[], index: number, variable: Variable | undefined): boolean {
+  const root = links[0]?.name ?? '';
+  if (links[index]?.call?.form === 'awaited' || index > 1) return false;
+  return index === 0 || (isCapitalised(root) && !variable?.value);
+}

@@ -1,0 +1,47 @@
+import type { Language } from '../model/test-case.ts';
+import { memoize } from '../support/collections.ts';
+import { CSHARP_LIBRARIES } from './libraries/csharp.ts';
+import { JAVA_LIBRARIES } from './libraries/java.ts';
+import { JAVASCRIPT_LIBRARIES } from './libraries/javascript.ts';
+import type { Library } from './library.ts';
+
+const LIBRARIES: Record<Language, Library[]> = {
+  java: JAVA_LIBRARIES,
+  csharp: CSHARP_LIBRARIES,
+  javascript: JAVASCRIPT_LIBRARIES,
+};
+
+/** In the order in which they are tried: the narrower reading of a chain wins. */
+const ROLES = ['container', 'unfinished', 'interaction', 'stubbing', 'outcome'] as const;
+
+export interface Match {
+  role?: (typeof ROLES)[number];
+  library: string;
+  /** The link at which the match starts. */
+  at: number;
+  /** The chain reads what a mock recorded. */
+  isRecorded: boolean;
+}
+
+export type Matcher = (signature: string) => Match;
+
+/** Signatures repeat so often that each distinct one meets the patterns once. */
+const matcherOf = memoize((key: string): Matcher => {
+  const [language, ...names] = key.split('|') as [Language, ...string[]];
+  const libraries = LIBRARIES[language].filter(({ name }) => names.includes(name));
+  return memoize((signature: string): Match => {
+    const isRecorded = libraries.some(({ recorded }) => recorded?.test(signature));
+    for (const role of ROLES)
+      for (const library of libraries) {
+        const found = library[role]?.exec(signature);
+        if (found)
+          return { role, library: library.name, at: signature.slice(0, found.index).split('.').length - 1, isRecorded };
+      }
+    return { library: '', at: 0, isRecorded };
+  });
+});
+
+export function matcherFor(language: Language, text: string): Matcher {
+  const names = LIBRARIES[language].filter(({ onlyWith }) => !onlyWith || onlyWith.test(text)).map(({ name }) => name);
+  return matcherOf([language, ...names].join('|'));
+}

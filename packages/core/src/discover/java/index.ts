@@ -1,0 +1,16 @@
+import { linkAnnotated } from '../annotated/linker.ts';
+import { captures, skimAnnotated } from '../annotated/skim.ts';
+import type { FrontEnd } from '../front-end.ts';
+import { javaDialect } from './frameworks.ts';
+
+const TEST_CODE =
+  /\b(?:junit|testng|jqwik|assertj|hamcrest|mockito|easymock|wiremock|restassured|awaitility)\.|\.(?:truth|test)\.[A-Zw]|@[\w.]*Test\b|\bvoid test\w*\(\)/;
+const ANNOTATION = /@(?:[a-z]\w*\.)*([A-Z]\w*)/g;
+
+export const java: FrontEnd = {
+  extensions: /\.java$/,
+  isCandidate: () => true,
+  skim: ({ text }, markers) => skimAnnotated(text, TEST_CODE, markers, () => captures(text, ANNOTATION)),
+  loadParser: async () => (await import('./parse.ts')).loadJavaParser(),
+  link: (context) => linkAnnotated(javaDialect, context),
+};

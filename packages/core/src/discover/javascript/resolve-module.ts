@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { memoize } from '../../support/collections.ts';
+import { ancestors } from '../../support/paths.ts';
+
+const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
+/** The usual aliases for a package's own source: `@/x`, `~/x`, `#src/x`, `@test/x`, `src/x`. */
+const ALIAS = /^(?:[@~#$]\/|[@~#$](?=\w+\/)|(?=(?:src|tests?)\/))/;
+const SUPPORT_PATH = /(?:^|[/._-])(?:tests?|specs?|fixtures?|e2e|testing|mocks?)(?:$|[/._-])|test-?(?:util|helper)/i;
+const SUPPORT_TEXT =
+  /['"](?:vitest|@jest\/globals|node:test|bun:test|@playwright\/test|chai|sinon)['"]|\bexpect\(|\b(?:it|test|describe)\.(?:skip|each|extend)\b|^\s*(?:it|test|describe)\(/m;
+
+/**
+ * Finds the file behind an import if it holds test code. Production modules resolve to nothing:
+ * a `verify` or an `assertValid` of theirs is the subject of a test, not one of its checks.
+ */
+export function moduleResolver(root: string): (specifier: string, importer: string) => string | undefined {
+  const namesIn = memoize((folder: string): Set<string> => {
+    try {
+      return new Set(readdirSync(join(root, folder)));
+    } catch {
+      return new Set();
+    }
+  });
+  const exists = (file: string): boolean => namesIn(posix.dirname(file)).has(posix.basename(file));
+
+  const complete = (path: string): string | undefined => {
+    // TypeScript sources are imported under the extension of their output.
+    const stems = [path.replace(/\.[cm]?[jt]sx?$/, ''), `${path}/index`];
+    const asWritten = stems[0] === path ? [] : [path];
+    return [...asWritten, ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension))].find(exists);
+  };
+
+  const holdsTestCode = memoize((file: string): boolean => {
+    try {
+      return SUPPORT_PATH.test(file) || SUPPORT_TEXT.test(readFileSync(join(root, file), 'latin1'));
+    } catch {
+      return false;
+    }
+  });
+
+  const resolveIn = memoize((folder: string) =>
+    memoize((specifier: string): string | undefined => {
+      let bases: string[] = [];
+      if (specifier.startsWith('.')) bases = [folder];
+      else if (ALIAS.test(specifier)) bases = ancestors(folder).flatMap((above) => [above, `${above}/src`]);
+      const path = specifier.replace(ALIAS, '');
+      for (const base of bases) {
+        const file = complete(posix.join(base, path));
+        if (file) return holdsTestCode(file) && !file.includes('node_modules/') ? file : undefined;
+      }
+      return undefined;
+    }),
+  );
+
+  return (specifier, importer) => resolveIn(posix.dirname(importer))(specifier);
+}

@@ -1,0 +1,162 @@
+/** The one recogniser of `it`, `test` and `describe`, under whatever name and modifiers. */
+import { enterLambda, type Import, lookUp, type Scope, type Variable } from '../../model/scope.ts';
+import { type Call, childrenOf, type Expression } from '../../model/syntax.ts';
+
+export interface Runner {
+  /** `namespace` is a whole test framework, imported under one name. */
+  declares: 'test' | 'suite' | 'namespace';
+  modifiers: string[];
+  /** It is only named like a runner's function, so its arguments must look right too. */
+  isGuess?: boolean;
+  /** Set when only the exporting file can tell that this declares tests. */
+  wrapper?: Import;
+  tables?: Expression[];
+}
+
+const FRAMEWORK =
+  /^(vitest|vite-plus\/test|@jest\/globals|node:test|bun:test|mocha|@playwright\/test|playwright\/test|tap)$/;
+const TEST = /^[xf]?(it|test|specify)$/;
+const SUITE = /^[xf]?(describe|suite|context)$/;
+/** Members that are called to get the function that declares: `test.each(table)(…)`. */
+const FACTORY = /^(each|for|skipIf|runIf|todoIf|if|extend|prop|override|withContext)$/;
+const OTHER_MEMBER =
+  /^((before|after|around)(Each|All)?|step|use|configure|setTimeout|info|expect|mock|scoped|slow|run|call|apply|bind|assert|snapshot)$/;
+
+function byName(name: string, markers: readonly string[] | undefined): Runner | undefined {
+  const declares = (markers ? markers.includes(name) : TEST.test(name))
+    ? 'test'
+    : SUITE.test(name)
+      ? 'suite'
+      : undefined;
+  return declares && { declares, modifiers: /^x(it|test|specify|describe|context)$/.test(name) ? ['skip'] : [] };
+}
+
+/** The import behind a variable, also one made with `require` or `await import()`. */
+export function importOf({ imported, value, property }: Variable): Import | undefined {
+  if (imported || !value) return imported;
+  const call = value.kind === 'member' ? value.object : value;
+  if (call.kind !== 'call') return undefined;
+  const [specifier] = call.args;
+  const isLoader = call.callee.kind === 'name' ? call.callee.name === 'require' : call.callee.kind === 'group';
+  if (!isLoader || specifier?.kind !== 'literal') return undefined;
+  return { from: specifier.text, name: value.kind === 'member' ? value.name : (property ?? '*') };
+}
+
+export class RunnerRecogniser {
+  private readonly resolving = new Set<Expression>();
+
+  constructor(private readonly markers: readonly string[] | undefined) {}
+
+  /** What calling `expression` declares, if anything. */
+  resolve(expression: Expression, scope: Scope): Runner | undefined {
+    switch (expression.kind) {
+      case 'name':
+        return this.ofName(expression.name, lookUp(scope, expression.name));
+      case 'member':
+        return this.ofMember(this.resolve(expression.object, scope), expression.name);
+      case 'call':
+        return this.ofResult(expression, scope);
+      case 'group':
+        return expression.role === 'choice'
+          ? either(expression.items.map((item) => this.resolve(item, scope)))
+          : undefined;
+      default:
+        return undefined;
+    }
+  }
+
+  private ofName(name: string, variable: Variable | undefined): Runner | undefined {
+    if (!variable || this.markers?.includes(name)) return byName(name, this.markers);
+    const imported = importOf(variable);
+    if (imported) return this.ofImport(imported, name);
+
+    const { value, property } = variable;
+    if (value?.kind === 'lambda') return undefined;
+    const ofValue = value && this.guarded(value, () => this.resolve(value, variable.scope));
+    const resolved = property ? this.ofMember(ofValue, property) : ofValue;
+    if (resolved && !resolved.wrapper) return resolved;
+    const guess = byName(property ?? name, this.markers);
+    return guess ? { ...guess, isGuess: true } : resolved;
+  }
+
+  private ofImport(imported: Import, localName: string): Runner | undefined {
+    const isWhole = imported.name === '*' || imported.name === 'default';
+    if (FRAMEWORK.test(imported.from)) {
+      if (!isWhole) return byName(imported.name, this.markers);
+      return {
+        declares: /^(node:test|tap|@playwright\/test)$/.test(imported.from) ? 'test' : 'namespace',
+        modifiers: [],
+      };
+    }
+    const named = byName(isWhole ? localName : imported.name, this.markers);
+    return named ? { ...named, isGuess: true } : { declares: 'test', modifiers: [], isGuess: true, wrapper: imported };
+  }
+
+  private ofMember(owner: Runner | undefined, name: string): Runner | undefined {
+    if (!owner || OTHER_MEMBER.test(name)) return undefined;
+    if (owner.wrapper?.name === '*') return this.ofImport({ from: owner.wrapper.from, name }, name);
+    const named = byName(name, undefined);
+    if (named && !owner.wrapper)
+      return { ...owner, declares: named.declares, modifiers: [...owner.modifiers, ...named.modifiers] };
+    if (owner.declares === 'namespace') return undefined;
+    return { ...owner, declares: named?.declares ?? owner.declares, modifiers: [...owner.modifiers, name] };
+  }
+
+  private ofResult(call: Call, scope: Scope): Runner | undefined {
+    const { callee } = call;
+    const variable = callee.kind === 'name' ? lookUp(scope, callee.name) : undefined;
+    const lambda = variable?.value?.kind === 'lambda' ? variable.value : undefined;
+    if (variable && lambda) {
+      // `const itIf = (holds) => (holds ? it : it.skip)`
+      const inner = enterLambda(variable.scope, lambda);
+      const results = this.guarded(lambda, () => returned(lambda.body).map((value) => this.resolve(value, inner)));
+      const runner = either(results ?? []);
+      return runner?.isGuess ? undefined : runner;
+    }
+    const runner = this.resolve(callee, scope);
+    if (!runner) return undefined;
+    if (!isFactory(runner)) return runner.wrapper && runner.modifiers.length === 0 ? runner : undefined;
+    const last = runner.modifiers.at(-1);
+    const [first] = call.args;
+    const constant = first?.kind === 'literal' ? first.text : undefined;
+    const skips = (last === 'skipIf' && constant === 'true') || (last === 'runIf' && constant === 'false');
+    const isTable = last === 'each' || last === 'for';
+    return {
+      ...runner,
+      modifiers: [...runner.modifiers, skips ? 'skip' : '()'],
+      tables: isTable ? call.args : runner.tables,
+    };
+  }
+
+  /** Definitions can refer to themselves. */
+  private guarded<T>(expression: Expression, compute: () => T): T | undefined {
+    if (this.resolving.has(expression)) return undefined;
+    this.resolving.add(expression);
+    const result = compute();
+    this.resolving.delete(expression);
+    return result;
+  }
+}
+
+export function isFactory(runner: Runner): boolean {
+  return FACTORY.test(runner.modifiers.at(-1) ?? '');
+}
+
+/** Of `holds ? it : it.skip`, only the modifiers that every branch has are certain. */
+function either(branches: (Runner | undefined)[]): Runner | undefined {
+  const runners = branches.filter((runner) => runner !== undefined);
+  const first = runners.find((runner) => !runner.wrapper) ?? runners[0];
+  return (
+    first && {
+      ...first,
+      modifiers: first.modifiers.filter((name) => runners.every((other) => other.modifiers.includes(name))),
+    }
+  );
+}
+
+export function returned(body: readonly Expression[]): Expression[] {
+  return body.flatMap((item) => {
+    if (item.kind !== 'group') return [];
+    return item.role === 'return' ? item.items : returned(childrenOf(item));
+  });
+}

@@ -1,0 +1,40 @@
+import type { Title } from '../../model/facts.ts';
+import type { Expression } from '../../model/syntax.ts';
+
+/** What Jest and Vitest fill in for a row of an `each` table. */
+const PLACEHOLDER = /%[sdifjoOpc#$%]|\$(?:[\p{L}\d_$]+(?:\.[\p{L}\d_$]+)*|#)/u;
+
+export function titleOf(expression: Expression, text: string, hasTable: boolean): Title {
+  const isLiteral = expression.kind === 'literal' && expression.isString;
+  const fixed = isLiteral ? [expression.text] : piecesOf(expression);
+  const pieces = hasTable ? fixed.flatMap((piece) => piece.split(PLACEHOLDER)) : fixed;
+  const written = isLiteral ? expression.text : text.slice(expression.start, expression.end).replace(/\s*\n\s*/g, ' ');
+  return isLiteral && pieces.length === 1 ? { text: written } : { text: written, pieces };
+}
+
+function piecesOf(expression: Expression): string[] {
+  if (expression.kind !== 'group' || expression.role !== 'text') return ['', ''];
+  const pieces = [''];
+  for (const item of expression.items) {
+    if (item.kind === 'literal' && item.isString) pieces.push((pieces.pop() ?? '') + item.text);
+    else pieces.push('');
+  }
+  return pieces;
+}
+
+/** `@word`, but not an address or a package name such as `@scope/name`. */
+export function tagsInTitle({ text }: Title): string[] {
+  return Array.from(
+    text.matchAll(/(?<=^|[\s([`])@(\p{L}[\p{L}\d_:-]*)(?![\p{L}\d_:/-]|\.\w)/gu),
+    (match) => match[1] ?? '',
+  );
+}
+
+export function tagsInDocblock(comment: string): string[] {
+  return Array.from(comment.matchAll(/@group[ \t]+([^\s*]+)/g), (match) => match[1] ?? '');
+}
+
+/** `src/auth/login.test.ts` gives `src.auth.login`. */
+export function dottedName(file: string): string {
+  return file.replace(/(?:[.-]test|\.spec|\.e2e-spec)?\.[^./]+$/, '').replaceAll('/', '.');
+}

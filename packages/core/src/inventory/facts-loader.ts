@@ -1,0 +1,94 @@
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { languageOf } from '../discover/languages.ts';
+import { emptyFacts, type FileFacts } from '../model/facts.ts';
+import { LIMITS, TOO_SLOW } from '../model/limits.ts';
+import type { Language } from '../model/test-case.ts';
+import { describeError } from '../support/errors.ts';
+import { sha256 } from '../support/text.ts';
+import type { Job } from './analyse-file.ts';
+import type { FactsCache } from './facts-cache.ts';
+import type { AnalysisSettings } from './parse-file.ts';
+import type { AnalysisPool } from './pool.ts';
+
+const BATCH_BYTES = 100_000;
+
+export interface Loader {
+  root: string;
+  settings: AnalysisSettings;
+  pool: AnalysisPool;
+  cache: FactsCache | undefined;
+}
+
+interface Miss {
+  job: Job;
+  key: string;
+}
+
+/** Gets each file's facts from the cache, or by analysing it. */
+export async function loadFacts(loader: Loader, files: readonly string[], isWanted: boolean): Promise<FileFacts[]> {
+  const { root, settings, pool, cache } = loader;
+  const loaded: FileFacts[] = [];
+  const batches: { misses: Miss[]; size: number }[] = [];
+
+  for (const file of files) {
+    const language = languageOf(file);
+    if (!language) continue;
+    let bytes: Buffer;
+    try {
+      bytes = readSource(`${root}/${file}`);
+    } catch (error) {
+      loaded.push(unreadable(file, language, error));
+      continue;
+    }
+    const key = cache ? sha256(`${file}\n${String(isWanted)}\n${sha256(bytes)}`) : '';
+    const cached = cache?.get(key);
+    if (cached) {
+      loaded.push(JSON.parse(cached) as FileFacts);
+      continue;
+    }
+    let batch = batches.at(-1);
+    if (!batch || batch.size >= BATCH_BYTES) batches.push((batch = { misses: [], size: 0 }));
+    // A copy, as the buffer is read into again.
+    batch.misses.push({ job: { file, language, bytes: new Uint8Array(bytes), isWanted }, key });
+    batch.size += bytes.length;
+  }
+
+  const tasks = batches.map(({ misses, size }) => ({
+    misses,
+    size,
+    batch: () => ({ jobs: misses.map(({ job }) => job), settings }),
+  }));
+  await pool.run(tasks, ({ misses }, results) => {
+    results.forEach((json, index) => {
+      const facts = JSON.parse(json) as FileFacts;
+      loaded.push(facts);
+      // A busy machine says nothing about the file.
+      if (!facts.problem?.message.includes(TOO_SLOW)) cache?.set(misses[index]?.key ?? '', json);
+    });
+    misses.length = 0;
+  });
+  return loaded;
+}
+
+let buffer: Buffer | undefined;
+
+/** Reads into one shared buffer: most files are only hashed, and allocating for each shows in warm runs. */
+function readSource(path: string): Buffer {
+  // Not blocking, so that a named pipe cannot hang the scan.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB`);
+    buffer ??= Buffer.allocUnsafeSlow(LIMITS.fileBytes);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, size || 1, null));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function unreadable(file: string, language: Language, error: unknown): FileFacts {
+  return {
+    ...emptyFacts(file, language),
+    problem: { message: `The file could not be read: ${describeError(error)}.` },
+  };
+}

@@ -1,0 +1,62 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import type { Tinypool } from 'tinypool';
+import type { Batch } from './worker.ts';
+
+/** A thread loads a parser and compiles it again, which less source than this does not repay. */
+const BYTES_FOR_A_THREAD = 700_000;
+const MOST_THREADS = 8;
+
+/** Runs batches on this thread and, where the input repays their start, on others. */
+export class AnalysisPool {
+  private pool: Promise<Tinypool> | undefined;
+
+  /** `workers` is the number of threads that analyse, this one included. */
+  constructor(private readonly workers: number | undefined) {}
+
+  async run<T extends { batch: () => Batch; size: number }>(
+    tasks: T[],
+    onDone: (task: T, results: string[]) => void,
+  ): Promise<void> {
+    const bytes = tasks.reduce((total, { size }) => total + size, 0);
+    const threads =
+      this.workers ?? Math.min(availableParallelism(), MOST_THREADS, Math.floor(bytes / BYTES_FOR_A_THREAD));
+    const others = Math.min(threads, tasks.length) - 1;
+    const queue = tasks.values();
+    const drain = async (analyse: (batch: Batch) => Promise<string[]>): Promise<void> => {
+      for (const task of queue) onDone(task, await analyse(task.batch()));
+    };
+
+    const here = async (batch: Batch): Promise<string[]> => {
+      // Lets the other threads' answers in, and a test runner that shares this thread go on.
+      await setImmediate();
+      return (await import('./worker.ts')).default(batch);
+    };
+    const elsewhere = async (batch: Batch): Promise<string[]> =>
+      (await (this.pool ??= startPool(others))).run(batch) as Promise<string[]>;
+    const lanes = Array.from({ length: Math.max(0, others) * LANES }, () => elsewhere);
+    await Promise.all([...lanes, here].map(drain));
+  }
+
+  async close(): Promise<void> {
+    await (await this.pool)?.destroy();
+  }
+}
+
+/** A worker holds further batches, so that it does not wait while this thread is busy. */
+const LANES = 3;
+
+async function startPool(threads: number): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  return new Tinypool({
+    filename: createRequire(import.meta.url).resolve('#worker'),
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: LANES,
+    // The host's flags, such as a test runner's loaders, are not for these threads.
+    execArgv: [],
+    // The same stack as the main thread's, so that the same nesting is refused.
+    resourceLimits: { stackSizeMb: 1.15 },
+  });
+}
