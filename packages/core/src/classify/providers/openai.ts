@@ -1,0 +1,74 @@
+import OpenAI from 'openai';
+import { httpFailure, rejectsSchema, sdkFailure } from './failures.ts';
+import { type Endpoint, outputAllowance, type Send } from './provider.ts';
+
+/** What compatible services really send, which is looser than the SDK's type. */
+interface Completion {
+  error?: { code?: unknown };
+  choices?: {
+    error?: { code?: unknown };
+    finish_reason?: string | null;
+    message?: { refusal?: string | null; content?: string | { type: string; text?: string }[] | null };
+  }[];
+  usage?: { prompt_tokens?: number; completion_tokens?: number };
+}
+
+export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typeof fetch): Send {
+  const { model, key = '', tokenField = 'max_tokens' } = endpoint;
+  const isAzure = endpoint.wire === 'azure';
+  const client = new OpenAI({
+    apiKey: key,
+    baseURL: isAzure
+      ? `${baseUrl.replace(/\/openai$/, '')}/openai/deployments/${encodeURIComponent(model)}`
+      : `${baseUrl}/v1`,
+    defaultQuery: isAzure ? { 'api-version': endpoint.apiVersion } : undefined,
+    defaultHeaders: isAzure ? { 'api-key': key, authorization: null } : { authorization: `Bearer ${key}` },
+    fetch: transport,
+    // The session has the one retry policy, and the timeout.
+    maxRetries: 0,
+    timeout: 2 ** 31 - 1,
+    logLevel: 'off',
+  });
+  let enforcesSchema = true;
+
+  const send: Send = async (prompt, signal) => {
+    const withSchema = enforcesSchema;
+    let completion: Completion;
+    try {
+      completion = await client.chat.completions.create(
+        {
+          model,
+          messages: [
+            { role: 'system', content: prompt.system },
+            { role: 'user', content: prompt.user },
+          ],
+          response_format: withSchema
+            ? { type: 'json_schema', json_schema: { name: 'verdicts', strict: true, schema: prompt.schema } }
+            : { type: 'json_object' },
+          [tokenField]: outputAllowance(prompt),
+          ...endpoint.body,
+        },
+        { signal },
+      );
+    } catch (error) {
+      const failure = sdkFailure(endpoint, error);
+      if (!withSchema || !rejectsSchema(failure)) throw failure;
+      enforcesSchema = false;
+      return send(prompt, signal);
+    }
+
+    const choice = completion.choices?.[0];
+    const error = completion.error ?? choice?.error;
+    if (error) throw httpFailure(endpoint, typeof error.code === 'number' ? error.code : 500, error);
+    const content = choice?.message?.content ?? '';
+    const reason = choice?.message?.refusal ? 'refusal' : (choice?.finish_reason ?? 'no reason given');
+    return {
+      text:
+        typeof content === 'string' ? content : content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
+      stoppedBy: reason === 'stop' ? undefined : reason,
+      inputTokens: completion.usage?.prompt_tokens,
+      outputTokens: completion.usage?.completion_tokens,
+    };
+  };
+  return send;
+}

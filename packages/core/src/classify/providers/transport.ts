@@ -1,0 +1,33 @@
+import { Agent, EnvHttpProxyAgent, fetch as undiciFetch } from 'undici';
+
+export interface Transport {
+  fetch: typeof fetch;
+  close(): Promise<void>;
+}
+
+const PLAIN_HEADER = /^(accept|content-type|user-agent|anthropic-version|anthropic-beta)$/;
+
+export function openTransport(baseUrl: string, key: string | undefined): Transport {
+  // Node's own fetch gives up after 300 s without headers, which a local model can need, and ignores proxies.
+  const limits = { headersTimeout: 0, bodyTimeout: 0 };
+  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(baseUrl).hostname);
+  const dispatcher = isLoopback ? new Agent(limits) : new EnvHttpProxyAgent(limits);
+  return {
+    close: () => dispatcher.destroy(),
+    fetch: async (url, init) => {
+      // The SDKs add headers from their own environment variables, which were not set for this provider.
+      const headers = [...new Headers(init?.headers)].filter(
+        ([name, value]) => PLAIN_HEADER.test(name) || (key !== undefined && value.endsWith(key)),
+      );
+      const body = typeof init?.body === 'string' ? init.body : undefined;
+      return await undiciFetch(url as string, {
+        method: init?.method,
+        signal: init?.signal,
+        body,
+        headers,
+        dispatcher,
+        redirect: 'manual',
+      });
+    },
+  };
+}
