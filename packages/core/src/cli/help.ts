@@ -1,0 +1,27 @@
+import { FLAGS } from '../config/flags.ts';
+
+export function helpText(): string {
+  const rows: [string, string][] = [
+    ...FLAGS.map(({ name, value, help }): [string, string] => [`-${name} ${value ?? ''}`, help]),
+    ['-help', 'This text'],
+    ['-version', 'The version'],
+  ];
+  return `MethodAtlas shows which tests verify security controls.
+
+Usage:
+  methodatlas [options] [path...]              One row a test, on standard output
+  methodatlas report [path...] [-results GLOB] [-out DIR]
+                                               Write the report files
+  methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
+  methodatlas -diff BEFORE.csv AFTER.csv       What changed between two scans
+  methodatlas init [gradle|maven|dotnet|jest|vitest]
+                                               Add MethodAtlas to a build
+
+To classify offline: methodatlas -ai -ai-provider builtin
+
+Options, with one dash or two:
+${rows.map(([flag, help]) => `  ${flag.padEnd(25)}${help}`).join('\n')}
+
+Exit 0: done. Exit 1: the gate failed. Exit 2: bad usage, configuration or I/O.
+`;
+}

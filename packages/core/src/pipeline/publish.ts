@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Project } from '../config/project.ts';
+import type { Atlas } from '../model/atlas.ts';
+import { renderGateFailure, renderSummary } from '../report/terminal.ts';
+import { gateFailures } from '../review/gate.ts';
+import { groupBy } from '../support/collections.ts';
+import { projectPath } from '../support/paths.ts';
+import type { Log } from '../support/terminal.ts';
+import { oneLine, plural } from '../support/text.ts';
+
+const MOST_REASONS = 10;
+
+/** Names all that the scan could not see. */
+export function warnOfGaps({ diagnostics, entries }: Atlas, log: Log): void {
+  for (const { file, line, message } of diagnostics) log.warn(oneLine(`${file}${line ? `:${line}` : ''}: ${message}`));
+  const reasons = groupBy(entries, ({ classification }) =>
+    classification.kind === 'unclassified' ? classification.reason : undefined,
+  );
+  reasons.delete(undefined);
+  for (const [reason = '', alike] of [...reasons].slice(0, MOST_REASONS))
+    log.warn(oneLine(`${plural(alike.length, 'test')} unclassified, first in ${alike[0]?.test.file ?? ''}: ${reason}`));
+  if (reasons.size > MOST_REASONS)
+    log.warn(
+      `Tests are unclassified for ${reasons.size - MOST_REASONS} more reasons; see the scan/incomplete findings.`,
+    );
+}
+
+/** Whether the gate passes; if not, says why. */
+export function passesGate(atlas: Atlas, { options }: Project, log: Log): boolean {
+  const failures = gateFailures(atlas, options.failOn);
+  if (failures.length > 0) log.info(renderGateFailure(atlas, failures));
+  return failures.length === 0;
+}
+
+/** Writes the report files and the closing lines. `usualFolder` serves unless `out` is set. */
+export async function publish(
+  atlas: Atlas,
+  project: Project,
+  usualFolder: string | undefined,
+  log: Log,
+): Promise<void> {
+  const { shard } = atlas.provenance;
+  const base = project.options.out ?? usualFolder ?? join(project.cwd, 'reports', 'methodatlas');
+  const folder = shard ? join(base, `shard-${shard.index}-of-${shard.count}`) : base;
+  const { writeReportFiles } = await import('../report/files.ts');
+  warnOfGaps(atlas, log);
+  writeReportFiles(atlas, project.options, folder, log.warn);
+  const near = projectPath(project.cwd, folder);
+  log.info(renderSummary(atlas, near.startsWith('..') ? folder : near));
+}

@@ -1,0 +1,25 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { checkOptions } from '../config/options.ts';
+import { openProject } from '../config/project.ts';
+import type { Options } from '../config/schema.ts';
+import { ANALYSER } from '../support/build-info.ts';
+import { describeError } from '../support/errors.ts';
+import { sha256 } from '../support/text.ts';
+import { overrideFileOf } from './decisions.ts';
+import { readRevision, timestamp } from './provenance.ts';
+
+/** For a build's up-to-date check: a hash of all that a report depends on besides sources and results. */
+export async function settingsDigest(cwd: string, given: Options = {}): Promise<string> {
+  try {
+    const project = await openProject(cwd, [], checkOptions(given, cwd));
+    const { options, root } = project;
+    const named = [overrideFileOf(project, true), options.baseline, options.ai?.taxonomyFile, options.ai?.cache];
+    const contents = named.map((file) => file !== undefined && existsSync(file) && sha256(readFileSync(file)));
+    // Overrides expire by the day.
+    const day = timestamp().slice(0, 10);
+    return sha256(JSON.stringify([ANALYSER, options, contents, day, (await readRevision(root))([])]));
+  } catch (error) {
+    // The run itself reports it.
+    return sha256(describeError(error));
+  }
+}

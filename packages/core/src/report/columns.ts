@@ -1,0 +1,107 @@
+import type { Options } from '../config/schema.ts';
+import type { Atlas, Entry } from '../model/atlas.ts';
+import { decimal, driftOf, isSecurity, scoreOf, verdictOf } from '../model/entry.ts';
+import type { Priority } from '../model/finding.ts';
+import { statusOf } from '../model/results.ts';
+import { countChecks } from '../model/test-case.ts';
+
+/** Undefined is unknown or absent: blank in CSV, `-` in plain rows, `null` in JSON. */
+export type Value = string | number | boolean | string[] | undefined;
+
+export interface Column {
+  name: string;
+  /** Its label in plain rows. */
+  label: string;
+  isShown(options: Options): boolean | undefined;
+  value(entry: Entry, priorities: Map<string, Priority>): Value;
+  isDecimal?: boolean;
+}
+
+const always = (): boolean => true;
+const withVerdicts = ({ ai, overrideFile }: Options): boolean => ai?.enabled === true || overrideFile !== undefined;
+const withDetails = ({ details }: Options): boolean | undefined => details;
+
+function column(name: string, isShown: Column['isShown'], value: Column['value'], rest: Partial<Column> = {}): Column {
+  return { name, label: name.toUpperCase(), isShown, value, ...rest };
+}
+
+export const COLUMNS: Column[] = [
+  column('fqcn', always, ({ test }) => test.fqcn, { label: '' }),
+  column('method', always, ({ test }) => test.method, { label: '' }),
+  column('loc', always, ({ test }) => test.endLine - test.startLine + 1),
+  column('tags', always, ({ test }) => test.tags),
+  column('display_name', always, ({ test }) => test.displayName, { label: 'DISPLAY' }),
+  column(
+    'source_root',
+    (options) => options.emitSourceRoot,
+    ({ test }) => test.sourceRoot,
+    { label: 'SRCROOT' },
+  ),
+  column(
+    'content_hash',
+    (options) => options.contentHash,
+    ({ test }) => test.contentHash,
+    { label: 'HASH' },
+  ),
+  column('ai_security_relevant', withVerdicts, (entry) => verdictOf(entry) && isSecurity(entry), {
+    label: 'AI_SECURITY',
+  }),
+  column('ai_display_name', withVerdicts, (entry) => verdictOf(entry)?.displayName, { label: 'AI_DISPLAY' }),
+  column('ai_tags', withVerdicts, (entry) => verdictOf(entry)?.tags),
+  column('ai_reason', withVerdicts, (entry) => verdictOf(entry)?.reason),
+  column('ai_interaction_score', withVerdicts, scoreOf, { isDecimal: true }),
+  column(
+    'ai_confidence',
+    ({ ai }) => ai?.confidence,
+    (entry) => verdictOf(entry)?.confidence,
+    { isDecimal: true },
+  ),
+  column('tag_ai_drift', (options) => options.driftDetect, driftOf),
+  column('file', withDetails, ({ test }) => test.file),
+  column('line', withDetails, ({ test }) => test.line),
+  column('test_id', withDetails, ({ test }) => test.id),
+  column('test_hash', withDetails, ({ test }) => test.testHash),
+  column('status', withDetails, statusOf),
+  column('outcome_checks', withDetails, ({ test }) => countChecks(test)?.outcome),
+  column('interaction_checks', withDetails, ({ test }) => countChecks(test)?.interaction),
+  column('classified_by', withDetails, (entry) => verdictOf(entry)?.by),
+  column('priority', withDetails, ({ test }, priorities) => priorities.get(test.id)),
+];
+
+/** Report files hold every column but `source_root`, whatever was asked for. */
+export function withAllColumns(options: Options): Options {
+  return { ...options, contentHash: true, driftDetect: true, details: true, ai: { enabled: true, confidence: true } };
+}
+
+/** An unclassified test has no confidence to fall short of, so only `securityOnly` leaves it out. */
+export function isListed(entry: Entry, { securityOnly, minConfidence = 0 }: Options): boolean {
+  return (!securityOnly || isSecurity(entry)) && (verdictOf(entry)?.confidence ?? 1) >= minConfidence;
+}
+
+/** Each test's highest priority. Findings come worst first, and accepted risks ask for nothing. */
+export function prioritiesOf({ findings }: Atlas): Map<string, Priority> {
+  const priorities = new Map<string, Priority>();
+  for (const { testId, priority, accepted } of findings)
+    if (testId && !accepted && !priorities.has(testId)) priorities.set(testId, priority);
+  return priorities;
+}
+
+export function tableOf(atlas: Atlas, options: Options): { columns: Column[]; rows: Value[][] } {
+  const columns = COLUMNS.filter((each) => each.isShown(options));
+  const priorities = prioritiesOf(atlas);
+  const rows = atlas.entries
+    .filter((entry) => isListed(entry, options))
+    .map((entry) => columns.map((each) => each.value(entry, priorities)));
+  return { columns, rows };
+}
+
+export function cellText(value: Value, of: Column | undefined): string {
+  if (typeof value === 'number' && of?.isDecimal) return decimal(value);
+  return Array.isArray(value) ? value.join(';') : String(value ?? '');
+}
+
+export function metadataLines({ provenance }: Atlas, { emitMetadata }: Options): string {
+  if (!emitMetadata) return '';
+  const taxonomy = provenance.taxonomy.replace(/[,;"\p{Cc}]/gu, ' ');
+  return `# tool_version: ${provenance.toolVersion}\n# scan_timestamp: ${provenance.timestamp}\n# taxonomy: ${taxonomy}\n`;
+}

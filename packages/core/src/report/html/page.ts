@@ -1,0 +1,69 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Atlas } from '../../model/atlas.ts';
+import { metricsOf, revisionText } from '../metrics.ts';
+import { inventoryData, inventorySection } from './inventory.ts';
+import { Markup, markup } from './markup.ts';
+import { answerSection, coverageSection, findingsSections } from './overview.ts';
+
+const asset = (name: string): string => readFileSync(createRequire(import.meta.url).resolve(`#page/${name}`), 'utf8');
+
+const GLOSSARY = [
+  [
+    'Security test',
+    'A test whose failure could mean that a security control no longer holds. A classifier suggests which tests these are, and can be wrong; a person can overrule it.',
+  ],
+  ['Outcome check', 'A check on what the code did: a returned value, a stored record, a response or an error.'],
+  ['Interaction check', 'A check that a stand-in (a mock) was called. It does not show what came of the call.'],
+  [
+    'Weak or flaky',
+    'The test passed, but it has no outcome check, or at least four in five of its checks are interaction checks (a placebo), or it passed only after a retry.',
+  ],
+  ['Unknown', 'No result could be tied to the test for certain. It is never counted as passed.'],
+];
+
+/** One file that needs nothing else. Its policy lets it run its own script and load nothing. */
+export function renderHtml(atlas: Atlas): string {
+  const { project, timestamp, toolVersion } = atlas.provenance;
+  const metrics = metricsOf(atlas);
+  const [script, style] = [asset('main.js'), asset('style.css')];
+  const allow = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
+  const fact = (name: string, value: string): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
+
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src ${allow(script)}; style-src ${allow(style)}; img-src data:">
+<link rel="icon" href="data:,">
+<title>Security tests of ${project}</title>
+<style>${new Markup(style)}</style>
+</head>
+<body>
+<header>
+<h1>Security tests of ${project}</h1>
+<dl class="facts">
+${fact('Date', timestamp.replace('T', ' ').replace('Z', ' UTC'))}
+${fact('Revision', revisionText(atlas))}
+${fact('Classified by', metrics.classifiers.join(', ') || 'nothing')}
+${fact('Tool', `MethodAtlas ${toolVersion}`)}
+</dl>
+</header>
+<main>
+${answerSection(atlas, metrics)}
+${coverageSection(metrics)}
+${findingsSections(atlas)}
+${inventorySection(metrics)}
+<section aria-labelledby="terms">
+<h2 id="terms">How to read this report</h2>
+<dl class="glossary">${GLOSSARY.map(([term = '', meaning = '']) => fact(term, meaning))}</dl>
+</section>
+</main>
+${inventoryData(atlas)}
+<script>${new Markup(script)}</script>
+</body>
+</html>
+`.text;
+}

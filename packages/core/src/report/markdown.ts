@@ -1,0 +1,100 @@
+import type { Atlas } from '../model/atlas.ts';
+import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
+import { oneLine, plural, shorten } from '../support/text.ts';
+import { metricsOf, revisionText, STANDING_NAMES, STANDINGS } from './metrics.ts';
+
+/** These keep the file far below the 1 MiB that GitHub allows a step summary. */
+const MOST_ROWS = 100;
+const LONGEST_CELL = 400;
+
+/** Also breaks what GitHub would turn into a link, a mention or an emoji. */
+function text(value: string): string {
+  return shorten(oneLine(value), LONGEST_CELL)
+    .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;' })[character] ?? '&gt;')
+    .replace(/[\\`*_[\]|~$#!]|:(?=\/\/|[a-z+]\w*:)|(?<=www)\./g, '\\$&')
+    .replace(/(?<!builtin)@/g, '@&#8203;');
+}
+
+function table(head: string[], rows: (string | number)[][]): string {
+  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function findingsTable(findings: Finding[]): string {
+  const rows = findings
+    .slice(0, MOST_ROWS)
+    .map(({ priority, rule, file, line, message }) => [priority, text(rule), `${text(file)}:${line}`, text(message)]);
+  const rest = findings.length - rows.length;
+  return (
+    table(['Priority', 'Rule', 'Place', 'Finding'], rows) +
+    (rest > 0 ? `\n\n${rest} more are in the HTML and JSON reports.` : '')
+  );
+}
+
+/** The executive summary. `artefacts` are the other report files' names and hashes. */
+export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: string][]): string {
+  const { provenance, findings } = atlas;
+  const metrics = metricsOf(atlas);
+  const open = findings.filter(needsAttention);
+  const urgent = open.filter(({ priority }) => priority === 'critical' || priority === 'high');
+  const accepted = findings.filter((finding) => finding.accepted);
+  const uncovered = metrics.coverage.filter(({ total }) => total === 0).map(({ category }) => text(category));
+  const { shard } = provenance;
+  const caveats = [
+    ...provenance.caveats,
+    ...(shard ? [`This is shard ${shard.index} of ${shard.count}. Merge all shards for the whole result.`] : []),
+    ...(metrics.unclassified > 0
+      ? [`${plural(metrics.unclassified, 'test')} could not be classified, so there may be more security tests.`]
+      : []),
+  ];
+
+  return `${[
+    `# Security test summary: ${text(provenance.project)}`,
+    `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with outcome checks.** ` +
+      `Open findings: ${PRIORITIES.map((level) => `${open.filter(({ priority }) => priority === level).length} ${level}`).join(', ')}.`,
+    ...caveats.map((caveat) => `> **Incomplete:** ${text(caveat)}`),
+    [
+      `- Date: ${text(provenance.timestamp)}`,
+      `- Source revision: ${text(revisionText(atlas))}`,
+      `- Tool: MethodAtlas ${text(provenance.toolVersion)}`,
+      `- Classified by: ${metrics.classifiers.map(text).join(', ') || 'nothing'}`,
+    ].join('\n'),
+    table(
+      ['Metric', 'Value'],
+      [
+        ['Total test methods scanned', metrics.tests],
+        ['Security-relevant test methods', metrics.security],
+        ['Unclassified test methods', metrics.unclassified],
+        ['High-confidence classifications (≥ 0.8)', metrics.highConfidence],
+        ['Placebo tests (interaction score ≥ 0.8)', metrics.placebos],
+        ['Overrides in force', metrics.overridesInForce],
+        ['Drift findings (tag and verdict disagree)', metrics.drift],
+        ['Security tests passed', metrics.withStatus('passed')],
+        ['Security tests passed after a retry', metrics.withStatus('flaky')],
+        ['Security tests failed', metrics.withStatus('failed')],
+        ['Security tests skipped or todo', metrics.standings.skipped],
+        ['Security tests not run', metrics.withStatus('not-run')],
+        ['Security tests with an unknown result', metrics.withStatus('unknown')],
+      ],
+    ),
+    '## Taxonomy coverage',
+    table(
+      ['Tag', 'Tests', ...STANDINGS.map((standing) => STANDING_NAMES[standing])],
+      metrics.coverage
+        .slice(0, MOST_ROWS)
+        .map(({ category, total, standings }) => [
+          text(category),
+          total,
+          ...STANDINGS.map((standing) => standings[standing]),
+        ]),
+    ),
+    `Without any test: ${uncovered.slice(0, MOST_ROWS).join(', ') || 'none'}.`,
+    '## Open findings',
+    urgent.length > 0 ? findingsTable(urgent) : 'None of critical or high priority.',
+    ...(accepted.length > 0 ? ['## Accepted risks', findingsTable(accepted)] : []),
+    '## Artefacts',
+    table(
+      ['File', 'SHA-256'],
+      artefacts.map(([name, hash]) => [name, `\`${hash}\``]),
+    ),
+  ].join('\n\n')}\n`;
+}

@@ -1,0 +1,88 @@
+import type { Atlas, Entry } from '../model/atlas.ts';
+import { type Finding, needsAttention } from '../model/finding.ts';
+import { ruleOf } from '../rules/index.ts';
+import { oneLine, plural, shorten } from '../support/text.ts';
+import { metricsOf } from './metrics.ts';
+import { overrideSnippet } from './override-snippet.ts';
+
+const MOST_IN_SUMMARY = 5;
+const MOST_IN_GATE = 10;
+const MOST_SOURCE_LINES = 25;
+
+const placeOf = ({ file, line }: Finding): string => oneLine(`${file}:${line}`);
+
+/** The few lines that end a run. */
+export function renderSummary(atlas: Atlas, folder: string): string {
+  const { tests, security, unclassified, standings } = metricsOf(atlas);
+  const open = atlas.findings.filter(needsAttention);
+  const accepted = atlas.findings.filter((finding) => finding.accepted).length;
+  const counts: [number, string][] = [
+    [standings.weak, 'passed but weak'],
+    [standings.failed, 'failed'],
+    [standings.skipped, 'skipped'],
+    [standings.unknown, 'not run or unknown'],
+  ];
+  const rest = counts.filter(([count]) => count > 0).map(([count, what]) => `, ${count} ${what}`);
+  const notes = [
+    open.length > MOST_IN_SUMMARY && plural(open.length - MOST_IN_SUMMARY, 'more finding'),
+    unclassified > 0 && `${unclassified} unclassified`,
+    atlas.unmatched.length > 0 && `${plural(atlas.unmatched.length, 'result')} without a declaration`,
+    accepted > 0 && plural(accepted, 'accepted risk'),
+  ].filter(Boolean);
+  return [
+    `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${standings.proven} passed with outcome checks${rest.join('')}`,
+    ...atlas.provenance.caveats.map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
+    ...open
+      .slice(0, MOST_IN_SUMMARY)
+      .map(
+        (finding) =>
+          `  ${finding.priority.padEnd(8)}  ${placeOf(finding)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
+      ),
+    ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
+    `Reports: ${oneLine(folder)}/methodatlas.{html,csv,sarif,json,md,sha256}`,
+  ].join('\n');
+}
+
+export function renderGateFailure(atlas: Atlas, failures: Finding[]): string {
+  const entries = new Map(atlas.entries.map((entry) => [entry.test.id, entry]));
+  const hasBaseline = atlas.regressions !== undefined;
+  const blocks = failures.slice(0, MOST_IN_GATE).map((finding) => {
+    const entry = entries.get(finding.testId ?? '');
+    const acceptance =
+      entry && overrideSnippet(entry.test, [`accept: [${finding.rule}]`, 'note: why this is acceptable']);
+    return [
+      `${finding.rule} (${finding.priority}): ${finding.message}`,
+      `  --> ${placeOf(finding)}`,
+      ...(entry ? annotatedSource(entry, finding) : []),
+      `  To fix: ${ruleOf(finding.rule).remedy}`,
+      ...(acceptance
+        ? [
+            '  To accept, add this under "overrides:" in the override file (.methodatlas-overrides.yaml):',
+            ...acceptance.map((line) => `  ${line}`),
+          ]
+        : []),
+    ].join('\n');
+  });
+  return [
+    `\nMethodAtlas gate failed: ${plural(failures.length, hasBaseline ? 'new finding' : 'finding')}.`,
+    ...blocks,
+    ...(failures.length > MOST_IN_GATE ? [`${failures.length - MOST_IN_GATE} more are not shown.`] : []),
+    `To accept all of today's findings, keep a report's methodatlas.json as the ${hasBaseline ? 'new baseline' : 'baseline (-baseline FILE)'}.`,
+  ].join('\n\n');
+}
+
+function annotatedSource({ test, source }: Entry, { evidence = [] }: Finding): string[] {
+  const labels = new Map(evidence.map(({ line, label }) => [line, label]));
+  const width = String(test.endLine).length + 2;
+  return (source?.split('\n') ?? []).flatMap((written, index) => {
+    const line = test.startLine + index;
+    const label = labels.get(line);
+    if (index >= MOST_SOURCE_LINES && !label) return [];
+    const text = shorten(oneLine(written.replaceAll('\t', '  ')).trimEnd(), 160);
+    const indent = text.length - text.trimStart().length;
+    const shown = `${String(line).padStart(width)} | ${text}`;
+    return label
+      ? [shown, `${' '.repeat(width)} | ${' '.repeat(indent)}${'^'.repeat(text.length - indent)} ${oneLine(label)}`]
+      : [shown];
+  });
+}

@@ -1,0 +1,35 @@
+/** How JVM and .NET runners spell classes and methods. */
+
+/** Drops the assembly, type and fixture arguments, and dots nested classes. */
+export function classNameOf(reported: string): string {
+  return reported
+    .replace(/\([^]*\)|<.*>|`\d+|\[.*\]/g, '')
+    .replace(/,.*/, '')
+    .replace(/[$+]/g, '.')
+    .trim();
+}
+
+export interface MethodName {
+  name: string;
+  /** What stands in the parentheses: types on the JVM, values in .NET. */
+  inParentheses?: string;
+  /** Nothing follows the name. */
+  isBare: boolean;
+}
+
+/** Reads `m`, `m()`, `m(String)[1]`, `m{String}[1]`, `m[0: v=1]`, `m<Int32>(1)` and `m (1,2)`. */
+export function methodNameOf(reported: string): MethodName | undefined {
+  const match = /^([\p{L}\p{M}\d_$]+)(?:<.*?>)?(?:$|\s?[({]([^)}]*)|\s?\[| on )/u.exec(reported);
+  return match?.[1] ? { name: match[1], inParentheses: match[2], isBare: match[1] === reported } : undefined;
+}
+
+/** Compares by simple names, as source and runner qualify them differently. */
+export function sameTypes(declared: readonly string[], reported: string): boolean {
+  const simple = (type: string): string =>
+    type
+      .replace(/\[\]|\.\.\./g, '')
+      .replace(/^.*[.$]/, '')
+      .trim();
+  const types = reported === '' ? [] : reported.split(',').map(simple);
+  return types.length === declared.length && types.every((type, index) => type === simple(declared[index] ?? ''));
+}

@@ -1,0 +1,32 @@
+import { nameOf } from '../model/entry.ts';
+import { about, type Draft, type Rule } from './rule.ts';
+
+export const incomplete: Rule = {
+  id: 'scan/incomplete',
+  level: 'warning',
+  priority: 'high',
+  title: 'Incomplete evidence',
+  meaning:
+    'Part of the picture is unknown: a file could not be read, a test has no verdict, or a result belongs to no test for certain.',
+  remedy:
+    'Remove the cause that the message names, and run again. Leave out a file that does not matter with "exclude".',
+  find: ({ diagnostics, entries, unmatched }) => [
+    ...diagnostics.map(({ file, line = 1, message }): Draft => ({
+      file,
+      line,
+      message,
+      identity: `${file}\n${message}`,
+    })),
+    ...entries.flatMap((entry) => {
+      const { classification, test } = entry;
+      if (classification.kind !== 'unclassified' || classification.reason === undefined) return [];
+      return about(entry, incomplete.id, `${nameOf(test)} is unclassified: ${classification.reason}`);
+    }),
+    ...unmatched.map(({ file, name, status }): Draft => ({
+      file,
+      line: 1,
+      identity: `${file}\n${name}`,
+      message: `The result "${name}" (${status}) matches no test declaration for certain.`,
+    })),
+  ],
+};

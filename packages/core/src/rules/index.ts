@@ -1,0 +1,65 @@
+import type { Evidence } from '../model/atlas.ts';
+import { type Finding, PRIORITIES } from '../model/finding.ts';
+import { compareText, oneLine, sha256 } from '../support/text.ts';
+import { drift } from './drift.ts';
+import { emptyDisplayName } from './empty-display-name.ts';
+import { failed } from './failed.ts';
+import { incomplete } from './incomplete.ts';
+import { lowConfidence } from './low-confidence.ts';
+import { noChecks } from './no-checks.ts';
+import { placebo } from './placebo.ts';
+import { removed } from './removed.ts';
+import type { Rule } from './rule.ts';
+import { securityTest } from './security-test.ts';
+import { skipped } from './skipped.ts';
+import { staleOverride } from './stale-override.ts';
+import { weakened } from './weakened.ts';
+
+/** Within a priority, findings come in this order. */
+export const RULES: Rule[] = [
+  failed,
+  placebo,
+  removed,
+  weakened,
+  noChecks,
+  skipped,
+  incomplete,
+  lowConfidence,
+  drift,
+  staleOverride,
+  emptyDisplayName,
+  securityTest,
+];
+
+export function ruleOf(id: string): Rule {
+  return RULES.find((rule) => rule.id === id) ?? securityTest;
+}
+
+/** Worst first. */
+export function findAll(evidence: Evidence): Finding[] {
+  const findings = RULES.flatMap((rule) => {
+    const repeats = new Map<string, number>();
+    return rule
+      .find(evidence)
+      .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
+      .map(({ identity, file, line, message, testId, evidence: lines, accepted, rule: id = rule.id }): Finding => {
+        const repeat = repeats.get(identity) ?? 0;
+        repeats.set(identity, repeat + 1);
+        const fingerprint = sha256(`${rule.id}\n${identity}\n${repeat}`).slice(0, 32);
+        const { level, priority } = rule;
+        return {
+          rule: id,
+          level,
+          priority,
+          file,
+          line,
+          message: oneLine(message),
+          testId,
+          evidence: lines,
+          accepted,
+          fingerprint,
+        };
+      });
+  });
+  return findings.sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
+}

@@ -1,0 +1,29 @@
+import type { OverrideUse } from '../model/atlas.ts';
+import type { Rule } from './rule.ts';
+
+const CAUSES: Partial<Record<OverrideUse['state'], string>> = {
+  unmatched: 'it matches no test',
+  expired: 'it has expired',
+  changed: 'the test has changed since its testHash was taken',
+};
+
+export const staleOverride: Rule = {
+  id: 'override/stale',
+  level: 'warning',
+  priority: 'medium',
+  title: 'Stale override',
+  meaning: 'A recorded decision no longer applies: its test is gone or has changed, or it has expired.',
+  remedy: 'Review the test again, then update or delete the entry in the override file.',
+  find: ({ overrides }) =>
+    overrides.flatMap(({ file, line, target, state }) => {
+      const cause = CAUSES[state];
+      return cause
+        ? {
+            file,
+            line,
+            identity: `${target}\n${state}`,
+            message: `The override for ${target} is not applied: ${cause}.`,
+          }
+        : [];
+    }),
+};
