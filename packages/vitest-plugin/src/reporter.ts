@@ -1,0 +1,60 @@
+import { type Options, type Run, startRun } from 'methodatlas/core';
+import type { Reporter, TestModule, Vitest } from 'vitest/node';
+import { reportFolder } from './report-folder.ts';
+import { runEnd } from './results.ts';
+
+/** One reporter serves a run, however many ways it was configured. A restart brings a new configuration. */
+const serving = new WeakMap<Vitest['config'], MethodAtlasReporter>();
+
+export class MethodAtlasReporter implements Reporter {
+  readonly #options: Options;
+  #vitest: Vitest | undefined;
+  #run: Run | undefined;
+
+  constructor(options: Options = {}) {
+    this.#options = options;
+  }
+
+  onInit(vitest: Vitest): void {
+    if (!serving.has(vitest.config)) serving.set(vitest.config, this);
+    if (serving.get(vitest.config) !== this || vitest.mode === 'benchmark') return;
+    this.#vitest = vitest;
+    // Lines tell equal and computed titles apart.
+    for (const project of vitest.projects) project.config.includeTaskLocation = true;
+  }
+
+  /** Joins a run that has begun, unless a reporter serves it already. */
+  joinLate(vitest: Vitest): void {
+    if (serving.has(vitest.config)) return;
+    (vitest as unknown as { reporters: Reporter[] }).reporters.push(this);
+    this.onInit(vitest);
+    this.onTestRunStart();
+  }
+
+  onTestRunStart(): void {
+    if (this.#vitest) this.#run = this.#start(this.#vitest);
+  }
+
+  async onTestRunEnd(modules: readonly TestModule[]): Promise<void> {
+    const vitest = this.#vitest;
+    if (!vitest) return;
+    const run = this.#run ?? this.#start(vitest);
+    this.#run = undefined;
+    // Watch mode passes only the modules that ran again.
+    const passes = await run.finish(runEnd(vitest.config.watch ? vitest.state.getTestModules() : modules, vitest));
+    if (!passes) process.exitCode = 1;
+  }
+
+  #start(vitest: Vitest): Run {
+    const { root, shard } = vitest.config;
+    return startRun({
+      cwd: root,
+      options: { ...(shard && { shard: `${shard.index}/${shard.count}` }), ...this.#options },
+      sources: async () => {
+        const found = await Promise.all(vitest.projects.map((project) => project.globTestFiles()));
+        return found.flatMap(({ testFiles, typecheckTestFiles }) => [...testFiles, ...typecheckTestFiles]);
+      },
+      folder: reportFolder(vitest),
+    });
+  }
+}
