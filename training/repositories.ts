@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import Papa from 'papaparse';
+import type { Subject } from '../packages/core/src/classify/builtin/signals.ts';
+import { languageOf } from '../packages/core/src/discover/languages.ts';
+import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
+import type { Language, Place } from '../packages/core/src/model/test-case.ts';
+import { groupBy } from '../packages/core/src/support/collections.ts';
+import { decode } from '../packages/core/src/support/text.ts';
+
+export interface Repository {
+  language: Language;
+  repo: string;
+  commit: string;
+  kind: 'security' | 'application' | 'plain';
+  /** How many of its tests are drawn for labelling. */
+  quota: number;
+}
+
+export interface ReadTest extends Place {
+  text: string;
+  subject: Subject;
+}
+
+export function readRepositories(): Repository[] {
+  const table = readFileSync(join(import.meta.dirname, 'repositories.tsv'), 'utf8');
+  return Papa.parse<Repository>(table, { header: true, skipEmptyLines: true, dynamicTyping: { quota: true } }).data;
+}
+
+export function checkoutOf(checkouts: string, repo: string): string {
+  return resolve(checkouts, repo.replace('/', '+'));
+}
+
+/** Parses the tests at the given places, as the classifier would get them in a scan. */
+export async function readTests<T extends Place>(root: string, places: T[]): Promise<(T & ReadTest)[]> {
+  const tests: (T & ReadTest)[] = [];
+  for (const [file, inFile] of groupBy(places, (place) => place.file)) {
+    const text = decode(readFileSync(join(root, file)));
+    const { unit, lines, checks } = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
+    for (const place of inFile) {
+      const index = unit.candidates.findIndex(({ nameStart }) => lines.line(nameStart) === place.line);
+      const [candidate, analysis] = [unit.candidates[index], checks.tests[index]];
+      if (!candidate || !analysis)
+        throw new Error(`No test at ${root}/${file}:${place.line}. Is the checkout at its pinned commit?`);
+      tests.push({
+        ...place,
+        text,
+        subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers },
+      });
+    }
+  }
+  return tests;
+}
