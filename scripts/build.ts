@@ -37,7 +37,7 @@ const { metafile } = await build({
   metafile: true,
   // zod is a dependency only for its types: the part that is used loads much faster bundled.
   external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-  define: { SOURCE_DIGEST: JSON.stringify(digest) },
+  define: { SOURCE_DIGEST: JSON.stringify(digest), __filename: 'import.meta.filename' },
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });

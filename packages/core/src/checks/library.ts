@@ -18,4 +18,6 @@ export interface Library {
   recorded?: RegExp;
   /** The table applies only to files that contain this, as its names are common ones. */
   onlyWith?: RegExp;
+  /** The table does not apply to files that contain this. */
+  notWith?: RegExp;
 }

@@ -27,8 +27,8 @@ export type Matcher = (signature: string) => Match;
 
 /** Signatures repeat so often that each distinct one meets the patterns once. */
 const matcherOf = memoize((key: string): Matcher => {
-  const [language, ...names] = key.split('|') as [Language, ...string[]];
-  const libraries = LIBRARIES[language].filter(({ name }) => names.includes(name));
+  const [language, ...positions] = key.split('|') as [Language, ...string[]];
+  const libraries = LIBRARIES[language].filter((_, position) => positions.includes(String(position)));
   return memoize((signature: string): Match => {
     const isRecorded = libraries.some(({ recorded }) => recorded?.test(signature));
     for (const role of ROLES)
@@ -42,6 +42,6 @@ const matcherOf = memoize((key: string): Matcher => {
 });
 
 export function matcherFor(language: Language, text: string): Matcher {
-  const names = LIBRARIES[language].filter(({ onlyWith }) => !onlyWith || onlyWith.test(text)).map(({ name }) => name);
-  return matcherOf([language, ...names].join('|'));
+  const positions = LIBRARIES[language].flatMap(({ onlyWith, notWith }, position) => ((onlyWith?.test(text) ?? true) && !notWith?.test(text) ? position : []));
+  return matcherOf([language, ...positions].join('|'));
 }

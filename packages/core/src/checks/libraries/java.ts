@@ -5,11 +5,13 @@ export const JAVA_LIBRARIES: Library[] = [
     name: 'Mockito',
     stubbing:
       /^(?:\w*Mockito\.|lenient\(\)\.)?(?:when|given|do(?:Return|Throw|Answer|Nothing|CallRealMethod)|will(?:Return|Throw|Answer|DoNothing|CallRealMethod)?)\(.*\)\.(?:then(?:Return|Throw|Answer|Call\w+)|then\(=>|will|when\(_|given\(_|do[A-Z])/,
-    unfinished: /^(?:Mockito\.)?verify\(_\)$|^(?:BDDMockito\.)?then\(_\)\.should\(_?\)$/,
+    unfinished: /^Mockito\.verify\(_\)$|^(?:BDDMockito\.)?then\(_\)\.should\(_?\)$/,
     interaction:
       /^(?:\w*Mockito\.|(?:<InOrder>\w+|\w*[oO]rder\w*(?:\(_\))?)\.)?verify\(_\)\.\w+\(|(?:^|\.)verify(?:No(?:More)?Interactions|ZeroInteractions|Static|Private|New)\(|\bthen\(_\)\.should\w*\(|^<MockedStatic>\w+\.verify\(|\.verify\(=>\)$/,
     recorded: /^<ArgumentCaptor>|[cC]aptor\w*\.get(?:All)?Values?\(|\.getArguments?\(|\bmockingDetails\(/,
   },
+  // In those two, a bare `verify(x)` is a whole check.
+  { name: 'Mockito', onlyWith: /mockito/, notWith: /easymock|wiremock/, unfinished: /^verify\(_\)$/ },
   {
     name: 'EasyMock',
     onlyWith: /easymock/,

@@ -20,6 +20,7 @@ export function openTransport(baseUrl: string, key: string | undefined): Transpo
         ([name, value]) => PLAIN_HEADER.test(name) || (key !== undefined && value.endsWith(key)),
       );
       const body = typeof init?.body === 'string' ? init.body : undefined;
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Node's own Response is a copy of undici's.
       return await undiciFetch(url as string, {
         method: init?.method,
         signal: init?.signal,

@@ -1,11 +1,11 @@
 /** What a module takes from other files and offers to them. */
 import type * as Babel from '@babel/types';
 import type { Export } from '../../model/facts.ts';
-import { enterLambda, type Scope } from '../../model/scope.ts';
+import type { Scope } from '../../model/scope.ts';
 import type { SourceUnit } from '../../model/source-unit.ts';
-import { childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
+import { childrenOf, type Expression } from '../../model/syntax.ts';
 import { keyName, targetsOf } from './lower.ts';
-import { returned, type Runner, type RunnerRecogniser } from './runner-calls.ts';
+import type { Runner, RunnerRecogniser } from './runner-calls.ts';
 
 export function declareImports({ body }: Babel.Program, scope: Scope): void {
   for (const node of body) {
@@ -38,7 +38,7 @@ export function collectExports(
     const variable = written.kind === 'name' ? scope.variables.get(written.name) : undefined;
     const value = variable?.value ?? written;
     const runner =
-      value.kind === 'lambda' ? wrappedRunner(value, scope, recogniser) : recogniser.resolve(written, scope);
+      value.kind === 'lambda' ? recogniser.wrappedBy(value, scope) : recogniser.resolve(written, scope);
     if (runner && runner.declares !== 'namespace') unit.exports[name] = exportOf(runner, runner.declares);
     if (value.kind === 'lambda') unit.routines.push({ name, owner: '', lambda: value, scope });
     // Methods of an exported object or class, as page objects have them.
@@ -84,25 +84,4 @@ export function collectExports(
 
 function exportOf({ wrapper, modifiers }: Runner, declares: 'test' | 'suite'): Export {
   return wrapper ?? { declares, skips: modifiers.length === 1 && modifiers[0] === 'skip' };
-}
-
-/** The runner that a function returns, or to which it passes its first parameter as the title. */
-function wrappedRunner(lambda: Lambda, outer: Scope, recogniser: RunnerRecogniser): Runner | undefined {
-  const scope = enterLambda(outer, lambda);
-  const parameters = lambda.parameters.flat().map(({ name }) => name);
-  const mentionsParameter = (expression: Expression): boolean =>
-    expression.kind === 'name' ? parameters.includes(expression.name) : childrenOf(expression).some(mentionsParameter);
-
-  const runners: Runner[] = [];
-  const visit = (expression: Expression): void => {
-    const runner = expression.kind === 'call' ? recogniser.resolve(expression.callee, scope) : undefined;
-    if (expression.kind !== 'call' || !runner || runner.wrapper) childrenOf(expression).forEach(visit);
-    else if (expression.args[0] && mentionsParameter(expression.args[0])) runners.push(runner);
-  };
-  lambda.body.forEach(visit);
-  for (const value of returned(lambda.body)) {
-    const runner = recogniser.resolve(value, scope);
-    if (runner && !runner.isGuess) runners.push(runner);
-  }
-  return runners.find(({ modifiers }) => !modifiers.includes('skip')) ?? runners[0];
 }

@@ -1,6 +1,6 @@
 /** The one recogniser of `it`, `test` and `describe`, under whatever name and modifiers. */
 import { enterLambda, type Import, lookUp, type Scope, type Variable } from '../../model/scope.ts';
-import { type Call, childrenOf, type Expression } from '../../model/syntax.ts';
+import { type Call, childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
 
 export interface Runner {
   /** `namespace` is a whole test framework, imported under one name. */
@@ -65,13 +65,41 @@ export class RunnerRecogniser {
     }
   }
 
+  /** The runner that a function returns, or to which it passes a parameter as the title. */
+  wrappedBy(lambda: Lambda, outer: Scope): Runner | undefined {
+    const scope = enterLambda(outer, lambda);
+    const parameters = lambda.parameters.flat().map(({ name }) => name);
+    const mentionsParameter = (expression: Expression): boolean =>
+      expression.kind === 'name' ? parameters.includes(expression.name) : childrenOf(expression).some(mentionsParameter);
+
+    const runners: Runner[] = [];
+    const visit = (expression: Expression): void => {
+      const runner = expression.kind === 'call' ? this.resolve(expression.callee, scope) : undefined;
+      if (expression.kind !== 'call' || !runner || runner.wrapper) childrenOf(expression).forEach(visit);
+      else if (expression.args[0] && mentionsParameter(expression.args[0])) runners.push(runner);
+    };
+    lambda.body.forEach(visit);
+    for (const value of returned(lambda.body)) {
+      const runner = this.resolve(value, scope);
+      if (runner && !runner.isGuess) runners.push(runner);
+    }
+    return runners.find(({ modifiers }) => !modifiers.includes('skip')) ?? runners[0];
+  }
+
+  /** A file's own `test` or `it` that only passes its title and body on. Its callers are the declarations. */
+  standsIn(name: string, lambda: Lambda, outer: Scope): Runner | undefined {
+    if (!byName(name, this.markers) || lambda.parameters.length < 2) return undefined;
+    const runner = this.guarded(lambda, () => this.wrappedBy(lambda, outer));
+    return runner && { ...runner, isGuess: true };
+  }
+
   private ofName(name: string, variable: Variable | undefined): Runner | undefined {
     if (!variable || this.markers?.includes(name)) return byName(name, this.markers);
     const imported = importOf(variable);
     if (imported) return this.ofImport(imported, name);
 
     const { value, property } = variable;
-    if (value?.kind === 'lambda') return undefined;
+    if (value?.kind === 'lambda') return this.standsIn(name, value, variable.scope);
     const ofValue = value && this.guarded(value, () => this.resolve(value, variable.scope));
     const resolved = property ? this.ofMember(ofValue, property) : ofValue;
     if (resolved && !resolved.wrapper) return resolved;
@@ -154,7 +182,7 @@ function either(branches: (Runner | undefined)[]): Runner | undefined {
   );
 }
 
-export function returned(body: readonly Expression[]): Expression[] {
+function returned(body: readonly Expression[]): Expression[] {
   return body.flatMap((item) => {
     if (item.kind !== 'group') return [];
     return item.role === 'return' ? item.items : returned(childrenOf(item));

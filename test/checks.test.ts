@@ -1,0 +1,150 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { type Files, Project, type Row } from './support/project.ts';
+
+/** A test's body, and its counts as `outcome/interaction`; `?` is unknown. */
+type Case = [body: string, counts: string];
+
+function table(language: string, wrap: (body: string, index: number) => Files, support: Files, cases: Case[]) {
+  describe(language, () => {
+    let rows: Row[];
+    beforeAll(async () => {
+      rows = await new Project(Object.assign({}, support, ...cases.map(([body], index) => wrap(body, index)))).rows(
+        '-assertion',
+        'Contract.*',
+      );
+    });
+    it.each(cases.map((each, index) => [...each, index] as const))('%s gives %s', (_, counts, index) => {
+      const row = rows.find(({ file }) => file.startsWith(`Case${index}.`));
+      expect(row?.outcome_checks === '' ? '?' : `${row?.outcome_checks}/${row?.interaction_checks}`).toBe(counts);
+    });
+  });
+}
+
+table(
+  'Java',
+  (body, index) => ({
+    [`Case${index}.java`]: `import org.junit.Test; import static org.${/replay/.test(body) ? 'easymock.EasyMock' : /RequestedFor/.test(body) ? 'wiremock.WireMock' : 'mockito.Mockito'}.*;
+      class Case${index} extends ${/outside/i.test(body) ? 'Outside' : 'Base'} {
+        @Captor ArgumentCaptor<User> saved;
+        ${body.startsWith('@') ? body : `@Test void test() { ${body} }`}
+        private void twoChecks() { assertTrue(a); assertTrue(b); }
+        private void assertSaved() { verify(store).save(any()); }
+        private void nameIs(User user) { assertEquals("a", user.name); }
+      }`,
+  }),
+  {
+    'Base.java':
+      'import org.junit.Assert; class Base { protected void isDenied() { Assert.assertEquals(403, status); } protected void logIn() {} }',
+  },
+  [
+    ['assertEquals(1, f()); for (int n : all) assertTrue(n > 0);', '2/0'],
+    ['assertThat(f()).isNotNull().hasSize(1);', '1/0'],
+    ['assertThat(f(), is(1));', '1/0'],
+    ['assertWithMessage("x").that(f()).isTrue();', '1/0'],
+    ['assertThatThrownBy(() -> f()).isInstanceOf(X.class);', '1/0'],
+    ['assertAll(() -> assertTrue(a), () -> assertTrue(b));', '2/0'],
+    ['@Test(expected = X.class) public void test() { f(); }', '1/0'],
+    ['try { f(); fail(); } catch (X e) {}', '1/0'],
+    ['mvc.perform(get("/")).andExpect(status().isOk()).andExpect(view());', '1/0'],
+    ['client.get().exchange().expectStatus().isForbidden();', '1/0'],
+    ['given().when().get("/").then().statusCode(401);', '1/0'],
+    ['StepVerifier.create(f()).expectNext(1).verifyComplete();', '1/0'],
+    ['await().atMost(5, SECONDS).until(() -> done);', '1/0'],
+    ['await().untilAsserted(() -> verify(store).save(any()));', '0/1'],
+    ['verify(store, never()).save(any()); verifyNoInteractions(log); then(store).should().load();', '0/3'],
+    ['InOrder order = inOrder(store); order.verify(store).load();', '0/1'],
+    ['expect(store.load()).andReturn(1); replay(store); verify(store);', '0/1'],
+    ['verify(getRequestedFor(urlEqualTo("/")));', '0/1'],
+    ['verify(store).save(saved.capture()); User user = saved.getValue(); nameIs(user);', '0/2'],
+    ['twoChecks(); twoChecks(); assertSaved();', '4/1'],
+    ['logIn(); isDenied();', '1/0'],
+    ['Contract.holds(f());', '1/0'],
+    ['when(store.load()).thenReturn(1); given(a.b()).willThrow(x); doNothing().when(store).save(any());', '0/0'],
+    ['signer.verify(token); guard.checkAccess(user);', '0/0'],
+    ['assertThat(f()); assertTrue(true); assertEquals(1, 1); verify(store);', '0/0'],
+    ['StepVerifier.create(f()).expectNext(1);', '0/0'],
+    ['runOutside();', '?'],
+  ],
+);
+
+table(
+  'C#',
+  (body, index) => ({
+    [`Case${index}.cs`]: `class Case${index} {
+      Mock<IStore> store;
+      ${body.startsWith('[') ? body : `[Fact] public async Task Test() { ${body} }`}
+      void AssertSaved() => sub.Received(1).Save(Arg.Any<User>());
+    }`,
+  }),
+  {
+    'Checks.cs':
+      'static class ResultExtensions { public static void ShouldFail(this Result r) => Assert.False(r.Ok); }',
+  },
+  [
+    ['Assert.Equal(1, F()); await Assert.ThrowsAsync<X>(() => F());', '2/0'],
+    ['Assert.That(F(), Is.EqualTo(1)); CollectionAssert.IsEmpty(all);', '2/0'],
+    ['Assert.Multiple(() => { Assert.IsTrue(a); Assert.IsTrue(b); });', '2/0'],
+    ['F().Should().NotBeNull().And.HaveCount(1);', '1/0'],
+    ['F().ShouldBe(1); Should.Throw<X>(() => F());', '2/0'],
+    ['await Verify(F());', '1/0'],
+    ['F().ShouldFail();', '1/0'],
+    ['[TestMethod, ExpectedException(typeof(X))] public void Test() { F(); }', '1/0'],
+    ['[TestCase(1, ExpectedResult = 2)] public int Test(int n) => F(n);', '1/0'],
+    ['store.Verify(s => s.Save(It.IsAny<User>()), Times.Never); store.VerifyAll();', '0/2'],
+    ['await provider.Get<IStore>().DidNotReceiveWithAnyArgs().Save(default);', '0/1'],
+    ['A.CallTo(() => fake.Save()).MustHaveHappened();', '0/1'],
+    ['AssertSaved();', '0/1'],
+    [
+      'User saved = null; store.Setup(s => s.Save(It.IsAny<User>())).Callback<User>(u => saved = u); F(); Assert.Equal("a", saved.Name);',
+      '0/1',
+    ],
+    [
+      'sub.Load().Throws(new X()); store.Setup(s => s.Load()).Returns(1); A.CallTo(() => fake.Load()).Returns(1);',
+      '0/0',
+    ],
+    ['hasher.Verify(hash, password);', '0/0'],
+    ['F().Should(); Assert.True(true);', '0/0'],
+  ],
+);
+
+table(
+  'JavaScript',
+  (body, index) => ({
+    [`Case${index}.test.ts`]: `import { strictEqual } from 'node:assert';
+      import { isDenied } from './test-utils'; import { verifyToken } from './token'; import { scenario } from 'other-test-kit';
+      const twice = () => { expect(a).toBe(1); expect(b).toBe(2); };
+      it('test', async () => { ${body} });`,
+  }),
+  {
+    'test-utils.ts': 'export function isDenied(response) { expect(response.status).toBe(403); }',
+    'token.ts': 'export function verifyToken() { throw new Error(); }',
+  },
+  [
+    ['expect(f()).toEqual({ id: expect.any(Number) }); await expect(g()).rejects.toThrow();', '2/0'],
+    ['expect(f()).to.be.true; f().should.equal(1);', '2/0'],
+    ['strictEqual(f(), 1); assert.ok(f());', '2/0'],
+    ["await request(app).get('/').expect(401).expect('x', 'y');", '1/0'],
+    ["await expect(page.getByRole('alert')).toBeVisible();", '1/0'],
+    ["await screen.findByText('Denied');", '1/0'],
+    ['twice(); isDenied(f());', '3/0'],
+    ['expect(spy).not.toHaveBeenCalled(); expect(spy.mock.calls[0][0]).toBe(1);', '0/2'],
+    ['const [[{ name }]] = spy.mock.calls; expect(name).toBe(1);', '0/1'],
+    ['sinon.assert.calledOnce(spy); assert(spy.calledWith(1)); expect(spy).to.have.been.calledOnce;', '0/3'],
+    ['await waitFor(() => expect(spy).toHaveBeenCalled());', '0/1'],
+    ['spy.mockReturnValue(1); verifyToken(token);', '0/0'],
+    ['expect(value); expect(value).toBeDefined; expect(true).toBe(true);', '0/0'],
+    ['await scenario();', '?'],
+  ],
+);
+
+it('says when all that a placebo checks is that nothing was called', async () => {
+  const project = new Project({
+    'a.test.js': "it('denies access without the admin role', () => {\n  expect(remove).not.toHaveBeenCalled();\n});",
+  });
+  await project.cli('report');
+  expect(project.json().findings[0]).toMatchObject({
+    rule: 'security-test/placebo',
+    message: expect.stringContaining('can be the right check for a denial'),
+    evidence: [{ line: 2 }],
+  });
+});

@@ -1,0 +1,92 @@
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { readResults } from '../packages/core/src/results/read.ts';
+import { byMethod, Project } from './support/project.ts';
+import { javaClass } from './support/suites.ts';
+import { samplesFolder } from './support/toolchains.ts';
+
+const suite = (...cases: string[]) => `<testsuite name="app.A">${cases.join('')}</testsuite>`;
+const result = (name: string, inner = '') => `<testcase classname="app.A" name="${name}">${inner}</testcase>`;
+const create = (members: string, files) => new Project({ 'A.java': javaClass('A', members), ...files });
+const statuses = async (project: Project) => byMethod(await project.rows('-results', '*.xml'), 'status');
+
+const samples = samplesFolder();
+describe.skipIf(!samples)("real frameworks' files", () => {
+  it.each([
+    ['junit/repeated-name.xml', { skipped: 1, failed: 1 }],
+    ['junit/surefire-flaky.xml', { flaky: 1 }],
+    ['junit/surefire-junit4.xml', { passed: 2, failed: 2, skipped: 1 }],
+    ['junit/surefire-spaced-names.xml', { failed: 2 }],
+    ['trx/mstest-legacy.trx', { passed: 3, failed: 1 }],
+    ['trx/mstest2-inner-results.trx', { passed: 3, failed: 2 }],
+    ['trx/nunit3.trx', { passed: 2, failed: 3, skipped: 1 }],
+    ['trx/xunit2.trx', { passed: 5, failed: 5, skipped: 1 }],
+    ['trx/xunit3-mtp.trx', { passed: 1, failed: 3 }],
+  ])('%s has %j', async (file, expected) => {
+    const { results } = await readResults(samples!, [join(samples!, 'test-results', file)]);
+    const counts = {};
+    for (const { status } of results) counts[status] = (counts[status] ?? 0) + 1;
+    expect(counts).toEqual(expected);
+  });
+});
+
+it('sums up several executions', async () => {
+  const project = create('@Test void a() {} @Test void b() {} @Test void c() {} @Test void d() {}', {
+    'r.xml': suite(
+      result('a[1]'),
+      result('a[2]', '<error/>'),
+      result('b', '<flakyFailure/>'),
+      result('c[1]', '<skipped/>'),
+      result('c[2]'),
+    ),
+  });
+  expect(await statuses(project)).toEqual({ a: 'failed', b: 'flaky', c: 'passed', d: 'not-run' });
+});
+
+it('joins display names, and guesses nothing', async () => {
+  const project = create(
+    '@Test @DisplayName("Nice one") void a() {} @ParameterizedTest void b(int n) {} @ParameterizedTest void c(int n) {}',
+    {
+      'r.xml': suite(result('Nice one'), result('[1] x')),
+    },
+  );
+  expect(await statuses(project)).toEqual({ a: 'passed', b: 'unknown', c: 'unknown' });
+  expect(await project.findings('-results', 'r.xml')).toEqual(['scan/incomplete r.xml:1']);
+});
+
+it("joins the .NET frameworks' spellings", async () => {
+  const names = [
+    ['App.Outer+Inner', 'Nested'],
+    ['App.Outer, App, Version=1.0', 'Legacy'],
+    ['App.Outer', 'Rows(1,&quot;a.b&quot;)'],
+    ['App.Outer', 'App.Outer.Qualified'],
+  ];
+  const project = new Project({
+    'A.cs':
+      'namespace App; class Outer { [Test] void Legacy() {} [TestCase(1)] void Rows(int n) {} [Fact] void Qualified() {} class Inner { [Fact] void Nested() {} } }',
+    'r.xml': `<TestRun><Results>${names.map((_, id) => `<UnitTestResult testId="${id}" testName="shown" outcome="Passed"/>`).join('')}</Results>
+      ${names.map(([type, name], id) => `<UnitTest id="${id}"><TestMethod className="${type}" name="${name}"/></UnitTest>`).join('')}</TestRun>`,
+  });
+  expect(Object.values(await statuses(project))).toEqual(Array(4).fill('passed'));
+});
+
+it.each([
+  ['truncated', suite(result('b')).slice(0, -5)],
+  ['foreign', '<coverage/>'],
+  ['empty', ''],
+  ['entity', `<!DOCTYPE t [<!ENTITY name "b">]>${suite(result('&name;'))}`],
+])('names a %s file, uses the others, and calls the rest unknown', async (_, text) => {
+  const project = create('@Test void a() {} @Test void b() {}', {
+    'good.xml': Buffer.from(`\ufeff${suite(result('a'))}`, 'utf16le'),
+    'bad.xml': text,
+  });
+  expect(await statuses(project)).toEqual({ a: 'passed', b: 'unknown' });
+  expect(await project.findings('-results', '*.xml')).toEqual(['scan/incomplete bad.xml:1']);
+});
+
+it('flags results that are older than the source', async () => {
+  const project = create('@Test void a() {}', { 'r.xml': suite(result('a')) });
+  utimesSync(project.path('r.xml'), 1000, 1000);
+  expect((await project.cli('report', '-results', 'r.xml')).stderr).toContain('A.java: The results in r.xml are older');
+});

@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+
+/** Tests skip without their toolchain, except in CI, where that is a fault. */
+function needed(what: string, path: string | undefined) {
+  if (!path && process.env.METHODATLAS_REQUIRE_TOOLCHAINS) throw new Error(`${what} is missing.`);
+  return path;
+}
+
+export function program(name: string) {
+  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return needed(name, candidates.find(existsSync));
+}
+
+/** Other people's files, which the project does not hold: SARIF's schema and real frameworks' results. */
+export function samplesFolder() {
+  return needed('METHODATLAS_SAMPLES', process.env.METHODATLAS_SAMPLES);
+}

@@ -1,0 +1,90 @@
+import { expect, it, vi } from 'vitest';
+import { byMethod, type Files, Project } from './support/project.ts';
+import { CASES, shardedSuite, STATUSES } from './support/runner-cases.ts';
+
+const VITEST = 'node_modules/vitest/vitest.mjs';
+const create = (files: Files, test = '', plugins = 'methodatlas()') =>
+  new Project({
+    'vitest.config.mjs': `import methodatlas from 'methodatlas/vitest';\nexport default { plugins: [${plugins}], test: { globals: true, ${test} } };`,
+    ...files,
+  }).link('vitest');
+const passing = { 'a.test.js': "it('a', () => {}); it('b', () => {});", 'c.test.js': "it('c', () => {});" };
+const ALL_PASSED = { a: 'passed', b: 'passed', c: 'passed' };
+
+it('joins every kind of result, and keeps the default reporter', async () => {
+  const project = create({ 'a.test.js': CASES }, 'retry: 1');
+  const { code, stdout, stderr } = await project.node(VITEST, 'run');
+  expect(code).toBe(1);
+  expect(stdout).toContain('Test Files');
+  expect(stderr.match(/^MethodAtlas: /gm)).toHaveLength(1);
+  expect(project.csv().map(({ method, status }) => `${method}: ${status}`)).toEqual(STATUSES);
+  expect(project.json().unmatched).toEqual([]);
+});
+
+it('lists what a filter leaves out as not run', async () => {
+  const project = create(passing);
+  await project.node(VITEST, 'run', 'a.test', '-t', '^a$');
+  expect(byMethod(project.csv(), 'status')).toEqual({ a: 'passed', b: 'not-run', c: 'not-run' });
+});
+
+it.each([
+  ['a root plugin', '', 'methodatlas()'],
+  ['a plugin that projects inherit', 'extends: true,', 'methodatlas()'],
+])('serves projects once, as %s', async (_, inherits, plugins) => {
+  const projects = ['a', 'c'].map(
+    (name) => `{ ${inherits} test: { name: '${name}', globals: true, include: ['${name}.test.js'] } }`,
+  );
+  const project = create(passing, `projects: [${projects.join()}]`, plugins);
+  const { stderr } = await project.node(VITEST, 'run', '--reporter=dot');
+  expect(stderr.match(/^MethodAtlas: /gm)).toHaveLength(1);
+  expect(byMethod(project.csv(), 'status')).toEqual(ALL_PASSED);
+});
+
+it.each(["'methodatlas/vitest'", 'methodatlas()'])(
+  'works as the plain reporter %s, beside the JUnit file',
+  async (reporter) => {
+    const project = create(passing, `reporters: [['junit', { outputFile: 'results/junit.xml' }], ${reporter}]`, '');
+    await project.node(VITEST, 'run');
+    expect(byMethod(project.csv('results'), 'status')).toEqual(ALL_PASSED);
+    expect(byMethod(await project.rows('-results', 'results/junit.xml'), 'status')).toEqual(ALL_PASSED);
+  },
+);
+
+it('reports a file that fails to load', async () => {
+  const project = create({ 'a.test.js': "throw new Error('no database'); it('a', () => {});" });
+  await project.node(VITEST, 'run');
+  expect(project.csv()[0].status).toBe('not-run');
+  expect(project.json().findings[0].message).toContain('no database');
+});
+
+it('fails a green run at the gate', async () => {
+  const project = create(
+    { 'a.test.js': "it.skip('rejects a wrong password', () => {}); it('b', () => {});" },
+    '',
+    "methodatlas({ failOn: ['high'] })",
+  );
+  expect(await project.node(VITEST, 'run')).toMatchObject({ code: 1, stderr: expect.stringContaining('gate failed') });
+});
+
+it('merges three shards to the CSV of the whole run', async () => {
+  const project = create(shardedSuite());
+  await project.node(VITEST, 'run');
+  const whole = project.read('reports/methodatlas/methodatlas.csv');
+  project.remove('reports');
+  for (const shard of [1, 2, 3]) await project.node(VITEST, 'run', `--shard=${shard}/3`);
+  expect((await project.cli('merge', 'reports', '-out', 'merged')).code).toBe(0);
+  expect(project.read('merged/methodatlas.csv')).toBe(whole);
+});
+
+it('keeps the results of files that watch mode does not run again', async () => {
+  const project = create(passing);
+  const { child, seen, done } = project.start(process.execPath, [VITEST, '--watch']);
+  try {
+    await vi.waitFor(() => expect(seen.stdout).toContain('Waiting for file changes'), 60_000);
+    project.write({ 'c.test.js': "it('c', () => { throw new Error(); });" });
+    await vi.waitFor(() => expect(byMethod(project.csv(), 'status')).toEqual({ ...ALL_PASSED, c: 'failed' }), 60_000);
+  } finally {
+    child.kill();
+    await done;
+  }
+});
