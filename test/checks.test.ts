@@ -63,6 +63,9 @@ table(
     ['signer.verify(token); guard.checkAccess(user);', '0/0'],
     ['assertThat(f()); assertTrue(true); assertEquals(1, 1); verify(store);', '0/0'],
     ['StepVerifier.create(f()).expectNext(1);', '0/0'],
+    ['try (MockedStatic<X> x = mockStatic(X.class)) { x.verify(X::f, never()); }', '0/1'],
+    ['if (a instanceof B.C(final D.E e)) assertTrue(e.ok());', '1/0'],
+    ['try { f(); } catch (X e) { throw new AssertionError(e); }', '0/0'],
     ['runOutside();', '?'],
   ],
 );
@@ -94,6 +97,10 @@ table(
     ['await provider.Get<IStore>().DidNotReceiveWithAnyArgs().Save(default);', '0/1'],
     ['A.CallTo(() => fake.Save()).MustHaveHappened();', '0/1'],
     ['AssertSaved();', '0/1'],
+    [
+      'var nextCalled = false; F(() => nextCalled = true); Assert.True(nextCalled); fake.LoadWasCalled.ShouldBeFalse();',
+      '0/2',
+    ],
     [
       'User saved = null; store.Setup(s => s.Save(It.IsAny<User>())).Callback<User>(u => saved = u); F(); Assert.Equal("a", saved.Name);',
       '0/1',
@@ -133,6 +140,7 @@ table(
     ['await waitFor(() => expect(spy).toHaveBeenCalled());', '0/1'],
     ['spy.mockReturnValue(1); verifyToken(token);', '0/0'],
     ['expect(value); expect(value).toBeDefined; expect(true).toBe(true);', '0/0'],
+    ['equal(f(), 1); save().then(done.fail); const result = ok(1);', '2/0'],
     ['await scenario();', '?'],
   ],
 );

@@ -14,8 +14,7 @@ import {
 import type { Check, CheckKind, Language } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
 import { findCallee, foreignCall } from './callees.ts';
-import { MAY_CHECK } from './helper-names.ts';
-import { THROWING_QUERY } from './libraries/javascript.ts';
+import { MAY_CHECK, NAMES_RECORD } from './helper-names.ts';
 import type { Match, Matcher } from './matcher.ts';
 import { isCapitalised, rootOf, signatureOf } from './signature.ts';
 import { alwaysHolds, saysNever } from './vacuous.ts';
@@ -115,7 +114,7 @@ export class CheckAnalyser {
         // A function that is passed on is taken to be called.
         if (variable?.value?.kind === 'lambda')
           this.inline(variable.value, variable.scope, expression.name, expression, [], frame);
-        return variable !== undefined && this.recorded.has(variable);
+        return (variable !== undefined && this.recorded.has(variable)) || NAMES_RECORD.test(expression.name);
       }
       case 'property':
         return this.visit(expression.value, frame);
@@ -170,6 +169,9 @@ export class CheckAnalyser {
     } else if (role === 'throw' && first?.kind === 'call') {
       const thrown = chainOf(first).links.at(-1)?.name ?? '';
       const isStub = /^(NotImplemented|Unsupported|NotSupported|Skip|TestAborted)/.test(thrown);
+      // It only passes on an exception that was caught.
+      const cause = first.args.at(-1);
+      if (cause?.kind === 'name' && /^(e|ex|err|error|t|cause|exception)$/.test(cause.name)) return isRecorded;
       if (/Assert|Xunit/.test(thrown) || (frame.throwFails && !isStub)) this.add(frame, expression, 'outcome', 'throw');
     }
     return isRecorded;
@@ -185,7 +187,7 @@ export class CheckAnalyser {
     const checksBefore = frame.found.checks.length;
 
     let isRecorded = chain.head ? this.visit(chain.head, frame) : variable !== undefined && this.recorded.has(variable);
-    isRecorded ||= match.isRecorded;
+    isRecorded ||= match.isRecorded || links.some(({ name, call }) => !call && NAMES_RECORD.test(name));
     let subjectIsRecorded: boolean | undefined;
     let helperChecks = false;
     for (const [index, link] of links.entries()) {
@@ -222,7 +224,7 @@ export class CheckAnalyser {
 
     const last = links.at(-1);
     if (this.file.isAssertion(links) && !helperChecks) this.add(frame, expression, 'outcome', 'configured');
-    else if (isDiscarded && THROWING_QUERY.test(signature)) this.add(frame, expression, 'outcome', 'Testing Library');
+    else if (isDiscarded && match.asStatement && !callee) this.add(frame, expression, 'outcome', match.asStatement);
     // What follows a helper that starts a check only finishes it; a helper may also share a library's name.
     else if (
       match.role &&
@@ -308,5 +310,7 @@ function emptyAnalysis(): Analysis {
 function convertsArgument(links: Link[], index: number, variable: Variable | undefined): boolean {
   const root = links[0]?.name ?? '';
   if (links[index]?.call?.form === 'awaited' || index > 1) return false;
-  return index === 0 || (isCapitalised(root) && !variable?.value);
+  return (
+    (index === 0 && /parse|decod|extract|read|string|^to/i.test(root)) || (isCapitalised(root) && !variable?.value)
+  );
 }

@@ -5,11 +5,15 @@ export const MAY_CHECK =
   /^(?:assert|verify|check|expect|ensure|validate|should|must|then|confirm|require)|(?:Assert|Verify|Expect|Should)/i;
 
 /** Production code has `verify…` and `check…` methods too, so on an object only these count. */
-export const EVIDENTLY_CHECKS = /^(?:[aA]ssert|expect(?![a-z])|Should(?:Not)?(?:Be|Have))/;
+export const EVIDENTLY_CHECKS = /^(?:[aA]ssert|expect(?![a-z]))|AndAssert|Should(?:Not)?(?:Be|Have)/;
 
-export const CHECKING_CLASS = /Assert(?:s|ions?|Utils?|Helpers?|Ex)?$|^Assert/;
+export const CHECKING_CLASS = /Assert(?:s|ions?|Utils?|Helpers?|Ex)?$|^Assert|^Verif(?:ier|yCS|yVB)$/;
 
 export const NAMES_INTERACTION = /(?:Called|Invoked|Interactions?|Invocations?)(?:$|[A-Z])/;
+
+/** A variable or field of a spy that was written by hand. */
+export const NAMES_RECORD =
+  /(?:^_?called|Called|^_?invoked|Invoked)\d*$|(?:[cC]all|[iI]nvocation)(?:s?Count|s)$|^_?captured(?!E(?:rr|xception)|Output|Log)/;
 
 /** Bare calls that are known to hold no checks: matchers, mocks' factories, the standard library. */
 export const HARMLESS =

@@ -14,6 +14,8 @@ export interface Library {
   interaction?: RegExp;
   /** A match starts at the call that takes the value under test, if that is an argument. */
   outcome?: RegExp;
+  /** An outcome check only where the test uses its value for nothing. */
+  statement?: RegExp;
   /** Reads what a mock recorded, so that any check on it is an interaction check. */
   recorded?: RegExp;
   /** The table applies only to files that contain this, as its names are common ones. */

@@ -21,6 +21,8 @@ export interface Match {
   at: number;
   /** The chain reads what a mock recorded. */
   isRecorded: boolean;
+  /** The library in which the chain is a check if it stands as a statement. */
+  asStatement?: string;
 }
 
 export type Matcher = (signature: string) => Match;
@@ -37,11 +39,18 @@ const matcherOf = memoize((key: string): Matcher => {
         if (found)
           return { role, library: library.name, at: signature.slice(0, found.index).split('.').length - 1, isRecorded };
       }
-    return { library: '', at: 0, isRecorded };
+    return {
+      library: '',
+      at: 0,
+      isRecorded,
+      asStatement: libraries.find(({ statement }) => statement?.test(signature))?.name,
+    };
   });
 });
 
 export function matcherFor(language: Language, text: string): Matcher {
-  const positions = LIBRARIES[language].flatMap(({ onlyWith, notWith }, position) => ((onlyWith?.test(text) ?? true) && !notWith?.test(text) ? position : []));
+  const positions = LIBRARIES[language].flatMap(({ onlyWith, notWith }, position) =>
+    (onlyWith?.test(text) ?? true) && !notWith?.test(text) ? position : [],
+  );
   return matcherOf([language, ...positions].join('|'));
 }

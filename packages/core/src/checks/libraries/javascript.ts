@@ -9,7 +9,7 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
     interaction:
       /\bexpect(?:\.soft|\.poll)?\([^)]*\)\.(?:not\.)?(?:to(?:HaveBeen|Be)(?:Last|Nth)?Called|toHave(?:Last|Nth)?(?:Returned|Resolved)|toReturn|(?:last|nth)(?:Called|Returned)With|toHaveReceived\w*Command)/,
     outcome:
-      /(?:^|(?<=\.))expect(?:Async|TypeOf)?(?:\.soft|\.poll|\.element)?\([^)]*\)\.|^expect\.(?:fail|unreachable)\(|^(?:assertType|expectType|expectError|expectAssignable|fail|done\.fail)\(/,
+      /(?:^|(?<=\.))expect(?:Async|TypeOf)?(?:\.soft|\.poll|\.element)?\([^)]*\)\.|^expect\.(?:fail|unreachable)\(|^(?:assertType|expectType|expectError|expectAssignable|fail)\(|^done\.fail\b/,
     recorded:
       /\.mock\.(?:calls|lastCall|results|instances|contexts|invocationCallOrder|callCount)\b|\.calls\.(?:count|argsFor|allArgs|all|mostRecent|first|any)\(/,
   },
@@ -30,6 +30,7 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
   { name: 'Chai', outcome: /(?<=\.)should\.\w|^should(?:\(_\))?\.\w/ },
   {
     name: 'assert',
+    statement: /^(?:ok|(?:not|deep|strict|notDeep|notStrict|deepStrict)?[eE]qual)\(_\)$/,
     outcome:
       /^(?:chai\.|\w+\.(?=assert\.))?(?:assert|strict)(?:\.\w+)*\(|^(?:t|tt|tap|st)\.(?:ok|notOk|is|not|true|false|truthy|falsy|fail|error|ifError|same|notSame|match\w*|has\w*|type|snapshot|like|regex|(?:not|deep|strict|notDeep|notStrict)?\w*[eE]quals?|strictSame|throws\w*|rejects|resolves|doesNotThrow|notThrows\w*)\(/,
   },
@@ -42,8 +43,10 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
     onlyWith: /testing-library|\bscreen\.|\bwaitFor\(/,
     container: /^waitFor(?:ElementToBeRemoved)?\(/,
   },
+  {
+    name: 'Testing Library',
+    // These throw when nothing matches.
+    statement:
+      /(?:^|\.)(?:get|find)(?:All)?By(?:Text|Role|LabelText|TestId|Title|PlaceholderText|AltText|DisplayValue)\(_\)$/,
+  },
 ];
-
-/** These throw when nothing matches, so they are checks where the test uses their value for nothing. */
-export const THROWING_QUERY =
-  /(?:^|\.)(?:get|find)(?:All)?By(?:Text|Role|LabelText|TestId|Title|PlaceholderText|AltText|DisplayValue)\(_\)$/;

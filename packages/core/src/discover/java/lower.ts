@@ -79,6 +79,8 @@ export class JavaLowering {
       }
       case 'resource':
         return this.declare(node, this.typeOf(node));
+      case 'try_with_resources_statement':
+        return group('block', node, this.all([...(first?.children ?? []), ...children.slice(1)]));
       case 'enhanced_for_statement': {
         const head = this.declare({ ...node, children: children.slice(0, -1) }, this.typeOf(node));
         return group('block', node, [head, ...this.all(children.slice(-1))]);

@@ -18,8 +18,20 @@ const TYPE_DECLARATION = /^(class|interface|enum|record|annotation_type)_declara
 
 export async function loadJavaParser(): Promise<Parse> {
   const parse = await loadGrammar('java', OMITTED);
-  // The grammar takes a NUL for the end of the file.
-  return ({ text }) => readUnit(text, parse(text.replaceAll('\0', ' ')));
+  return ({ text }) => {
+    // The grammar takes a NUL for the end of the file.
+    const written = text.replaceAll('\0', ' ');
+    const tree = parse(written);
+    const simpler = tree.errorAt === undefined ? written : simplifyPatterns(written);
+    return readUnit(text, simpler === written ? tree : parse(simpler));
+  };
+}
+
+/** The grammar knows neither qualified names nor `final` in a record pattern. Offsets stay. */
+function simplifyPatterns(text: string): string {
+  return text.replace(/\b(?:instanceof|case)\s[^;{>\n]{1,400}/g, (pattern) =>
+    pattern.replace(/\b(?:[A-Z]\w*\.)+(?=[A-Z]\w*\()|\bfinal\b/g, (part) => ' '.repeat(part.length)),
+  );
 }
 
 function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {

@@ -170,7 +170,11 @@ export function collectDeclarations(
       (expression.kind === 'binding' || expression.kind === 'property') &&
       expression.value?.kind === 'lambda'
     ) {
-      if (expression.kind === 'binding' && recogniser.standsIn(expression.targets[0]?.name ?? '', expression.value, scope)) return;
+      if (
+        expression.kind === 'binding' &&
+        recogniser.standsIn(expression.targets[0]?.name ?? '', expression.value, scope)
+      )
+        return;
       // A named function runs in whichever suite calls it.
       walk(expression.value, { ...around, detached: true });
       return;

@@ -37,8 +37,7 @@ export function collectExports(
   const add = (name: string, written: Expression): void => {
     const variable = written.kind === 'name' ? scope.variables.get(written.name) : undefined;
     const value = variable?.value ?? written;
-    const runner =
-      value.kind === 'lambda' ? recogniser.wrappedBy(value, scope) : recogniser.resolve(written, scope);
+    const runner = value.kind === 'lambda' ? recogniser.wrappedBy(value, scope) : recogniser.resolve(written, scope);
     if (runner && runner.declares !== 'namespace') unit.exports[name] = exportOf(runner, runner.declares);
     if (value.kind === 'lambda') unit.routines.push({ name, owner: '', lambda: value, scope });
     // Methods of an exported object or class, as page objects have them.

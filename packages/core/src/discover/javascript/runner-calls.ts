@@ -70,7 +70,9 @@ export class RunnerRecogniser {
     const scope = enterLambda(outer, lambda);
     const parameters = lambda.parameters.flat().map(({ name }) => name);
     const mentionsParameter = (expression: Expression): boolean =>
-      expression.kind === 'name' ? parameters.includes(expression.name) : childrenOf(expression).some(mentionsParameter);
+      expression.kind === 'name'
+        ? parameters.includes(expression.name)
+        : childrenOf(expression).some(mentionsParameter);
 
     const runners: Runner[] = [];
     const visit = (expression: Expression): void => {
