@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Place } from '../packages/core/src/model/test-case.ts';
+import { groupBy } from '../packages/core/src/support/collections.ts';
 import { compareText } from '../packages/core/src/support/text.ts';
 
 /** A model's judgement of one test, under the rubric in `docs/classifiers.md`. */
@@ -11,18 +12,21 @@ export interface Label extends Place {
   /** False where a careful reader could answer either way. */
   clear: boolean;
   tags: string[];
-  outcome: number;
-  interaction: number;
+  /** The counts of checks are absent where the reader saw only part of the test. */
+  outcome?: number;
+  interaction?: number;
 }
 
-const PATH = join(import.meta.dirname, 'labels.jsonl');
+const FOLDER = join(import.meta.dirname, 'labels');
 
 export const placeOf = ({ repo, file, line }: Pick<Label, 'repo' | 'file' | 'line'>): string =>
   `${repo}/${file}:${line}`;
 
-export function readLabels(): Label[] {
-  return readFileSync(PATH, 'utf8')
-    .split('\n')
+export function readLabels(folder = FOLDER): Label[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.jsonl'))
+    .sort(compareText)
+    .flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n'))
     .filter(Boolean)
     .map((line) => JSON.parse(line) as Label);
 }
@@ -30,6 +34,10 @@ export function readLabels(): Label[] {
 /** Of two labels for one test, the later stays. */
 export function writeLabels(labels: readonly Label[]): void {
   const byPlace = new Map(labels.map((label) => [placeOf(label), label]));
-  const sorted = [...byPlace].sort(([a], [b]) => compareText(a, b));
-  writeFileSync(PATH, sorted.map(([, label]) => `${JSON.stringify(label)}\n`).join(''));
+  const sorted = [...byPlace.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  for (const [repo, ofRepo] of groupBy(sorted, (label) => label.repo))
+    writeFileSync(
+      join(FOLDER, `${repo.replace('/', '+')}.jsonl`),
+      ofRepo.map((label) => `${JSON.stringify(label)}\n`).join(''),
+    );
 }

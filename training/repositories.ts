@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import type { Subject } from '../packages/core/src/classify/builtin/signals.ts';
 import { languageOf } from '../packages/core/src/discover/languages.ts';
 import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
+import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';
 import type { Language, Place } from '../packages/core/src/model/test-case.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { decode } from '../packages/core/src/support/text.ts';
@@ -13,8 +15,6 @@ export interface Repository {
   repo: string;
   commit: string;
   kind: 'security' | 'application' | 'plain';
-  /** How many of its tests are drawn for labelling. */
-  quota: number;
 }
 
 export interface ReadTest extends Place {
@@ -24,11 +24,22 @@ export interface ReadTest extends Place {
 
 export function readRepositories(): Repository[] {
   const table = readFileSync(join(import.meta.dirname, 'repositories.tsv'), 'utf8');
-  return Papa.parse<Repository>(table, { header: true, skipEmptyLines: true, dynamicTyping: { quota: true } }).data;
+  return Papa.parse<Repository>(table, { header: true, skipEmptyLines: true }).data;
 }
 
 export function checkoutOf(checkouts: string, repo: string): string {
   return resolve(checkouts, repo.replace('/', '+'));
+}
+
+/** The built package's view of a checkout's tests in the repository's language. */
+export function scanCheckout(root: string, { language }: Repository): Entry[] {
+  const script =
+    "const { scan } = await import('methodatlas/core'); console.log(JSON.stringify(await scan([process.argv[1]], { noSource: true })))";
+  const json = execFileSync(process.execPath, ['--input-type=module', '-e', script, root], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+  return (JSON.parse(json) as Atlas).entries.filter(({ test }) => test.language === language);
 }
 
 /** Parses the tests at the given places, as the classifier would get them in a scan. */

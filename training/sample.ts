@@ -1,114 +1,115 @@
 /**
- * Draws tests to be labelled and writes them out as numbered reading sheets.
- * Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER
+ * Draws unlabelled tests and writes them out as numbered reading sheets.
+ * Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [--brief]
+ * Brief sheets show only the end of a long test and no helpers, so their answers count no checks.
  */
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Language } from '../packages/core/src/model/test-case.ts';
-import { groupBy } from '../packages/core/src/support/collections.ts';
-import { standardErrorLog } from '../packages/core/src/support/terminal.ts';
-import { compareText, sha256 } from '../packages/core/src/support/text.ts';
-import { checkoutOf, type ReadTest, readRepositories, readTests } from './repositories.ts';
-import { takeInventory } from '../packages/core/src/inventory/inventory.ts';
-import { selectFromPaths } from '../packages/core/src/inventory/selection.ts';
+import { parseArgs } from 'node:util';
+import type { Entry } from '../packages/core/src/model/atlas.ts';
+import { verdictOf } from '../packages/core/src/model/entry.ts';
+import { compareText, decode, sha256 } from '../packages/core/src/support/text.ts';
+import { placeOf, readLabels } from './labels.ts';
+import { checkoutOf, readRepositories, readTests, type Repository, scanCheckout } from './repositories.ts';
 
 const SHEET_CHARACTERS = 85_000;
-const LONGEST_TEST = 2600;
 const LONGEST_HELPER = 1300;
-const MOST_FROM_A_FILE = 6;
+const LONGEST_BRIEF = 460;
+const MOST_FROM_A_FILE = 8;
 
-/** Each stratum's share of a repository's quota. `rare` and `topic` keep scarce cases from being missed. */
-const STRATA: [string, number, RegExp][] = [
+const RARE =
+  /inject|xss|saniti[sz]|escap|traversal|ssrf|csrf|xxe|redact|mask|audit|leak|sensitive|malicious|pollution|redirect|crlf|spoof|tamper|encrypt|brute|throttl|rate.?limit|zip.?slip|expos/i;
+
+/** Each stratum's share. `doubtful` teaches the most, but only the others give a fair measure. */
+const STRATA: [name: string, share: number, holds: (entry: Entry) => boolean][] = [
+  ['random', 0.2, () => true],
+  ['rare', 0.12, ({ test }) => RARE.test(test.method)],
   [
-    'rare',
-    0.16,
-    /inject|xss|saniti[sz]|escap|traversal|ssrf|csrf|xxe|redact|mask|audit|leak|sensitive|malicious|pollution|redirect|crlf|spoof|tamper|encrypt|brute|throttl|rate.?limit|zip.?slip|expos/i,
+    'doubtful',
+    0.68,
+    (entry) => (verdictOf(entry)?.confidence ?? 0) < (entry.classification.kind === 'security' ? 0.95 : 0.85),
   ],
-  [
-    'topic',
-    0.22,
-    /auth|login|password|token|permission|role|secur|access|forbid|denied|secret|sign|cert|session|cookie|admin|owner|hash|valid|40[13]/i,
-  ],
-  ['mocks', 0.1, /\b[vV]erify\w*\(|Received|Called|MustHave|\.mock\.|sinon/],
-  ['random', 0.52, /^/],
 ];
 
-const [checkouts, sheets] = process.argv.slice(2);
-if (!checkouts || !sheets) throw new Error('Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER');
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { brief: { type: 'boolean' } } });
+const [checkouts, sheets, quota] = positionals;
+if (!checkouts || !sheets || !quota)
+  throw new Error('Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [--brief]');
+const labelled = new Set(readLabels().map(placeOf));
 
-function excerpt(text: string): string {
-  return text
+function draw(root: string, repository: Repository): (Entry['test'] & { stratum: string })[] {
+  const { repo } = repository;
+  // The order of the hashes is a shuffle that needs no seed.
+  const shuffled = scanCheckout(root, repository)
+    .filter(({ test }) => !labelled.has(placeOf({ repo, ...test })))
+    .map((entry) => ({ entry, order: sha256(entry.test.id) }))
+    .sort((a, b) => compareText(a.order, b.order));
+  const perFile = Math.max(
+    MOST_FROM_A_FILE,
+    Math.ceil(Number(quota) / new Set(shuffled.map(({ entry }) => entry.test.file)).size),
+  );
+  const taken = new Map<string, Entry['test'] & { stratum: string }>();
+  const counts = new Map<string, number>();
+  let goal = 0;
+  for (const [stratum, share, holds] of STRATA) {
+    goal += share * Number(quota);
+    for (const { entry } of shuffled) {
+      const { test } = entry;
+      const count = counts.get(test.file) ?? 0;
+      if (taken.size >= goal || taken.has(test.id) || count >= perFile || !holds(entry)) continue;
+      counts.set(test.file, count + 1);
+      taken.set(test.id, { ...test, stratum });
+    }
+  }
+  return [...taken.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+}
+
+const tidy = (text: string): string =>
+  text
     .replace(/^[ \t]+/gm, '')
     .replace(/\n{2,}/g, '\n')
     .replace(/(.{220}).{30,}/g, '$1…');
+
+function brief(root: string, { file, line, endLine }: Entry['test']): string {
+  const body = decode(readFileSync(join(root, file)))
+    .split('\n')
+    .slice(line, endLine)
+    .join('\n');
+  const text = tidy(body)
+    .replace(/^\/\/ ?(arrange|act|assert|given|when|then)\b.*/gim, '')
+    .replace(/\s+/g, ' ');
+  return text.length > LONGEST_BRIEF ? `${text.slice(0, 100)}…${text.slice(100 - LONGEST_BRIEF)}` : text;
 }
 
-async function draw(root: string, language: Language, quota: number): Promise<(ReadTest & { stratum: string })[]> {
-  const selection = selectFromPaths(root, [root], { languages: [language] });
-  const { tests } = await takeInventory({ root, selection, settings: {}, workers: 1, log: standardErrorLog() });
-  // The order of the hashes is a shuffle that needs no seed.
-  const shuffled = tests
-    .filter(({ facts }) => facts.span.end - facts.span.start < LONGEST_TEST * 1.5)
-    .sort((a, b) => compareText(sha256(a.test.id), sha256(b.test.id)));
-  const texts = new Map(
-    [...groupBy(shuffled, ({ test }) => test.file).keys()].map((file) => [
-      file,
-      readFileSync(join(root, file), 'utf8').replace(/\r\n?/g, '\n'),
-    ]),
+async function whole(root: string, test: Entry['test']): Promise<string> {
+  const [read] = await readTests(root, [test]);
+  if (!read) return '';
+  const { text, subject } = read;
+  const helpers = subject.helpers.map(
+    ({ start, end }) =>
+      `\n-- same-file helper:\n${tidy(text.slice(text.lastIndexOf('\n', start) + 1, end)).slice(0, LONGEST_HELPER)}`,
   );
-  const perFile = Math.max(MOST_FROM_A_FILE, Math.ceil((2 * quota) / texts.size));
-  const taken = new Map<string, { file: string; line: number; stratum: string }>();
-  const counts = new Map<string, number>();
-  let goal = 0;
-  for (const [stratum, share, pattern] of STRATA) {
-    goal += share * quota;
-    for (const { test, facts } of shuffled) {
-      if (taken.size >= goal) break;
-      const body = texts.get(test.file)?.slice(facts.span.start, facts.span.end) ?? '';
-      const count = counts.get(test.file) ?? 0;
-      if (taken.has(test.id) || count >= perFile || !pattern.test(stratum === 'mocks' ? body : test.method)) continue;
-      counts.set(test.file, count + 1);
-      taken.set(test.id, { file: test.file, line: test.line, stratum });
-    }
-  }
-  return readTests(root, [...taken.values()]);
+  return tidy(text.slice(subject.candidate.start, subject.candidate.end)) + helpers.join('');
 }
 
-mkdirSync(sheets, { recursive: true });
 const index: string[] = [];
-let sheet = '';
-let sheetCount = 0;
-const flush = (): void => {
-  writeFileSync(join(sheets, `${String(++sheetCount).padStart(3, '0')}.txt`), sheet);
-  sheet = '';
-};
-
-for (const { repo, language, quota } of readRepositories()) {
-  const shown = new Set<object>();
-  for (const { file, line, stratum, text, subject } of await draw(checkoutOf(checkouts, repo), language, quota)) {
-    const { candidate, helpers } = subject;
+const pages = [''];
+for (const repository of readRepositories()) {
+  const { repo } = repository;
+  const root = checkoutOf(checkouts, repo);
+  let heading = '';
+  for (const test of draw(root, repository)) {
+    const { file, line, stratum, method } = test;
     const number = index.push(JSON.stringify({ repo, file, line, stratum }));
-    const name = language === 'javascript' ? candidate.method : candidate.fqcn.split('.').slice(-2).join('.');
-    sheet += `\n#### ${number} ${repo} ${file.split('/').slice(-3).join('/')} :: ${name}\n${excerpt(text.slice(candidate.start, candidate.end))}\n`;
-    for (const helper of helpers.filter(
-      (each) =>
-        !shown.has(each) &&
-        /assert|verify|expect|should|received|throw|fail|must/i.test(text.slice(each.start, each.end)),
-    )) {
-      if (helper.start > candidate.start && helper.end < candidate.end) continue;
-      shown.add(helper);
-      const from = text.lastIndexOf(
-        '\n',
-        helper.start -
-          (text[helper.start] === '{' && /\n\s*$/.test(text.slice(helper.start - 20, helper.start)) ? 20 : 0),
-      );
-      sheet += `-- same-file helper:\n${excerpt(text.slice(from + 1, helper.end)).slice(0, LONGEST_HELPER)}\n`;
-    }
-    if (sheet.length > SHEET_CHARACTERS) {
-      flush();
-      shown.clear();
-    }
+    const page = pages.pop() ?? '';
+    const title = `== ${repo} ${file.split('/').slice(-2).join('/')}\n`;
+    const added = `${title === heading && page ? '' : title}#${number} ${method}\n${values.brief ? brief(root, test) : await whole(root, test)}\n`;
+    heading = title;
+    pages.push(page + added, ...(page.length > SHEET_CHARACTERS ? [''] : []));
   }
 }
-flush();
+mkdirSync(sheets, { recursive: true });
+pages.forEach((page, number) => {
+  writeFileSync(join(sheets, `${String(number + 1).padStart(3, '0')}.txt`), page);
+});
 writeFileSync(join(sheets, 'index.jsonl'), `${index.join('\n')}\n`);
