@@ -32,7 +32,7 @@ export function checkoutOf(checkouts: string, repo: string): string {
 }
 
 /** The built package's view of a checkout's tests in the repository's language. */
-export function scanCheckout(root: string, { language }: Repository): Entry[] {
+export function scanCheckout(root: string, language: Language): Entry[] {
   const script =
     "const { scan } = await import('methodatlas/core'); console.log(JSON.stringify(await scan([process.argv[1]], { noSource: true })))";
   const json = execFileSync(process.execPath, ['--input-type=module', '-e', script, root], {

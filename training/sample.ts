@@ -40,7 +40,7 @@ const labelled = new Set(readLabels().map(placeOf));
 function draw(root: string, repository: Repository): (Entry['test'] & { stratum: string })[] {
   const { repo } = repository;
   // The order of the hashes is a shuffle that needs no seed.
-  const shuffled = scanCheckout(root, repository)
+  const shuffled = scanCheckout(root, repository.language)
     .filter(({ test }) => !labelled.has(placeOf({ repo, ...test })))
     .map((entry) => ({ entry, order: sha256(entry.test.id) }))
     .sort((a, b) => compareText(a.order, b.order));
