@@ -69,7 +69,7 @@ describe.skipIf(!DOTNET)('dotnet test', () => {
   it("keeps the user's loggers", async () => {
     await test(solution, ['One', '--logger', 'trx;LogFileName=mine.trx']);
     expect(solution.exists('One/TestResults/mine.trx')).toBe(true);
-    await test(solution, ['One', '--logger', 'html;LogFileName=mine.html']);
+    await test(solution, ['One', '--logger', 'console;verbosity=normal', '--logger', 'html;LogFileName=mine.html']);
     expect(solution.exists('One/TestResults/mine.html')).toBe(true);
     expect(byMethod(solution.csv('One/TestResults/methodatlas/One/net10.0'), 'status')).toEqual(ONE_PASSED);
   });

@@ -116,7 +116,7 @@ it('leaves source out on request', async () => {
 });
 
 it('shows a sound, a placebo, a skipped and two mislabelled tests in the example', async () => {
-  const { code, stderr } = await new Project().node(
+  const { code, stderr } = await new Project({ 'package.json': '{}' }).node(
     join(ROOT, 'node_modules/jest/bin/jest.js'),
     '--config',
     join(ROOT, 'examples/login-service/jest.config.js'),

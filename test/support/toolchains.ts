@@ -14,5 +14,10 @@ export function program(name: string) {
 
 /** Other people's files, which the project does not hold: SARIF's schema and real frameworks' results. */
 export function samplesFolder() {
-  return needed('METHODATLAS_SAMPLES', process.env.METHODATLAS_SAMPLES);
+  return process.env.METHODATLAS_SAMPLES;
+}
+
+/** The path of a Node.js 26, which Vitest 5 is tested on. */
+export function newestNode() {
+  return needed('METHODATLAS_NODE_26', process.env.METHODATLAS_NODE_26);
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../support/files.ts';
 import { sha256 } from '../support/text.ts';
 
 const MOST_BYTES = 512 * 1024 * 1024;
@@ -53,7 +53,7 @@ export class FactsCache {
     if (!this.isChanged) return;
     const body = Buffer.concat([...this.used.values()]);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(this.path, Buffer.concat([Buffer.from(`${sha256(body)}\n`), body]), { fsync: false });
+    writeWhole(this.path, Buffer.concat([Buffer.from(`${sha256(body)}\n`), body]));
     this.evictOldest();
   }
 

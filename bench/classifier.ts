@@ -1,0 +1,23 @@
+import { resolve } from 'node:path';
+import { classifyOffline } from '../packages/core/src/classify/builtin/classify.ts';
+import { readTests, scanCheckout } from '../training/repositories.ts';
+
+const CASES = [
+  ['spring-projects+spring-security', 'java'],
+  ['bitwarden+server', 'csharp'],
+  ['better-auth+better-auth', 'javascript'],
+] as const;
+
+/** The built-in classifier alone, on one thread, over parsed tests that it has not seen. */
+export async function benchClassifier(checkouts: string): Promise<void> {
+  let [count, milliseconds] = [0, 0];
+  for (const [name, language] of CASES) {
+    const root = resolve(checkouts, name);
+    const tests = await readTests(root, scanCheckout(root, language).map(({ test }) => test));
+    const start = performance.now();
+    for (const { subject } of tests) classifyOffline(subject);
+    milliseconds += performance.now() - start;
+    count += tests.length;
+  }
+  console.log(`builtin: ${count} tests at ${Math.round((count / milliseconds) * 1000)} a second`);
+}
