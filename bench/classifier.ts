@@ -13,7 +13,10 @@ export async function benchClassifier(checkouts: string): Promise<void> {
   let [count, milliseconds] = [0, 0];
   for (const [name, language] of CASES) {
     const root = resolve(checkouts, name);
-    const tests = await readTests(root, scanCheckout(root, language).map(({ test }) => test));
+    const tests = await readTests(
+      root,
+      scanCheckout(root, language).map(({ test }) => test),
+    );
     const start = performance.now();
     for (const { subject } of tests) classifyOffline(subject);
     milliseconds += performance.now() - start;

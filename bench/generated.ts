@@ -9,14 +9,26 @@ export function generatedProject(classes: number, testsPerClass: number): string
     Array.from({ length: classes }, (_, number) => {
       const tests = (write: (name: string, act: string) => string): string =>
         Array.from({ length: testsPerClass }, (_, at) =>
-          write(`${CLAIMS[at % CLAIMS.length] ?? ''}${at}`, `var user = users.find("u${number}");\n    var result = service.handle(user, ${at});`),
+          write(
+            `${CLAIMS[at % CLAIMS.length] ?? ''}${at}`,
+            `var user = users.find("u${number}");\n    var result = service.handle(user, ${at});`,
+          ),
         ).join('\n');
       const path = `part${number % 50}/Case${number}`;
       if (number % 3 === 0)
-        return [`${path}.java`, `class Case${number} {\n${tests((name, act) => `  @Test\n  void ${name}() {\n    ${act}\n    ${CHECKS.Java}\n  }`)}\n}`];
+        return [
+          `${path}.java`,
+          `class Case${number} {\n${tests((name, act) => `  @Test\n  void ${name}() {\n    ${act}\n    ${CHECKS.Java}\n  }`)}\n}`,
+        ];
       if (number % 3 === 1)
-        return [`${path}.cs`, `class Case${number} {\n${tests((name, act) => `  [Fact]\n  void ${name}() {\n    ${act}\n    ${CHECKS.Cs}\n  }`)}\n}`];
-      return [`${path}.test.ts`, tests((name, act) => `it('${name}', () => {\n    ${act}\n    expect(service.log).toHaveBeenCalled();\n});`)];
+        return [
+          `${path}.cs`,
+          `class Case${number} {\n${tests((name, act) => `  [Fact]\n  void ${name}() {\n    ${act}\n    ${CHECKS.Cs}\n  }`)}\n}`,
+        ];
+      return [
+        `${path}.test.ts`,
+        tests((name, act) => `it('${name}', () => {\n    ${act}\n    expect(service.log).toHaveBeenCalled();\n});`),
+      ];
     }),
   );
 }

@@ -11,7 +11,13 @@ import { benchScans } from './scans.ts';
 const repeatable = { type: 'string', multiple: true, default: [] as string[] } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: repeatable, rounds: { type: 'string', default: '5' }, suite: repeatable, without: repeatable, with: repeatable },
+  options: {
+    only: repeatable,
+    rounds: { type: 'string', default: '5' },
+    suite: repeatable,
+    without: repeatable,
+    with: repeatable,
+  },
 });
 const [checkouts] = positionals;
 const rounds = Number(values.rounds);
@@ -22,7 +28,8 @@ async function benchSuites(): Promise<void> {
     const [without, including] = [values.without[index], values.with[index]];
     if (!without || !including) throw new Error('Each --suite needs a --without and a --with command.');
     const [plain, cold, warm] = await sideBySide(['sh', '-c', without], ['sh', '-c', including], folder, rounds);
-    const added = (time: number): string => `${Math.round((time - plain) * 1000)} ms (${((time / plain - 1) * 100).toFixed(1)}%)`;
+    const added = (time: number): string =>
+      `${Math.round((time - plain) * 1000)} ms (${((time / plain - 1) * 100).toFixed(1)}%)`;
     console.log(`${folder}: ${seconds(plain)} without; added cold ${added(cold)}, warm ${added(warm)}`);
   }
 }
@@ -37,4 +44,5 @@ const PARTS = {
 
 console.log(`${availableParallelism()} cores, ${cpus()[0]?.model ?? ''}, Node.js ${process.version}`);
 if (!checkouts) console.log('Without a folder of checkouts, the scans and the classifier are left out.');
-for (const [name, measure] of Object.entries(PARTS)) if (values.only.length === 0 || values.only.includes(name)) await measure();
+for (const [name, measure] of Object.entries(PARTS))
+  if (values.only.length === 0 || values.only.includes(name)) await measure();

@@ -7,7 +7,14 @@ import { generatedProject } from './generated.ts';
 import { emptyCache, METHODATLAS, run, seconds } from './measure.ts';
 
 const LATENCY_MS = 200;
-const VERDICT = { securityRelevant: false, tags: [], displayName: '', reason: 'Plain.', interactionScore: 0, confidence: 1 };
+const VERDICT = {
+  securityRelevant: false,
+  tags: [],
+  displayName: '',
+  reason: 'Plain.',
+  interactionScore: 0,
+  confidence: 1,
+};
 
 function replyTo(body: unknown): string {
   const prompt = (body as { messages: { content: string }[] }).messages.at(-1)?.content ?? '';
@@ -30,7 +37,10 @@ export async function benchModel(): Promise<void> {
   const folder = generatedProject(200, 5);
   const scan = async (name: string, ...extra: string[]): Promise<number> => {
     requests = 0;
-    const timed = await run([...METHODATLAS, '-ai', '-ai-provider', 'openai', '-ai-base-url', url, '-ai-api-key', 'bench-key', ...extra], folder);
+    const timed = await run(
+      [...METHODATLAS, '-ai', '-ai-provider', 'openai', '-ai-base-url', url, '-ai-api-key', 'bench-key', ...extra],
+      folder,
+    );
     console.log(`model, ${name}: ${seconds(timed.seconds)}, ${requests} requests`);
     return timed.seconds;
   };

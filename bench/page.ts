@@ -12,7 +12,14 @@ const FILTER = `async (id, value) => {
   await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
   return performance.now() - start;
 }`;
-const CHANGES = [['verdict', ''], ['search', 'r'], ['search', 'case1 password'], ['search', ''], ['category', 'auth'], ['priority', '0']];
+const CHANGES = [
+  ['verdict', ''],
+  ['search', 'r'],
+  ['search', 'case1 password'],
+  ['search', ''],
+  ['category', 'auth'],
+  ['priority', '0'],
+];
 
 export async function benchPage(): Promise<void> {
   const folder = generatedProject(2000, 25);

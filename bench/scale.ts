@@ -7,7 +7,10 @@ const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("pe
 export async function benchScale(): Promise<void> {
   for (const tests of [10_000, 30_000, 100_000]) {
     emptyCache();
-    const timed = await run([...METHODATLAS.toSpliced(1, 0, '--import', PRINT_PEAK), 'report'], generatedProject(tests / 25, 25));
+    const timed = await run(
+      [...METHODATLAS.toSpliced(1, 0, '--import', PRINT_PEAK), 'report'],
+      generatedProject(tests / 25, 25),
+    );
     const megabytes = Math.round(Number(/peak (\d+)/.exec(timed.stderr)?.[1]) / 1024);
     console.log(`report of ${tests} tests: ${seconds(timed.seconds)}, peak ${megabytes} MB`);
   }

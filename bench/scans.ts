@@ -38,7 +38,9 @@ export async function benchScans(checkouts: string, rounds: number): Promise<voi
     const folder = folderOf(files.map((file) => [file, readFileSync(join(checkout, file))]));
     const [other, cold, warm] = await sideBySide([...(await command()), ...files], WHOLE_JOB, folder, rounds);
     const against = (ours: number): string => `${seconds(ours)} (${(other / ours).toFixed(1)}×)`;
-    console.log(`${name}, ${files.length} files: ${baseline} ${seconds(other)}, cold ${against(cold)}, warm ${against(warm)}`);
+    console.log(
+      `${name}, ${files.length} files: ${baseline} ${seconds(other)}, cold ${against(cold)}, warm ${against(warm)}`,
+    );
 
     emptyCache();
     const [first, second] = [await run(WHOLE_JOB, checkout), await run(WHOLE_JOB, checkout)];

@@ -57,11 +57,9 @@ it('does not count as removed what a scan leaves out, or what an override accept
   const project = await adopted();
   expect((await gate(project, 'test/other.test.js')).code).toBe(0);
   expect((await gate(project, '-exclude', 'login.*')).code).toBe(0);
-  project
-    .edit(FILE, SOUND_TEST, '')
-    .write({
-      '.methodatlas-overrides.yaml': `overrides:\n- { fqcn: test.login, method: "${SOUND}", accept: removed }`,
-    });
+  project.edit(FILE, SOUND_TEST, '').write({
+    '.methodatlas-overrides.yaml': `overrides:\n- { fqcn: test.login, method: "${SOUND}", accept: removed }`,
+  });
   expect((await gate(project)).code).toBe(0);
 });
 

@@ -24,7 +24,18 @@ const project = new Project();
 const scanOne = (file: string, text: string) => scan([project.write({ [file]: text }).path(file)], { noCache: true });
 
 it('gives rows or a named problem for any mutated source, never a fault of its own', async () => {
-  const pieces = [...'(){}[]<>"\'`\\@#$.,;=\n\0', '=>', '/*', '${', '#if A\n', '@Test', '[Fact]', 'it(', 'class ', '😀'];
+  const pieces = [
+    ...'(){}[]<>"\'`\\@#$.,;=\n\0',
+    '=>',
+    '/*',
+    '${',
+    '#if A\n',
+    '@Test',
+    '[Fact]',
+    'it(',
+    'class ',
+    '😀',
+  ];
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(20), fc.constantFrom('', ...pieces)), { maxLength: 5 });
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...SOURCES), edits, async ([file, source], changes) => {
@@ -33,7 +44,8 @@ it('gives rows or a named problem for any mutated source, never a fault of its o
         return text.slice(0, at) + piece + text.slice(at + length);
       }, source);
       const atlas = await scanOne(file, text);
-      for (const { message } of atlas.diagnostics) expect(message).not.toMatch(/Cannot read|is not (a function|iterable)/);
+      for (const { message } of atlas.diagnostics)
+        expect(message).not.toMatch(/Cannot read|is not (a function|iterable)/);
       for (const { test } of atlas.entries) expect(test.endLine).toBeLessThanOrEqual(text.split('\n').length);
       expect(parseCsv(render(atlas))).toHaveLength(atlas.entries.length);
     }),
@@ -41,12 +53,20 @@ it('gives rows or a named problem for any mutated source, never a fault of its o
 });
 
 it('reads back from its CSV the titles that it wrote, and lets none start a formula', async () => {
-  const title = fc.string({ unit: fc.constantFrom(...'ab é😀,;"\n\t=+-#|'), minLength: 1 }).filter((text) => text === text.trim());
+  const title = fc
+    .string({ unit: fc.constantFrom(...'ab é😀,;"\n\t=+-#|'), minLength: 1 })
+    .filter((text) => text === text.trim());
   await fc.assert(
     fc.asyncProperty(fc.array(title, { minLength: 1 }), async (titles) => {
-      const csv = render(await scanOne('titles.test.js', titles.map((text) => `it(${JSON.stringify(text)}, f);`).join('\n')));
+      const csv = render(
+        await scanOne('titles.test.js', titles.map((text) => `it(${JSON.stringify(text)}, f);`).join('\n')),
+      );
       expect(readScanCsv(csv, 'CSV').rows.map(({ method }) => method)).toEqual(titles);
-      expect(parseCsv(csv).flatMap(Object.values).filter((cell) => /^[=+\-@\t]/.test(cell))).toEqual([]);
+      expect(
+        parseCsv(csv)
+          .flatMap(Object.values)
+          .filter((cell) => /^[=+\-@\t]/.test(cell)),
+      ).toEqual([]);
     }),
   );
 });
@@ -66,7 +86,9 @@ it('merges to the same result in any order', async () => {
   const orders = fc
     .array(part, { minLength: 2, maxLength: 5 })
     .chain((parts) => fc.tuple(fc.constant(parts), fc.shuffledSubarray(parts, { minLength: parts.length })));
-  fc.assert(fc.property(orders, ([one, other]) => void expect(mergeEvidence(other, '1')).toEqual(mergeEvidence(one, '1'))));
+  fc.assert(
+    fc.property(orders, ([one, other]) => void expect(mergeEvidence(other, '1')).toEqual(mergeEvidence(one, '1'))),
+  );
 });
 
 it('keeps ids when lines are added', async () => {

@@ -76,7 +76,8 @@ describe('the cache and the workers', () => {
       ),
       'help.js': 'export function check() { expect(x).toBe(1); }',
     });
-  const scan = async (project: Project, ...args: string[]) => (await project.cli('-details', ...BUILTIN, ...args)).stdout;
+  const scan = async (project: Project, ...args: string[]) =>
+    (await project.cli('-details', ...BUILTIN, ...args)).stdout;
 
   it('change no byte, also after a base class and a helper changed', async () => {
     const project = create();

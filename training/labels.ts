@@ -22,6 +22,9 @@ const FOLDER = join(import.meta.dirname, 'labels');
 export const placeOf = ({ repo, file, line }: Pick<Label, 'repo' | 'file' | 'line'>): string =>
   `${repo}/${file}:${line}`;
 
+/** The other strata were drawn for their words, or for the classifier's doubt. */
+export const isFairSample = ({ stratum }: Label): boolean => stratum === 'random' || stratum === 'mocks';
+
 export function readLabels(folder = FOLDER): Label[] {
   return readdirSync(folder)
     .filter((name) => name.endsWith('.jsonl'))

@@ -17,7 +17,8 @@ export interface Repository {
   kind: 'security' | 'application' | 'plain';
 }
 
-export interface ReadTest extends Place {
+export interface ReadTest<T> {
+  place: T;
   text: string;
   subject: Subject;
 }
@@ -43,8 +44,8 @@ export function scanCheckout(root: string, language: Language): Entry[] {
 }
 
 /** Parses the tests at the given places, as the classifier would get them in a scan. */
-export async function readTests<T extends Place>(root: string, places: T[]): Promise<(T & ReadTest)[]> {
-  const tests: (T & ReadTest)[] = [];
+export async function readTests<T extends Place>(root: string, places: T[]): Promise<ReadTest<T>[]> {
+  const tests: ReadTest<T>[] = [];
   for (const [file, inFile] of groupBy(places, (place) => place.file)) {
     const text = decode(readFileSync(join(root, file)));
     const { unit, lines, checks } = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
@@ -54,7 +55,7 @@ export async function readTests<T extends Place>(root: string, places: T[]): Pro
       if (!candidate || !analysis)
         throw new Error(`No test at ${root}/${file}:${place.line}. Is the checkout at its pinned commit?`);
       tests.push({
-        ...place,
+        place,
         text,
         subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers },
       });

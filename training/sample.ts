@@ -1,6 +1,6 @@
 /**
  * Draws unlabelled tests and writes them out as numbered reading sheets.
- * Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [--brief]
+ * Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [OWNER/NAME...] [--brief]
  * Brief sheets show only the end of a long test and no helpers, so their answers count no checks.
  */
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -32,9 +32,11 @@ const STRATA: [name: string, share: number, holds: (entry: Entry) => boolean][] 
 ];
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { brief: { type: 'boolean' } } });
-const [checkouts, sheets, quota] = positionals;
+const [checkouts, sheets, quota, ...only] = positionals;
 if (!checkouts || !sheets || !quota)
-  throw new Error('Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [--brief]');
+  throw new Error(
+    'Usage: tsx training/sample.ts CHECKOUTS SHEETS_FOLDER TESTS_PER_REPOSITORY [OWNER/NAME...] [--brief]',
+  );
 const labelled = new Set(readLabels().map(placeOf));
 
 function draw(root: string, repository: Repository): (Entry['test'] & { stratum: string })[] {
@@ -94,7 +96,7 @@ async function whole(root: string, test: Entry['test']): Promise<string> {
 
 const index: string[] = [];
 const pages = [''];
-for (const repository of readRepositories()) {
+for (const repository of readRepositories().filter(({ repo }) => only.length === 0 || only.includes(repo))) {
   const { repo } = repository;
   const root = checkoutOf(checkouts, repo);
   let heading = '';

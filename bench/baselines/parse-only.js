@@ -5,5 +5,7 @@ import { argv } from 'node:process';
 import { Language, Parser } from 'web-tree-sitter';
 
 await Parser.init();
-const parser = new Parser().setLanguage(await Language.load(createRequire(import.meta.url).resolve('#grammars/csharp')));
+const parser = new Parser().setLanguage(
+  await Language.load(createRequire(import.meta.url).resolve('#grammars/csharp')),
+);
 for (const file of argv.slice(2)) parser.parse(readFileSync(file, 'utf8')).delete();

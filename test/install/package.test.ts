@@ -14,7 +14,8 @@ const sources = { tarball: '', git: `git+${pathToFileURL(origin.dir).href}` };
 
 beforeAll(async () => {
   // A copy, so that uncommitted work is tested too and packing does not rebuild the checkout.
-  const copy = 'git -C "$0" ls-files -zco --exclude-standard | tar -C "$0" --null --ignore-failed-read -T - -c | tar -x';
+  const copy =
+    'git -C "$0" ls-files -zco --exclude-standard | tar -C "$0" --null --ignore-failed-read -T - -c | tar -x';
   await origin.run('sh', ['-c', copy, ROOT]);
   await origin.commit();
   const { code, stdout, output } = await origin.run('sh', ['-c', 'npm ci && npm pack']);
@@ -38,7 +39,10 @@ function expectStatuses(project: Project) {
 
 async function expectVitest(project: Project) {
   project.write({ 'a.test.js': CASES, 'vitest.config.mjs': VITEST_CONFIG });
-  expect(await project.run('npx', ['vitest', 'run'])).toMatchObject({ code: 1, output: expect.stringContaining('FAIL') });
+  expect(await project.run('npx', ['vitest', 'run'])).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('FAIL'),
+  });
   expectStatuses(project);
 }
 

@@ -60,7 +60,8 @@ function usualConfiguration(root: string): string | undefined {
 
 /** Whether options that could not be read ask for a gate. A typo must not switch one off. */
 export function mentionsGate(root: string, given: Options): boolean {
-  if (Object.entries(given).some(([key, value]) => /^fail.?on$/i.test(key) && [value].flat().some(Boolean))) return true;
+  if (Object.entries(given).some(([key, value]) => /^fail.?on$/i.test(key) && [value].flat().some(Boolean)))
+    return true;
   try {
     return /^[^#\n]*\bfail.?on\b/im.test(
       readUserFile(given.config ?? usualConfiguration(root) ?? '', 'configuration file'),

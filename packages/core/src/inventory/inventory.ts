@@ -71,7 +71,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     cache?.save();
   } catch (error) {
     request.log.warn(
-      `The cache in ${cacheFolder ?? ''} could not be written: ${describeError(error).replace(/\.$/, "")}. The next run will be slower.`,
+      `The cache in ${cacheFolder ?? ''} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
     );
   }
   // The sorts are stable, and each file's tests are in order already.

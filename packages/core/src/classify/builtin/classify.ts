@@ -1,12 +1,49 @@
-import type { Verdict } from '../../model/classification.ts';
+import { securityName, securityTags, type Verdict } from '../../model/classification.ts';
+import { VERSION } from '../../support/build-info.ts';
 import model from './model.json' with { type: 'json' };
-import { signalsOf, type Subject } from './signals.ts';
-const w = new Map(Object.entries(model.w));
-export function classifyOffline(s: Subject): Verdict {
-  const sig: any = signalsOf(s); const all = new Map();
-  for (const r of ['name','suite','check','act','setUp','text']) for (const t of sig[r].keys()) if (!t.includes(' ')) all.set(t,1);
-  sig.all = all; let z = model.b;
-  for (const r in sig) for (const t of sig[r].keys()) z += (w.get(r+':'+t) ?? 0) * (model.W as any)[r] / (r==='hostile'?1:Math.sqrt(sig[r].size+4));
-  const p = 1/(1+Math.exp(-z));
-  return {kind:p>.5?'security':'not-security',by:'x',tags:[],reason:'',confidence:Math.max(p,1-p)};
+import { categoryChances, chooseCategories, inputOf, type Network, securityOdds } from './network.ts';
+import { cluesOf, NO_SIGN, reasonFor } from './reason.ts';
+import { signalsOf, type Subject, titlesOf } from './signals.ts';
+import { chanceOf, networkOf } from './stored-model.ts';
+
+/** Below this chance no word is worth quoting. */
+const FAINT = 0.2;
+const MOST_CONFIDENCE = 0.99;
+
+let network: Network | undefined;
+
+export function classifyOffline(subject: Subject): Verdict {
+  network ??= networkOf(model);
+  const signals = signalsOf(subject);
+  const input = inputOf(network.vocabulary, signals);
+  const { logOdds, slopes } = securityOdds(network.weights, input);
+  const chance = chanceOf(model.calibration, logOdds);
+  const isSecurity = chance >= model.calibration.threshold;
+  const verdict: Verdict = {
+    kind: isSecurity ? 'security' : 'not-security',
+    by: `builtin@${VERSION}`,
+    tags: [],
+    reason: chance < FAINT ? NO_SIGN : reasonFor(cluesOf(network, signals, slopes), isSecurity),
+    confidence: Math.min(MOST_CONFIDENCE, Math.round((isSecurity ? chance : 1 - chance) * 100) / 100),
+  };
+  if (!isSecurity) return verdict;
+  const categories = chooseCategories(categoryChances(network.weights, input));
+  return {
+    ...verdict,
+    tags: securityTags(categories),
+    displayName: securityName(categories[0] ?? '', scenarioOf(subject)),
+  };
+}
+
+/** A title as it is, or a method's name as words. */
+function scenarioOf({ candidate }: Subject): string {
+  const name = titlesOf(candidate).at(-1) ?? '';
+  if ('titles' in candidate.declaration) return name;
+  const words = name
+    .replace(/^[Tt]est(?=\p{Lu}|_)/u, '')
+    .split(/_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll})/u);
+  return words
+    .map((word) => (/^\p{Lu}{2}/u.test(word) ? word : word.toLowerCase()))
+    .join(' ')
+    .trim();
 }

@@ -6,7 +6,7 @@ export const CONCEPTS: Record<string, string> = {
   login: `auth authn authenticate authenticator login logon logout log_in log_out logged_in logged_out sign_in sign_out sign_on
     signin signout sso reauthenticate impersonate remember_me`,
   credential: `password passwd pwd passphrase credential api_key apikey secret bearer basic_auth pin client_secret security_stamp`,
-  factor: `mfa otp totp hotp two_factor multi_factor second_factor passkey webauthn fido attestation captcha recaptcha
+  factor: `mfa 2fa otp totp hotp two_factor multi_factor second_factor passkey webauthn fido attestation captcha recaptcha
     recovery_code backup_code verification_code magic_link passcode passwordless one_time`,
   token: `token jwt jws jwe access_token refresh_token id_token ticket nonce claim issuer audience`,
   protocol: `oauth oidc openid saml pkce dpop kerberos spnego ldap ntlm sasl scram cas consent grant introspect authorization_code
@@ -32,7 +32,7 @@ export const CONCEPTS: Record<string, string> = {
     bcrypt scrypt argon crypto cryptography cryptographic salt iv key_pair private_key public_key key_exchange unprotect secure_random
     pgp seal unseal entropy constant_time`,
   signature: `signature sign signer hash digest sha mac cipher algorithm alg jwk jwks fingerprint thumbprint checksum`,
-  transport: `tls ssl mtls https certificate cert keystore truststore trust pem pkcs ocsp crl starttls host_key`,
+  transport: `tls ssl mtls https x509 x.509 certificate cert keystore truststore trust pem pkcs ocsp crl starttls host_key`,
   attack: `attack attacker malicious exploit evil tamper forge forgery spoof hijack vulnerability vulnerable cve ghsa smuggle poison
     pollution pollute brute escalate escalation fixation downgrade redos dos bomb timing enumeration_attack unsafe insecure dangerous
     hostile phishing`,

@@ -1,6 +1,9 @@
 /** What a literal that is meant to attack looks like. */
 const HOSTILE: [kind: string, pattern: RegExp][] = [
-  ['script', /<script|javascript:|vbscript:|\bon(?:error|load|click|mouseover|focus)\s*=|alert\(|<iframe|expression\(/i],
+  [
+    'script',
+    /<script|javascript:|vbscript:|\bon(?:error|load|click|mouseover|focus)\s*=|alert\(|<iframe|expression\(/i,
+  ],
   ['sql', /'\s*or\s+['\d]|;\s*drop\s|union\s+select|'\s*--|\$where|sleep\(\d/i],
   ['path', /(?:\.\.[/\\]){2}|[/\\]\.\.[/\\]|%2e%2e|\.\.%2f|\/etc\/(?:passwd|shadow)|win\.ini/i],
   ['command', /[;|&`]\s*(?:rm|cat|curl|wget|whoami|id)\b|\$\((?:rm|cat|whoami|id)|\$\{jndi:/],

@@ -9,10 +9,11 @@ export interface Word {
   concept?: string;
 }
 
-const WORD = /\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lu}|\d+/gu;
-/** Spellings that splitting by case would tear apart. */
-const WHOLE = /OAuth|OpenI[dD]|WebAuthn|ReDoS|DoS|2FA|2fa|X\.?509|x509/g;
-const FILLER = new Set('a an the test tests should it of to and is be that then given async spec var this await'.split(' '));
+/** It starts with the spellings that splitting by case would tear apart. */
+const WORD = /OAuth|OpenI[dD]|WebAuthn|(?:Re)?DoS|2FA|2fa|[Xx]\.?509|\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lu}|\d+/gu;
+const FILLER = new Set(
+  'a an the test tests should it of to and is be that then given async spec var this await'.split(' '),
+);
 
 /** Crude, but the same for training and use: `validates`, `validated` and `validation` meet in `validat`. */
 function stemOf(word: string): string {
@@ -32,25 +33,27 @@ const CONCEPT_OF = new Map(
   ),
 );
 
-const wordOf = memoize((written: string): Word => {
+const PHRASE_STARTS = new Set([...CONCEPT_OF.keys()].flatMap((words) => words.split(' ').slice(0, -1)));
+
+const wordOf = memoize((written: string): Word & { isFiller: boolean; startsPhrase: boolean } => {
   const text = written.toLowerCase();
   const stem = stemOf(text);
-  return { text, stem, concept: CONCEPT_OF.get(stem) };
+  const concept = CONCEPT_OF.get(stem);
+  const isFiller = !concept && (text.length === 1 || FILLER.has(text) || /^\d/.test(text));
+  return { text, stem, concept, isFiller, startsPhrase: PHRASE_STARTS.has(stem) };
 });
 
 /** The words of an identifier or a title. Two that mean something else together, such as `sign in`, become one. */
 export function wordsOf(text: string): Word[] {
+  const written = (text.match(WORD) ?? []).map(wordOf);
   const words: Word[] = [];
-  for (const written of text.replace(WHOLE, respell).match(WORD) ?? []) {
-    const word = wordOf(written);
-    const previous = words.at(-1);
-    const concept = previous && CONCEPT_OF.get(`${previous.stem} ${word.stem}`);
-    if (concept) words[words.length - 1] = { text: `${previous.text} ${word.text}`, stem: `${previous.stem}_${word.stem}`, concept };
-    else words.push(word);
+  for (let word = written.shift(); word; word = written.shift()) {
+    const next = written[0];
+    const concept = word.startsPhrase && next && CONCEPT_OF.get(`${word.stem} ${next.stem}`);
+    if (concept) {
+      words.push({ text: `${word.text} ${next.text}`, stem: `${word.stem}_${next.stem}`, concept });
+      written.shift();
+    } else if (!word.isFiller) words.push(word);
   }
-  return words.filter(({ text: word, concept }) => concept !== undefined || (word.length > 1 && !FILLER.has(word) && !/^\d/.test(word)));
-}
-
-function respell(word: string): string {
-  return ` ${word.startsWith('2') ? 'mfa' : /509/.test(word) ? 'certificate' : word.toLowerCase()} `;
+  return words;
 }

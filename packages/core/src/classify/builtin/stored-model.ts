@@ -1,0 +1,31 @@
+/** The trained classifier as `model.json` holds it. */
+import { type Network, sigmoid, vocabularyOf } from './network.ts';
+import type { Role } from './signals.ts';
+
+export interface Calibration {
+  slope: number;
+  offset: number;
+  /** The chance from which a test is called a security test. */
+  threshold: number;
+}
+
+export interface StoredModel {
+  calibration: Calibration;
+  /** Each role's terms, joined by spaces, in the order of their rows. */
+  terms: Record<Role, string>;
+  /** Base64 of signed bytes, which are multiples of `step`. */
+  weights: string;
+  step: number;
+}
+
+export function networkOf({ terms, weights, step }: StoredModel): Network {
+  const bytes = new Int8Array(Buffer.from(weights, 'base64'));
+  return {
+    vocabulary: vocabularyOf((role) => terms[role].split(' ')),
+    weights: new Float32Array(bytes).map((weight) => weight * step),
+  };
+}
+
+export function chanceOf({ slope, offset }: Calibration, logOdds: number): number {
+  return sigmoid(slope * logOdds + offset);
+}

@@ -1,0 +1,94 @@
+/** Stochastic gradient descent for the built-in classifier. The same examples give the same weights. */
+import {
+  CATEGORIES,
+  categoryChances,
+  type Input,
+  inputOf,
+  type Network,
+  ROW,
+  securityOdds,
+  sigmoid,
+  UNITS,
+  vocabularyOf,
+} from '../packages/core/src/classify/builtin/network.ts';
+import type { Role, Signals } from '../packages/core/src/classify/builtin/signals.ts';
+import type { Label } from './labels.ts';
+
+export interface Example {
+  label: Label;
+  signals: Signals;
+}
+
+/** A term that fewer repositories use names their subject, not security. */
+const FEWEST_REPOSITORIES = 4;
+const EPOCHS = 12;
+const RATE = 0.04;
+const CATEGORY_RATE = 0.15;
+/** Hiding terms at random keeps the network from leaning on any one of them. */
+const DROPOUT = 0.5;
+/** The target for a label that is not clear. */
+const UNCLEAR = 0.85;
+/** How much error a term absorbs before its steps shrink. */
+const PATIENCE = 10;
+
+function seededRandom(): () => number {
+  let state = 1;
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+function commonTerms(examples: Example[], role: Role): string[] {
+  const users = new Map<string, Set<string>>();
+  for (const { label, signals } of examples)
+    for (const term of signals[role].keys()) users.set(term, (users.get(term) ?? new Set<string>()).add(label.repo));
+  return [...users].flatMap(([term, { size }]) => (size >= FEWEST_REPOSITORIES ? term : [])).sort();
+}
+
+export function fit(examples: Example[]): Network {
+  const random = seededRandom();
+  const vocabulary = vocabularyOf((role) => commonTerms(examples, role));
+  const rows = Object.values(vocabulary).reduce((total, { size }) => total + size, 1);
+  const weights = new Float32Array(rows * ROW).map((_, at) =>
+    at % ROW > 0 && at % ROW < UNITS ? (random() - 0.5) / 20 : 0,
+  );
+  const absorbed = new Float32Array(rows).fill(PATIENCE);
+  const inputs = examples.map(({ label, signals }) => ({ label, input: inputOf(vocabulary, signals), order: 0 }));
+
+  const descend = (row: number, first: number, gradients: number[], step: number): void => {
+    for (let column = 0, at = row * ROW + first; column < gradients.length; column++, at++)
+      weights[at] = (weights[at] ?? 0) - step * (gradients[column] ?? 0);
+  };
+
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const fading = 1 - epoch / EPOCHS;
+    for (const each of inputs) each.order = random();
+    for (const { label, input: whole } of inputs.sort((a, b) => a.order - b.order)) {
+      const input = thinned(whole, random);
+      const { logOdds, slopes } = securityOdds(weights, input);
+      const certainty = label.clear ? 1 : UNCLEAR;
+      const error = sigmoid(logOdds) - (label.security ? certainty : 1 - certainty);
+      const categoryErrors = label.security
+        ? categoryChances(weights, input).map(
+            (chance, at) => chance - Number(label.tags.includes(CATEGORIES[at] ?? '')),
+          )
+        : [];
+      input.rows.forEach((row, index) => {
+        const value = input.values[index] ?? 0;
+        const total = (absorbed[row] = (absorbed[row] ?? 0) + (error * value) ** 2);
+        const step = fading * value * Math.sqrt(PATIENCE / total);
+        descend(row, 0, slopes, RATE * step * error);
+        descend(row, UNITS, categoryErrors, CATEGORY_RATE * step);
+      });
+    }
+  }
+  return { vocabulary, weights };
+}
+
+function thinned({ rows, values }: Input, random: () => number): Input {
+  const kept: Input = { rows: [0], values: [1] };
+  for (let index = 1; index < rows.length; index++) {
+    if (random() < DROPOUT) continue;
+    kept.rows.push(rows[index] ?? 0);
+    kept.values.push((values[index] ?? 0) / (1 - DROPOUT));
+  }
+  return kept;
+}

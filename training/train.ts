@@ -1,0 +1,106 @@
+/**
+ * Measures the built-in classifier on repositories that it was not trained on, then trains it on all.
+ * Usage: npm run train -- CHECKOUTS
+ */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  categoryChances,
+  chooseCategories,
+  inputOf,
+  type Network,
+  securityOdds,
+} from '../packages/core/src/classify/builtin/network.ts';
+import { type Role, ROLES, signalsOf } from '../packages/core/src/classify/builtin/signals.ts';
+import { type Calibration, chanceOf, type StoredModel } from '../packages/core/src/classify/builtin/stored-model.ts';
+import { groupBy, unique } from '../packages/core/src/support/collections.ts';
+import { f1, share } from './figures.ts';
+import { type Example, fit } from './fit.ts';
+import { isFairSample, type Label, readLabels } from './labels.ts';
+import { checkoutOf, readRepositories, readTests } from './repositories.ts';
+
+const FOLDS = 3;
+const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/model.json');
+
+interface Prediction {
+  label: Label;
+  logOdds: number;
+  firstTag: string;
+}
+
+function predictLeftOut(examples: Example[]): Prediction[] {
+  const repos = unique(examples.map(({ label }) => label.repo));
+  const folds = groupBy(examples, ({ label }) => repos.indexOf(label.repo) % FOLDS);
+  return [...folds].flatMap(([fold, leftOut]) => {
+    const { vocabulary, weights } = fit([...folds].flatMap(([other, kept]) => (other === fold ? [] : kept)));
+    return leftOut
+      .filter(({ label }) => isFairSample(label))
+      .map(({ label, signals }) => {
+        const input = inputOf(vocabulary, signals);
+        const [firstTag = ''] = chooseCategories(categoryChances(weights, input));
+        return { label, logOdds: securityOdds(weights, input).logOdds, firstTag };
+      });
+  });
+}
+
+const round = (value: number): number => Number(value.toPrecision(3));
+const securityF1 = (predictions: Prediction[], calibration: Calibration): number =>
+  f1(
+    predictions,
+    ({ label }) => label.security,
+    ({ logOdds }) => chanceOf(calibration, logOdds) >= calibration.threshold,
+  );
+
+/** Platt scaling, then the threshold with the best F1. */
+function calibrate(predictions: Prediction[]): Calibration {
+  const scale = { slope: 1, offset: 0, threshold: 0.5 };
+  for (let step = 0; step < 500; step++) {
+    const before = { ...scale };
+    for (const { label, logOdds } of predictions) {
+      const error = (chanceOf(before, logOdds) - Number(label.security)) / predictions.length;
+      scale.slope -= error * logOdds;
+      scale.offset -= error;
+    }
+  }
+  return [0.35, 0.4, 0.45, 0.5]
+    .map((threshold) => ({ slope: round(scale.slope), offset: round(scale.offset), threshold }))
+    .reduce((best, next) => (securityF1(predictions, next) > securityF1(predictions, best) ? next : best));
+}
+
+function report(name: string, predictions: Prediction[], calibration: Calibration): void {
+  const chance = ({ logOdds }: Prediction): number => chanceOf(calibration, logOdds);
+  const isSaid = (each: Prediction): boolean => chance(each) >= calibration.threshold;
+  const clear = predictions.filter(({ label }) => label.clear);
+  const agreed = predictions.filter((each) => each.label.security && isSaid(each));
+  const confident = predictions.filter((each) => Math.abs(chance(each) - 0.5) >= 0.3);
+  console.log(`${name}: security ${share(predictions, ({ label }) => label.security)}
+  F1 ${securityF1(predictions, calibration).toFixed(3)}, on clear labels ${securityF1(clear, calibration).toFixed(3)}
+  first tag ${share(agreed, ({ label, firstTag }) => label.tags.includes(firstTag))}
+  right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
+}
+
+function store({ vocabulary, weights }: Network, calibration: Calibration): StoredModel {
+  const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
+  const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));
+  const terms = Object.fromEntries(ROLES.map((role) => [role, [...vocabulary[role].keys()].join(' ')])) as Record<
+    Role,
+    string
+  >;
+  return { calibration, step, terms, weights: Buffer.from(bytes.buffer).toString('base64') };
+}
+
+const [checkouts] = process.argv.slice(2);
+if (!checkouts) throw new Error('Usage: npm run train -- CHECKOUTS');
+const examples: Example[] = [];
+for (const [repo, labels] of groupBy(readLabels(), (label) => label.repo))
+  for (const { place, subject } of await readTests(checkoutOf(checkouts, repo), labels))
+    examples.push({ label: place, signals: signalsOf(subject) });
+
+const predictions = predictLeftOut(examples);
+const calibration = calibrate(predictions);
+report('Left-out repositories', predictions, calibration);
+const repositories = new Map(readRepositories().map((repository) => [repository.repo, repository]));
+for (const key of ['language', 'kind'] as const)
+  for (const [name = '', some] of groupBy(predictions, ({ label }) => repositories.get(label.repo)?.[key]))
+    report(name, some, calibration);
+writeFileSync(MODEL, `${JSON.stringify(store(fit(examples), calibration), null, 1)}\n`);
