@@ -5,7 +5,7 @@ import { unique } from '../packages/core/src/support/collections.ts';
 import { emptyCache, folderOf, METHODATLAS, ROOT, run, seconds, sideBySide, WHOLE_JOB } from './measure.ts';
 
 const BASELINES = join(ROOT, 'bench/baselines');
-const JAVAPARSER = 'com.github.javaparser:javaparser-core:3.27.1';
+const JAVAPARSER = 'com.github.javaparser:javaparser-core:3.28.2';
 
 async function javaParser(): Promise<string[]> {
   const folder = folderOf([]);

@@ -55,6 +55,9 @@ table(
     ['InOrder order = inOrder(store); order.verify(store).load();', '0/1'],
     ['expect(store.load()).andReturn(1); replay(store); verify(store);', '0/1'],
     ['verify(getRequestedFor(urlEqualTo("/")));', '0/1'],
+    ['Store store = open(); store.create(user); verify(log).write();', '0/1'],
+    ['verify(store).save(argThat(user -> { assertEquals("a", user.name); return true; }));', '0/2'],
+    ['verify(store).save(saved.capture()); var m = Wire.Message.parseFrom(saved.getValue()); assertNull(m.id);', '0/2'],
     ['verify(store).save(saved.capture()); User user = saved.getValue(); nameIs(user);', '0/2'],
     ['twoChecks(); twoChecks(); assertSaved();', '4/1'],
     ['logIn(); isDenied();', '1/0'],
@@ -100,6 +103,10 @@ table(
     [
       'var nextCalled = false; F(() => nextCalled = true); Assert.True(nextCalled); fake.LoadWasCalled.ShouldBeFalse();',
       '0/2',
+    ],
+    [
+      'Map saved = null; store.Save(Arg.Do<Map>(m => saved = m)); saved.TryGetValue("k", out var v); Assert.Equal(1, v);',
+      '0/1',
     ],
     [
       'User saved = null; store.Setup(s => s.Save(It.IsAny<User>())).Callback<User>(u => saved = u); F(); Assert.Equal("a", saved.Name);',

@@ -202,6 +202,8 @@ export class CheckAnalyser {
       const takesRecorded = recordedArguments.includes(true);
       if (match.role && index >= match.at) subjectIsRecorded ??= takesRecorded;
 
+      if (isRecorded) this.declareOutArguments(call, frame.scope);
+
       if (callee?.link === link) {
         const inner = this.inline(callee.lambda, callee.scope, link.name, call, recordedArguments, frame);
         helperChecks = inner.checks.length > 0;
@@ -239,6 +241,14 @@ export class CheckAnalyser {
       if (kind) this.add(frame, expression, kind, match.library, kind === 'interaction' && saysNever(signature, links));
     }
     return isRecorded;
+  }
+
+  /** What a recorded value hands out through `out var` is recorded too. */
+  private declareOutArguments({ args }: Call, scope: Scope): void {
+    for (const [name, variable] of openScope(scope, args).variables) {
+      scope.variables.set(name, variable);
+      this.mark(variable, true);
+    }
   }
 
   private kindOf(
@@ -309,7 +319,7 @@ function emptyAnalysis(): Analysis {
 /** `JSON.parse(x)` or `new URL(x)` is still `x`; what the code under test makes of `x` is an outcome. */
 function convertsArgument(links: Link[], index: number, variable: Variable | undefined): boolean {
   const root = links[0]?.name ?? '';
-  if (links[index]?.call?.form === 'awaited' || index > 1) return false;
+  if (links[index]?.call?.form === 'awaited' || links.slice(1, index).some(({ call }) => call)) return false;
   return (
     (index === 0 && /parse|decod|extract|read|string|^to/i.test(root)) || (isCapitalised(root) && !variable?.value)
   );

@@ -11,7 +11,7 @@ export const CSHARP_LIBRARIES: Library[] = [
   {
     name: 'NSubstitute',
     stubbing:
-      /\.(?:Returns|Throws)(?:Async|Null)?(?:ForAnyArgs)?(?<!^(?:\w+\.)*(?:\w*Assert|Should)\.\w+)\(|\.When(?:ForAnyArgs)?\(=>\)\.|^Arg\.Do\(|\.AndDoes\(/,
+      /\.(?:Returns|Throws)(?:Async|Null)?(?:ForAnyArgs)?(?<!^(?:\w+\.)*(?:\w*Assert|Should)\.\w+)\(|\.When(?:ForAnyArgs)?\(=>\)\.|^Arg\.Do\(|^(?:Arg|It)\.Is\(=>|\.AndDoes\(/,
     unfinished: /\.(?:Received|DidNotReceive)(?:WithAnyArgs)?\(_?\)$/,
     interaction: /\.(?:Received|DidNotReceive)(?:WithAnyArgs)?\(_?\)\.|^Received\.InOrder\(/,
     recorded: /\.ReceivedCalls\(/,

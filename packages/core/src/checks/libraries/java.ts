@@ -4,7 +4,7 @@ export const JAVA_LIBRARIES: Library[] = [
   {
     name: 'Mockito',
     stubbing:
-      /^(?:\w*Mockito\.|lenient\(\)\.)?(?:when|given|do(?:Return|Throw|Answer|Nothing|CallRealMethod)|will(?:Return|Throw|Answer|DoNothing|CallRealMethod)?)\(.*\)\.(?:then(?:Return|Throw|Answer|Call\w+)|then\(=>|will|when\(_|given\(_|do[A-Z])/,
+      /^(?:\w*Mockito\.|lenient\(\)\.)?(?:when|given|do(?:Return|Throw|Answer|Nothing|CallRealMethod)|will(?:Return|Throw|Answer|DoNothing|CallRealMethod)?)\(.*\)\.(?:then(?:Return|Throw|Answer|Call\w+)|then\(=>|will|when\(_|given\(_|do[A-Z])|^(?:\w+\.)?(?:argThat|assertArg)\(=>\)$/,
     unfinished: /^Mockito\.verify\(_\)$|^(?:BDDMockito\.)?then\(_\)\.should\(_?\)$/,
     interaction:
       /^(?:\w*Mockito\.|(?:<InOrder>\w+|\w*[oO]rder\w*(?:\(_\))?)\.)?verify\(_\)\.\w+\(|(?:^|\.)verify(?:No(?:More)?Interactions|ZeroInteractions|Static|Private|New)\(|\bthen\(_\)\.should\w*\(|^<MockedStatic>\w+\.verify\(|\.verify\(=>\)$/,
@@ -27,7 +27,8 @@ export const JAVA_LIBRARIES: Library[] = [
     interaction: /^(?:WireMock\.|<WireMock\w*>\w+\.|\w*(?:[mM]ock|[sS]erver|wm)\w*\.)?verify(?:That)?\(_\)$/,
     recorded: /\b(?:getAllServeEvents|findRequestsMatching)\(|^findAll\(/,
   },
-  { name: 'MockWebServer', recorded: /\.(?:takeRequest|getRequestCount)\(/ },
+  // The request that it took went over the wire, so a check on that is an outcome.
+  { name: 'MockWebServer', recorded: /\.getRequestCount\(/ },
   {
     name: 'MockRestServiceServer',
     stubbing: /\.andRespond\(/,
@@ -69,7 +70,7 @@ export const JAVA_LIBRARIES: Library[] = [
     name: 'StepVerifier',
     unfinished: /^StepVerifier\.create\(_\)(?:\.(?:expect|assert|consume|then)\w*\([^)]*\))*$/,
     outcome:
-      /^(?:<\w+>\w+|StepVerifier)\.(?:create|withVirtualTime)\(|(?<=\.)(?:verify(?:Complete|Error\w*|Timeout|ThenAssertThat)\(|expect(?:Complete|Error\w*|Next\w*)\(.*\.verify\()/,
+      /^StepVerifier\.(?:create|withVirtualTime)\(|(?<=\.)(?:verify(?:Complete|Error\w*|Timeout|ThenAssertThat)\(|expect(?:Complete|Error\w*|Next\w*)\(.*\.verify\()/,
   },
   { name: 'PublisherProbe', interaction: /\.assertWas(?:Not)?(?:Subscribed|Requested|Cancelled)\(/ },
   {

@@ -15,7 +15,7 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
   },
   {
     name: 'Sinon',
-    stubbing: /\.callsFake\(|^(?:sinon|sandbox)\.(?:spy|stub|fake)\(/,
+    stubbing: /\.callsFake\(|^(?:sinon|sandbox)\.(?:spy|stub|fake|match)\(/,
     interaction:
       /\bassert\.(?:called\w*|notCalled|callCount|callOrder|(?:always|never)Called\w*|threw|alwaysThrew)\(|(?:\bexpect\(_\)|\bshould(?:\(_\))?)\.(?:\w+\.)*(?:called\w*|callCount|(?:always|never)Called\w*)\b|^\w*[mM]ock\w*\.verify\(\)$|^(?:sinon|sandbox)\.verify(?:AndRestore)?\(\)$|^td\.verify\(|^verify\(_\)\.(?:once|twice|never|called\w*|times|atLeast|atMost)\(/,
     recorded:

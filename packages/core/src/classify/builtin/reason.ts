@@ -21,6 +21,8 @@ interface Clue {
   shown: string;
   /** Its share of the log odds. */
   effect: number;
+  /** The part that known concepts contribute. Other words say little to a reader. */
+  conceptEffect: number;
 }
 
 /** Each piece of source text with its effect, the most security-like first. */
@@ -34,8 +36,10 @@ export function cluesOf({ vocabulary, weights }: Network, signals: Signals, slop
     if (!shown) return;
     const start = (rows[index + 1] ?? 0) * ROW;
     const weight = slopes.reduce((total, slope, unit) => total + slope * (weights[start + unit] ?? 0), 0);
-    const clue = clues.get(shown) ?? { role, shown, effect: 0 };
-    clue.effect += weight * (values[index + 1] ?? 0);
+    const clue = clues.get(shown) ?? { role, shown, effect: 0, conceptEffect: 0 };
+    const effect = weight * (values[index + 1] ?? 0);
+    clue.effect += effect;
+    if (term.startsWith('#') || role === 'hostile') clue.conceptEffect += effect;
     clues.set(shown, clue);
   });
   return [...clues.values()].sort((a, b) => b.effect - a.effect);
@@ -44,7 +48,11 @@ export function cluesOf({ vocabulary, weights }: Network, signals: Signals, slop
 /** The strongest of the clues on one side, without those that add little. */
 function describe(clues: Clue[], most: number): string {
   const least = Math.abs(clues[0]?.effect ?? 0) / 5;
-  const chosen = clues.slice(0, most).filter(({ effect }) => Math.abs(effect) >= least);
+  const chosen = clues
+    .filter(
+      ({ effect, conceptEffect }, rank) => Math.abs(effect) >= least && (rank === 0 || conceptEffect / effect > 0.25),
+    )
+    .slice(0, most);
   const parts = PHRASES.flatMap(([role, phrase]) => {
     const quoted = chosen.filter((clue) => clue.role === role).map(({ shown }) => `'${shorten(oneLine(shown), 60)}'`);
     return quoted.length > 0 ? `${phrase} ${LIST.format(quoted)}` : [];

@@ -124,6 +124,8 @@ export class CSharpLowering {
         const targets = [{ name: textOf(this.text, first).replace(/^this\.|\[[^]*/g, '') }];
         return { kind: 'binding', start, end, targets, value: last && this.one(last), declares: false };
       }
+      case 'declaration_expression':
+        return { kind: 'binding', start, end, targets: [{ name: textOf(this.text, last) }], declares: true };
       case 'foreach_statement': {
         const source = children.at(-2);
         const targets = [{ name: textOf(this.text, children.at(-3)) }];
