@@ -11,16 +11,18 @@ import {
   UNITS,
   vocabularyOf,
 } from '../packages/core/src/classify/builtin/network.ts';
-import type { Role, Signals } from '../packages/core/src/classify/builtin/signals.ts';
+import { ROLES, type Signal } from '../packages/core/src/classify/builtin/signals.ts';
+import type { Term } from '../packages/core/src/classify/builtin/terms.ts';
+import { compareText } from '../packages/core/src/support/text.ts';
 import type { Label } from './labels.ts';
 
 export interface Example {
   label: Label;
-  signals: Signals;
+  signals: Signal[];
 }
 
 /** A term that fewer repositories use names their subject, not security. */
-const FEWEST_REPOSITORIES = 4;
+const FEWEST_REPOSITORIES = 3;
 const EPOCHS = 12;
 const RATE = 0.04;
 const CATEGORY_RATE = 0.15;
@@ -36,20 +38,25 @@ function seededRandom(): () => number {
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-function commonTerms(examples: Example[], role: Role): string[] {
-  const users = new Map<string, Set<string>>();
+/** For each role, the terms that are common enough to learn. */
+export function commonTerms(examples: Example[]): Term[][] {
+  const users = ROLES.map(() => new Map<Term, Set<string>>());
   for (const { label, signals } of examples)
-    for (const term of signals[role].keys()) users.set(term, (users.get(term) ?? new Set<string>()).add(label.repo));
-  return [...users].flatMap(([term, { size }]) => (size >= FEWEST_REPOSITORIES ? term : [])).sort();
+    for (const { role, term } of signals) users[role]?.set(term, (users[role].get(term) ?? new Set<string>()).add(label.repo));
+  return users.map((ofRole) =>
+    [...ofRole].flatMap(([term, { size }]) => (size >= FEWEST_REPOSITORIES ? term : [])).sort((a, b) => compareText(a.name, b.name)),
+  );
 }
 
 export function fit(examples: Example[]): Network {
   const random = seededRandom();
-  const vocabulary = vocabularyOf((role) => commonTerms(examples, role));
-  const rows = Object.values(vocabulary).reduce((total, { size }) => total + size, 1);
+  const terms = commonTerms(examples);
+  const vocabulary = vocabularyOf(terms);
+  const rows = terms.flat().length + 1;
   const weights = new Float32Array(rows * ROW).map((_, at) =>
     at % ROW > 0 && at % ROW < UNITS ? (random() - 0.5) / 20 : 0,
   );
+  const network = { vocabulary, weights, step: 1 };
   const absorbed = new Float32Array(rows).fill(PATIENCE);
   const inputs = examples.map(({ label, signals }) => ({ label, input: inputOf(vocabulary, signals), order: 0 }));
 
@@ -63,11 +70,11 @@ export function fit(examples: Example[]): Network {
     for (const each of inputs) each.order = random();
     for (const { label, input: whole } of inputs.sort((a, b) => a.order - b.order)) {
       const input = thinned(whole, random);
-      const { logOdds, slopes } = securityOdds(weights, input);
+      const { logOdds, slopes } = securityOdds(network, input);
       const certainty = label.clear ? 1 : UNCLEAR;
       const error = sigmoid(logOdds) - (label.security ? certainty : 1 - certainty);
       const categoryErrors = label.security
-        ? categoryChances(weights, input).map(
+        ? categoryChances(network, input).map(
             (chance, at) => chance - Number(label.tags.includes(CATEGORIES[at] ?? '')),
           )
         : [];
@@ -80,7 +87,7 @@ export function fit(examples: Example[]): Network {
       });
     }
   }
-  return { vocabulary, weights };
+  return network;
 }
 
 function thinned({ rows, values }: Input, random: () => number): Input {

@@ -8,18 +8,17 @@ import {
   categoryChances,
   chooseCategories,
   inputOf,
-  type Network,
   securityOdds,
 } from '../packages/core/src/classify/builtin/network.ts';
 import { type Role, ROLES, signalsOf } from '../packages/core/src/classify/builtin/signals.ts';
 import { type Calibration, chanceOf, type StoredModel } from '../packages/core/src/classify/builtin/stored-model.ts';
 import { groupBy, unique } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
-import { type Example, fit } from './fit.ts';
+import { commonTerms, type Example, fit } from './fit.ts';
 import { isFairSample, type Label, readLabels } from './labels.ts';
 import { checkoutOf, readRepositories, readTests } from './repositories.ts';
 
-const FOLDS = 3;
+const FOLDS = 10;
 const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/model.json');
 
 interface Prediction {
@@ -32,13 +31,13 @@ function predictLeftOut(examples: Example[]): Prediction[] {
   const repos = unique(examples.map(({ label }) => label.repo));
   const folds = groupBy(examples, ({ label }) => repos.indexOf(label.repo) % FOLDS);
   return [...folds].flatMap(([fold, leftOut]) => {
-    const { vocabulary, weights } = fit([...folds].flatMap(([other, kept]) => (other === fold ? [] : kept)));
+    const network = fit([...folds].flatMap(([other, kept]) => (other === fold ? [] : kept)));
     return leftOut
       .filter(({ label }) => isFairSample(label))
       .map(({ label, signals }) => {
-        const input = inputOf(vocabulary, signals);
-        const [firstTag = ''] = chooseCategories(categoryChances(weights, input));
-        return { label, logOdds: securityOdds(weights, input).logOdds, firstTag };
+        const input = inputOf(network.vocabulary, signals);
+        const [firstTag = ''] = chooseCategories(categoryChances(network, input));
+        return { label, logOdds: securityOdds(network, input).logOdds, firstTag };
       });
   });
 }
@@ -79,13 +78,12 @@ function report(name: string, predictions: Prediction[], calibration: Calibratio
   right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
 }
 
-function store({ vocabulary, weights }: Network, calibration: Calibration): StoredModel {
+function store(examples: Example[], calibration: Calibration): StoredModel {
+  const weights = [...fit(examples).weights];
   const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
   const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));
-  const terms = Object.fromEntries(ROLES.map((role) => [role, [...vocabulary[role].keys()].join(' ')])) as Record<
-    Role,
-    string
-  >;
+  const names = commonTerms(examples).map((terms, role) => [ROLES[role], terms.map(({ name }) => name).join(' ')]);
+  const terms = Object.fromEntries(names) as Record<Role, string>;
   return { calibration, step, terms, weights: Buffer.from(bytes.buffer).toString('base64') };
 }
 
@@ -103,4 +101,4 @@ const repositories = new Map(readRepositories().map((repository) => [repository.
 for (const key of ['language', 'kind'] as const)
   for (const [name = '', some] of groupBy(predictions, ({ label }) => repositories.get(label.repo)?.[key]))
     report(name, some, calibration);
-writeFileSync(MODEL, `${JSON.stringify(store(fit(examples), calibration), null, 1)}\n`);
+writeFileSync(MODEL, `${JSON.stringify(store(examples, calibration), null, 1)}\n`);

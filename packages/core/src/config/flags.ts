@@ -51,7 +51,7 @@ const ROWS: Row[] = [
   ['ai-max-class-chars N', 'ai.maxClassChars', 'Larger classes stay unclassified (default 40000)'],
   ['ai-timeout-sec N', 'ai.timeoutSec', 'For one request (default 90)'],
   ['ai-max-retries N', 'ai.maxRetries', 'After a temporary failure (default 1)'],
-  ['ai-concurrency N', 'ai.concurrency', 'Requests at a time (default 8; 2 for Ollama)'],
+  ['ai-concurrency N', 'ai.concurrency', 'Requests at a time (default 12; 2 for Ollama)'],
   ['ai-budget-sec N', 'ai.budgetSec', 'The longest wait for the model (default 60 after a test run, else none)'],
   ['ai-cache FILE', 'ai.cache', "Read a model's answers from this file"],
   ['ai-cache-out FILE', 'ai.cacheOut', "Write a model's answers to this file"],

@@ -16,18 +16,18 @@ export function classifyOffline(subject: Subject): Verdict {
   network ??= networkOf(model);
   const signals = signalsOf(subject);
   const input = inputOf(network.vocabulary, signals);
-  const { logOdds, slopes } = securityOdds(network.weights, input);
+  const { logOdds, slopes } = securityOdds(network, input);
   const chance = chanceOf(model.calibration, logOdds);
   const isSecurity = chance >= model.calibration.threshold;
   const verdict: Verdict = {
     kind: isSecurity ? 'security' : 'not-security',
     by: `builtin@${VERSION}`,
     tags: [],
-    reason: chance < FAINT ? NO_SIGN : reasonFor(cluesOf(network, signals, slopes), isSecurity),
+    reason: chance < FAINT ? NO_SIGN : reasonFor(cluesOf(network, signals, input, slopes), isSecurity),
     confidence: Math.min(MOST_CONFIDENCE, Math.round((isSecurity ? chance : 1 - chance) * 100) / 100),
   };
   if (!isSecurity) return verdict;
-  const categories = chooseCategories(categoryChances(network.weights, input));
+  const categories = chooseCategories(categoryChances(network, input));
   return {
     ...verdict,
     tags: securityTags(categories),

@@ -1,58 +1,70 @@
 /** The learned part: a network with one small hidden layer over the signals. Training uses the same arithmetic. */
 import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
-import { type Role, ROLES, type Signals, strengthOf } from './signals.ts';
+import { type Role, ROLES, type Signal } from './signals.ts';
+import type { Term } from './terms.ts';
 
 export const CATEGORIES = [...TAXONOMY_MEANINGS.keys()];
 /** The first unit is linear. Of the others, which are rectified, half speak for security and half against. */
 export const UNITS = 9;
 /** A term's row holds a weight for each unit, then one for each category. */
 export const ROW = UNITS + CATEGORIES.length;
+/** How much each role's terms count before any is learned. */
+const SHARES: Record<Role, number> = { name: 3, suite: 1.5, check: 1.5, act: 1, setUp: 1, text: 0.7, hostile: 2.5, pair: 1, any: 3 };
 const CONCEPT_BOOST = 1.5;
 
-/** Each role's known terms, with their rows. Row 0 is the bias. */
-export type Vocabulary = Record<Role, Map<string, number>>;
+/** For each role, the row of each term's id. Row 0 is the bias, and stands for an unknown term. */
+export type Vocabulary = Int32Array[];
 
 export interface Network {
   vocabulary: Vocabulary;
-  weights: Float32Array;
+  /** In multiples of `step`. */
+  weights: Float32Array | Int8Array;
+  step: number;
 }
 
-/** The rows of a test's known terms, and how strongly each is present. */
+/** The bias, then a test's known signals: their rows, and how strongly each is present. */
 export interface Input {
   rows: number[];
   values: number[];
 }
 
-export function vocabularyOf(termsOf: (role: Role) => string[]): Vocabulary {
+/** Numbers the terms, which are given for each role. */
+export function vocabularyOf(termsByRole: Term[][]): Vocabulary {
   let row = 1;
-  return Object.fromEntries(
-    ROLES.map((role) => [role, new Map(termsOf(role).map((term) => [term, row++]))]),
-  ) as Vocabulary;
+  return termsByRole.map((terms) => {
+    const rows = new Int32Array(terms.reduce((most, { id }) => Math.max(most, id), 0) + 1);
+    for (const { id } of terms) rows[id] = row++;
+    return rows;
+  });
 }
 
-export function inputOf(vocabulary: Vocabulary, signals: Signals, onTerm?: (role: Role, term: string) => void): Input {
+export function rowOf(vocabulary: Vocabulary, { role, term }: Signal): number {
+  const rows = vocabulary[role];
+  return rows && term.id < rows.length ? (rows[term.id] ?? 0) : 0;
+}
+
+export function inputOf(vocabulary: Vocabulary, signals: readonly Signal[]): Input {
+  const counts = ROLES.map(() => 0);
+  for (const { role } of signals) counts[role] = (counts[role] ?? 0) + 1;
+  // A term counts for less where its role has many.
+  const strengths = ROLES.map((role, index) => SHARES[role] / Math.sqrt((counts[index] ?? 0) + 4));
   const input = { rows: [0], values: [1] };
-  for (const role of ROLES) {
-    const [known, strength] = [vocabulary[role], strengthOf(role, signals[role])];
-    for (const term of signals[role].keys()) {
-      const row = known.get(term);
-      if (row === undefined) continue;
-      input.rows.push(row);
-      input.values.push(term[0] === '#' ? strength * CONCEPT_BOOST : strength);
-      onTerm?.(role, term);
-    }
+  for (const signal of signals) {
+    const row = rowOf(vocabulary, signal);
+    if (row === 0) continue;
+    input.rows.push(row);
+    input.values.push((strengths[signal.role] ?? 0) * (signal.term.isConcept ? CONCEPT_BOOST : 1));
   }
   return input;
 }
 
 /** The weighted sums of `count` columns from `first` on. */
-function sumsOf(weights: Float32Array, { rows, values }: Input, first: number, count: number): number[] {
-  const sums = new Array<number>(count).fill(0);
-  for (let index = 0; index < rows.length; index++) {
-    const start = (rows[index] ?? 0) * ROW + first;
-    const value = values[index] ?? 0;
-    for (let column = 0; column < count; column++)
-      sums[column] = (sums[column] ?? 0) + value * (weights[start + column] ?? 0);
+function sumsOf({ weights, step }: Network, { rows, values }: Input, first: number, count: number): number[] {
+  const sums: number[] = [];
+  for (let column = first; column < first + count; column++) {
+    let sum = 0;
+    for (let index = 0; index < rows.length; index++) sum += (values[index] ?? 0) * (weights[(rows[index] ?? 0) * ROW + column] ?? 0);
+    sums.push(sum * step);
   }
   return sums;
 }
@@ -60,15 +72,15 @@ function sumsOf(weights: Float32Array, { rows, values }: Input, first: number, c
 export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** The log odds of a security test, and what each unit's sum was multiplied by to get them. */
-export function securityOdds(weights: Float32Array, input: Input): { logOdds: number; slopes: number[] } {
-  const sums = sumsOf(weights, input, 0, UNITS);
+export function securityOdds(network: Network, input: Input): { logOdds: number; slopes: number[] } {
+  const sums = sumsOf(network, input, 0, UNITS);
   const slopes = sums.map((sum, unit): number => (unit === 0 ? 1 : sum <= 0 ? 0 : unit % 2 ? 1 : -1));
   return { logOdds: sums.reduce((total, sum, unit) => total + sum * (slopes[unit] ?? 0), 0), slopes };
 }
 
 /** For a security test, the chance of each category. */
-export function categoryChances(weights: Float32Array, input: Input): number[] {
-  return sumsOf(weights, input, UNITS, CATEGORIES.length).map(sigmoid);
+export function categoryChances(network: Network, input: Input): number[] {
+  return sumsOf(network, input, UNITS, CATEGORIES.length).map(sigmoid);
 }
 
 /** The likeliest category, and up to two more that are likelier than not. */

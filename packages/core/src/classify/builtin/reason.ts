@@ -1,7 +1,7 @@
 /** Says which words of a test moved the classifier most, in a sentence that can be checked against the source. */
 import { oneLine, shorten } from '../../support/text.ts';
-import { inputOf, type Network, ROW } from './network.ts';
-import type { Role, Signals } from './signals.ts';
+import { type Input, type Network, ROW, rowOf, UNITS } from './network.ts';
+import { type Role, ROLES, type Signal } from './signals.ts';
 
 /** In the order in which the sentence names them. */
 const PHRASES: [Role, string][] = [
@@ -14,10 +14,9 @@ const PHRASES: [Role, string][] = [
   ['text', 'its strings mention'],
 ];
 const MOST_CLUES = 4;
-const LIST = new Intl.ListFormat('en-GB');
 
 interface Clue {
-  role: Role;
+  role: Role | undefined;
   shown: string;
   /** Its share of the log odds. */
   effect: number;
@@ -26,22 +25,21 @@ interface Clue {
 }
 
 /** Each piece of source text with its effect, the most security-like first. */
-export function cluesOf({ vocabulary, weights }: Network, signals: Signals, slopes: number[]): Clue[] {
-  const terms: [Role, string][] = [];
-  const { rows, values } = inputOf(vocabulary, signals, (role, term) => terms.push([role, term]));
+export function cluesOf({ vocabulary, weights }: Network, signals: Signal[], { values }: Input, slopes: number[]): Clue[] {
   const clues = new Map<string, Clue>();
-  terms.forEach(([seenAs, term], index) => {
-    const role = seenAs === 'any' ? PHRASES.find(([each]) => signals[each].has(term))?.[0] : seenAs;
-    const shown = role && signals[role].get(term);
-    if (!shown) return;
-    const start = (rows[index + 1] ?? 0) * ROW;
-    const weight = slopes.reduce((total, slope, unit) => total + slope * (weights[start + unit] ?? 0), 0);
-    const clue = clues.get(shown) ?? { role, shown, effect: 0, conceptEffect: 0 };
-    const effect = weight * (values[index + 1] ?? 0);
+  let known = 0;
+  for (const signal of signals) {
+    const row = rowOf(vocabulary, signal);
+    const value = row > 0 ? (values[++known] ?? 0) : 0;
+    const { shown, shownIn, term } = signal;
+    if (!shown || value === 0) continue;
+    let effect = 0;
+    for (let unit = 0; unit < UNITS; unit++) effect += value * (slopes[unit] ?? 0) * (weights[row * ROW + unit] ?? 0);
+    let clue = clues.get(shown);
+    if (!clue) clues.set(shown, (clue = { role: ROLES[shownIn], shown, effect: 0, conceptEffect: 0 }));
     clue.effect += effect;
-    if (term.startsWith('#') || role === 'hostile') clue.conceptEffect += effect;
-    clues.set(shown, clue);
-  });
+    if (term.isConcept || clue.role === 'hostile') clue.conceptEffect += effect;
+  }
   return [...clues.values()].sort((a, b) => b.effect - a.effect);
 }
 
@@ -55,7 +53,7 @@ function describe(clues: Clue[], most: number): string {
     .slice(0, most);
   const parts = PHRASES.flatMap(([role, phrase]) => {
     const quoted = chosen.filter((clue) => clue.role === role).map(({ shown }) => `'${shorten(oneLine(shown), 60)}'`);
-    return quoted.length > 0 ? `${phrase} ${LIST.format(quoted)}` : [];
+    return quoted.length > 0 ? `${phrase} ${quoted.join(', ')}` : [];
   });
   return parts.join('; ');
 }

@@ -1,8 +1,9 @@
 /** What the built-in classifier sees of a test: words, by the part that they play in it. */
 import type { Candidate } from '../../model/source-unit.ts';
-import { childrenOf, type Expression, type Lambda, type Span } from '../../model/syntax.ts';
+import type { Expression, Lambda, Span } from '../../model/syntax.ts';
 import { memoize } from '../../support/collections.ts';
 import { hostilityOf } from './hostile.ts';
+import { pairOf, type Term, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
 
 export interface Subject {
@@ -13,131 +14,132 @@ export interface Subject {
   helpers: Lambda[];
 }
 
-/** How much each role's terms count before any is learned. `any` repeats every word, so that roles share what they learn. */
-const SHARES = { name: 3, suite: 1.5, check: 1.5, act: 1, setUp: 1, text: 0.7, hostile: 2.5, pair: 1, any: 3 };
-export type Role = keyof typeof SHARES;
-export const ROLES = Object.keys(SHARES) as Role[];
+/** `any` repeats every word, so that the roles share what they learn. */
+export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any'] as const;
+export type Role = (typeof ROLES)[number];
+const [NAME, SUITE, CHECK, ACT, SET_UP, TEXT, HOSTILE, PAIR, ANY] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
-/** For each role, its terms and the source text that shows each. */
-export type Signals = Record<Role, Map<string, string>>;
+export interface Signal {
+  /** An index into `ROLES`. */
+  role: number;
+  term: Term;
+  /** The role in which the source shows it, and the text there. Pairs show nothing. */
+  shownIn: number;
+  shown: string;
+}
 
 const LONGEST_TEXT = 160;
 const LONGEST_NAME = 400;
 const MOST_HELPERS = 4;
 const identifierWords = memoize((text: string) => wordsOf(text.slice(0, LONGEST_NAME)));
 /** A tag in a title is never a signal, or drift would mean nothing. */
-const titleWords = (title: string): Word[] =>
-  wordsOf(title.slice(0, LONGEST_NAME).replace(/(?<=^|[\s([`])@[\w:-]+/g, ''));
+const titleWords = (title: string): Word[] => wordsOf(title.slice(0, LONGEST_NAME).replace(/(?<=^|[\s([`])@[\w:-]+/g, ''));
 const suiteWords = memoize(titleWords);
+const literalOf = memoize((text: string) => ({ words: text.length <= LONGEST_TEXT ? wordsOf(text) : [], hostility: hostilityOf(text) }));
+const openingOf = memoize((term: Term) => termOf(`^${term.name}`));
 
-/** A term counts for less where its role has many. */
-export function strengthOf(role: Role, terms: ReadonlyMap<string, string>): number {
-  return SHARES[role] / Math.sqrt(terms.size + 4);
-}
-
-export function signalsOf(subject: Subject): Signals {
-  const terms = (): Map<string, string> => new Map();
-  const signals = {
-    name: terms(),
-    suite: terms(),
-    check: terms(),
-    act: terms(),
-    setUp: terms(),
-    text: terms(),
-    hostile: terms(),
-    pair: terms(),
-    any: terms(),
-  };
+export function signalsOf(subject: Subject): Signal[] {
+  const signals: Signal[] = [];
   readNames(subject, signals);
   readCode(subject, signals);
   pairConcepts(signals);
   return signals;
 }
 
-function add({ any }: Signals, terms: Map<string, string>, words: readonly Word[], shown?: string): void {
+/** Adds a term once for each role. */
+function add(signals: Signal[], role: number, term: Term, shown = '', shownIn = role): void {
+  const roles = term.lastTest === signals ? term.lastRoles : 0;
+  if (roles & (1 << role)) return;
+  term.lastTest = signals;
+  term.lastRoles = roles | (1 << role);
+  signals.push({ role, term, shownIn, shown });
+  if (role <= TEXT && shown) add(signals, ANY, term, shown, role);
+}
+
+function addWords(signals: Signal[], role: number, words: readonly Word[], shown?: string): void {
   for (const { stem, concept, text } of words) {
-    if (terms.has(stem)) continue;
-    terms.set(stem, shown ?? text);
-    any.set(stem, '');
-    if (!concept || terms.has(concept)) continue;
-    terms.set(concept, shown ?? text);
-    any.set(concept, '');
+    add(signals, role, stem, shown ?? text);
+    if (concept) add(signals, role, concept, shown ?? text);
   }
 }
 
 /** The enclosing suites' or class's names, and the test's own last. */
 export function titlesOf({ declaration, fqcn, method }: Candidate): string[] {
-  return 'titles' in declaration
-    ? declaration.titles.map(({ text }) => text)
-    : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
+  return 'titles' in declaration ? declaration.titles.map(({ text }) => text) : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
 }
 
-function readNames({ file, candidate }: Subject, signals: Signals): void {
+function readNames({ file, candidate }: Subject, signals: Signal[]): void {
   const titles = titlesOf(candidate);
   const name = titleWords(titles.pop() ?? '');
-  add(signals, signals.name, name);
-  name.forEach((word, index) => {
-    const next = name[index + 1];
-    if (next) signals.name.set(`${word.stem}+${next.stem}`, '');
-  });
-  if (name[0]) signals.name.set(`^${name[0].concept ?? name[0].stem}`, name[0].text);
+  addWords(signals, NAME, name);
+  let previous: Word | undefined;
+  for (const word of name) {
+    add(signals, NAME, previous ? pairOf('next')(previous.stem)(word.stem) : openingOf(word.concept ?? word.stem));
+    previous = word;
+  }
   const fileName = file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.'));
-  for (const title of [...titles.reverse(), fileName]) add(signals, signals.suite, suiteWords(title));
+  for (const title of [...titles.reverse(), fileName]) addWords(signals, SUITE, suiteWords(title));
 }
 
-function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signals): void {
-  const { check, act, setUp } = signals;
+function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signal[]): void {
   const checkEnds = new Map(checkSpans.map(({ start, end }) => [start, end]));
-  const holdsCheck = ({ start, end }: Span): boolean =>
-    checkSpans.some((span) => start <= span.start && span.end <= end);
-
-  const visit = (expression: Expression, outer: Map<string, string>): void => {
-    const terms = expression.kind !== 'name' && checkEnds.get(expression.start) === expression.end ? check : outer;
-    if (expression.kind === 'literal') {
-      const { text, isString } = expression;
-      const hostility = isString && hostilityOf(text.slice(0, 2000));
-      if (hostility) signals.hostile.set(...hostility).set('any', hostility[1]);
-      if (text.length <= LONGEST_TEXT) add(signals, terms === check ? check : signals.text, identifierWords(text));
-    } else if (expression.kind === 'call') {
-      const { typeArguments, callee, args } = expression;
-      if (typeArguments) add(signals, terms, identifierWords(typeArguments), typeArguments.slice(1, -1));
-      visit(callee, terms);
-      for (const argument of args) visit(argument, terms);
-    } else {
-      if ('name' in expression) add(signals, terms, identifierWords(expression.name), expression.name);
-      if (expression.kind !== 'name') for (const child of childrenOf(expression)) visit(child, terms);
-    }
-  };
+  const holdsCheck = ({ start, end }: Span): boolean => checkSpans.some((span) => start <= span.start && span.end <= end);
 
   // What a test exercises is the statement before its checks; the rest only sets the scene.
   const statements = candidate.body.body;
   const checking = statements.map(holdsCheck);
   statements.forEach((statement, index) => {
-    visit(statement, checking[index] || (checking[index + 1] ?? true) ? act : setUp);
+    visit(signals, checkEnds, statement, checking[index] || (checking[index + 1] ?? true) ? ACT : SET_UP);
   });
-  for (const helper of helpers.slice(0, MOST_HELPERS)) visit(helper, setUp);
-  for (const input of candidate.inputs) visit(input, setUp);
+  for (const more of [...helpers.slice(0, MOST_HELPERS), ...candidate.inputs]) visit(signals, checkEnds, more, SET_UP);
   const { declaration } = candidate;
   for (const { name, args } of 'annotations' in declaration ? declaration.annotations : [])
     if (name === 'Test' || name.startsWith('ExpectedException'))
       for (const piece of (args?.expected ?? args?.expectedExceptions ?? args?.['0'] ?? []).flat()) {
         const expected = typeof piece === 'string' ? piece : piece.reference;
-        add(signals, check, identifierWords(expected), expected);
+        addWords(signals, CHECK, identifierWords(expected), expected);
       }
 }
 
-const pairName = memoize((kind: string) =>
-  memoize((first: string) => memoize((second: string) => `${kind}${first}${second}`)),
-);
+function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Expression, outer: number): void {
+  const role = outer !== CHECK && expression.kind !== 'name' && checkEnds.get(expression.start) === expression.end ? CHECK : outer;
+  switch (expression.kind) {
+    case 'literal': {
+      const { words, hostility } = literalOf(expression.text.slice(0, 2000));
+      addWords(signals, role === CHECK ? CHECK : TEXT, words);
+      if (hostility) for (const kind of [hostility[0], 'any']) add(signals, HOSTILE, termOf(kind), hostility[1]);
+      break;
+    }
+    case 'name':
+    case 'member':
+    case 'property':
+      addWords(signals, role, identifierWords(expression.name), expression.name);
+      if (expression.kind !== 'name') visit(signals, checkEnds, expression.kind === 'member' ? expression.object : expression.value, role);
+      break;
+    case 'call': {
+      const { typeArguments, callee, args } = expression;
+      if (typeArguments) addWords(signals, role, identifierWords(typeArguments), typeArguments.slice(1, -1));
+      visit(signals, checkEnds, callee, role);
+      for (const argument of args) visit(signals, checkEnds, argument, role);
+      break;
+    }
+    case 'binding':
+      if (expression.value) visit(signals, checkEnds, expression.value, role);
+      break;
+    default:
+      for (const item of expression.kind === 'lambda' ? expression.body : expression.items) visit(signals, checkEnds, item, role);
+  }
+}
 
 /** "Rejects" says little and so does "token", but together they say much. */
-function pairConcepts(signals: Signals): void {
-  const conceptsIn = (role: Role): string[] => [...signals[role].keys()].filter((term) => term.startsWith('#'));
-  const [name, suite, check] = [conceptsIn('name'), conceptsIn('suite'), conceptsIn('check')];
-  const pair = (kind: string, firsts: string[], seconds: string[]): void => {
+function pairConcepts(signals: Signal[]): void {
+  const concepts: [name: Term[], suite: Term[], check: Term[]] = [[], [], []];
+  for (const { role, term } of signals) if (term.isConcept && role <= CHECK) concepts[role]?.push(term);
+  const [name, suite, check] = concepts;
+  const pair = (kind: string, firsts: Term[], seconds: Term[]): void => {
     for (const first of firsts) {
-      const nameWith = pairName(kind)(first);
-      for (const second of seconds) if (firsts !== seconds || first < second) signals.pair.set(nameWith(second), '');
+      const withFirst = pairOf(kind)(first);
+      for (const second of seconds) if (firsts !== seconds || first.name < second.name) add(signals, PAIR, withFirst(second));
     }
   };
   pair('nn', name, name);

@@ -1,6 +1,7 @@
 /** The trained classifier as `model.json` holds it. */
 import { type Network, sigmoid, vocabularyOf } from './network.ts';
-import type { Role } from './signals.ts';
+import { type Role, ROLES } from './signals.ts';
+import { termOf } from './terms.ts';
 
 export interface Calibration {
   slope: number;
@@ -19,11 +20,8 @@ export interface StoredModel {
 }
 
 export function networkOf({ terms, weights, step }: StoredModel): Network {
-  const bytes = new Int8Array(Buffer.from(weights, 'base64'));
-  return {
-    vocabulary: vocabularyOf((role) => terms[role].split(' ')),
-    weights: new Float32Array(bytes).map((weight) => weight * step),
-  };
+  const vocabulary = vocabularyOf(ROLES.map((role) => terms[role].split(' ').map(termOf)));
+  return { vocabulary, weights: new Int8Array(Buffer.from(weights, 'base64')), step };
 }
 
 export function chanceOf({ slope, offset }: Calibration, logOdds: number): number {

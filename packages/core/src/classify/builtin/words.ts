@@ -1,12 +1,14 @@
 import { memoize } from '../../support/collections.ts';
 import { CONCEPTS } from './concepts.ts';
+import { type Term, termOf } from './terms.ts';
 
 export interface Word {
   /** As written, for the reason. */
   text: string;
-  stem: string;
-  /** Such as `#credential`. */
-  concept?: string;
+  stem: Term;
+  concept: Term | undefined;
+  isFiller: boolean;
+  startsPhrase: boolean;
 }
 
 /** It starts with the spellings that splitting by case would tear apart. */
@@ -29,31 +31,38 @@ function stemOf(word: string): string {
 
 const CONCEPT_OF = new Map(
   Object.entries(CONCEPTS).flatMap(([concept, words]) =>
-    words.split(/\s+/).map((word): [string, string] => [word.split('_').map(stemOf).join(' '), `#${concept}`]),
+    words.split(/\s+/).map((word): [string, Term] => [word.split('_').map(stemOf).join(' '), termOf(`#${concept}`)]),
   ),
 );
 
 const PHRASE_STARTS = new Set([...CONCEPT_OF.keys()].flatMap((words) => words.split(' ').slice(0, -1)));
 
-const wordOf = memoize((written: string): Word & { isFiller: boolean; startsPhrase: boolean } => {
+const wordOf = memoize((written: string): Word => {
   const text = written.toLowerCase();
   const stem = stemOf(text);
   const concept = CONCEPT_OF.get(stem);
   const isFiller = !concept && (text.length === 1 || FILLER.has(text) || /^\d/.test(text));
-  return { text, stem, concept, isFiller, startsPhrase: PHRASE_STARTS.has(stem) };
+  return { text, stem: termOf(stem), concept, isFiller, startsPhrase: PHRASE_STARTS.has(stem) };
 });
+
+const phraseOf = memoize((first: Word) =>
+  memoize((second: Word): Word | undefined => {
+    const concept = CONCEPT_OF.get(`${first.stem.name} ${second.stem.name}`);
+    const stem = `${first.stem.name}_${second.stem.name}`;
+    return concept && { text: `${first.text} ${second.text}`, stem: termOf(stem), concept, isFiller: false, startsPhrase: false };
+  }),
+);
 
 /** The words of an identifier or a title. Two that mean something else together, such as `sign in`, become one. */
 export function wordsOf(text: string): Word[] {
-  const written = (text.match(WORD) ?? []).map(wordOf);
   const words: Word[] = [];
-  for (let word = written.shift(); word; word = written.shift()) {
-    const next = written[0];
-    const concept = word.startsPhrase && next && CONCEPT_OF.get(`${word.stem} ${next.stem}`);
-    if (concept) {
-      words.push({ text: `${word.text} ${next.text}`, stem: `${word.stem}_${next.stem}`, concept });
-      written.shift();
-    } else if (!word.isFiller) words.push(word);
+  let previous: Word | undefined;
+  for (const written of text.match(WORD) ?? []) {
+    const word = wordOf(written);
+    const phrase = previous?.startsPhrase ? phraseOf(previous)(word) : undefined;
+    if (phrase && !previous?.isFiller) words.pop();
+    previous = phrase ?? word;
+    if (!previous.isFiller) words.push(previous);
   }
   return words;
 }

@@ -26,7 +26,7 @@ export function endpointsFor(ai: AiOptions): Endpoint[] {
     model: ai.model ?? 'qwen2.5-coder:7b',
     apiVersion: ai.apiVersion ?? '2024-10-21',
     // A local Ollama queues what it cannot run at once, and the wait would count against the timeout.
-    concurrency: name === 'ollama' ? 2 : 8,
+    concurrency: name === 'ollama' ? 2 : 12,
   });
   if (ai.provider && ai.provider !== 'auto' && ai.provider !== 'builtin') return [endpoint(ai.provider)];
   if (ai.cacheOnly) return NAMES.map(endpoint);

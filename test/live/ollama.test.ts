@@ -1,0 +1,62 @@
+/** Checks the protocols and the cache against a real Ollama, not the model's judgement. See `docs/architecture.md`. */
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { resolve } from 'node:path';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { parseCsv, Project } from '../support/project.ts';
+import { javaClass } from '../support/suites.ts';
+
+const home = new Project({}, 'ollama');
+let server: ReturnType<Project['start']> | undefined;
+let url: string;
+
+beforeAll(async () => {
+  const model = process.env.METHODATLAS_LIVE_MODEL;
+  if (!model) throw new Error('Set METHODATLAS_LIVE_MODEL to a GGUF file, or to a folder with safetensors weights.');
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  url = `http://127.0.0.1:${(probe.address() as AddressInfo).port}`;
+  await once(probe.close(), 'close');
+
+  Object.assign(home.env, { HOME: home.dir, OLLAMA_MODELS: home.path('models'), OLLAMA_HOST: url, OLLAMA_NO_CLOUD: '1' });
+  server = home.start('ollama', ['serve']);
+  await vi.waitFor(() => fetch(`${url}/api/tags`), 60_000);
+  const template = '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
+  home.write({ Modelfile: `FROM ${resolve(model)}\nTEMPLATE """${template}"""\n` });
+  const { code, output } = await home.run('ollama', ['create', 'small']);
+  expect(code, output).toBe(0);
+});
+
+afterAll(async () => {
+  server?.child.kill();
+  await server?.done;
+});
+
+const CLAIMS = ['rejectsWrongPassword', 'deniesGuests', 'formatsDate', 'escapesHtml'];
+const create = () =>
+  new Project(Object.fromEntries(CLAIMS.map((name, n) => [`T${n}.java`, javaClass(`T${n}`, `@Test void ${name}() { assertTrue(app.${name}()); }`)])));
+const flags = (provider: string, model = 'small') =>
+  `-details -ai -ai-provider ${provider} -ai-base-url ${url} -ai-model ${model} -ai-api-key unused -ai-timeout-sec 300 -ai-max-retries 0`.split(' ');
+
+it.each([
+  ['ollama', 'ollama'],
+  ['openai', 'openai'],
+  ['auto', 'ollama'],
+])('gets answers through %s, and then has them cached', async (provider, answerer) => {
+  const project = create();
+  const first = await project.cli(...flags(provider));
+  console.log(provider, first.stderr);
+  const rows = parseCsv(first.stdout);
+  const answered = rows.filter((row) => row.classified_by === `${answerer}:small`);
+  expect(answered.length, first.stderr).toBeGreaterThan(0);
+  // So small a model may break the rules. Its test must then be unknown.
+  for (const row of rows) expect(row.ai_security_relevant).toMatch(answered.includes(row) ? /true|false/ : /^$/);
+
+  const second = await project.cli(...flags(provider));
+  expect(second.stderr).toContain(`${rows.length - answered.length} request`);
+  expect(parseCsv(second.stdout)).toEqual(expect.arrayContaining(answered));
+});
+
+it.each(['ollama', 'openai'])('exits 2 on a model that %s does not have', async (provider) => {
+  expect(await create().cli(...flags(provider, 'absent'))).toMatchObject({ code: 2, stderr: expect.stringContaining('absent') });
+});
