@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
-import { classifyOffline } from '../packages/core/src/classify/builtin/classify.ts';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import type * as Builtin from '../packages/core/src/classify/builtin/classify.ts';
+import { folderOf, ROOT } from './measure.ts';
 import { readTests, scanCheckout } from '../training/repositories.ts';
 
 const CASES = [
@@ -10,6 +13,16 @@ const CASES = [
 
 /** The built-in classifier alone, on one thread, over parsed tests that it has not seen. */
 export async function benchClassifier(checkouts: string): Promise<void> {
+  // Bundled as in the package: tsx names every closure at run time, which costs more than the work.
+  const outfile = resolve(folderOf([]), 'classify.mjs');
+  await build({
+    entryPoints: [resolve(ROOT, 'packages/core/src/classify/builtin/classify.ts')],
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    outfile,
+  });
+  const { classifyOffline } = (await import(pathToFileURL(outfile).href)) as typeof Builtin;
   let [count, milliseconds] = [0, 0];
   for (const [name, language] of CASES) {
     const root = resolve(checkouts, name);

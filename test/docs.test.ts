@@ -12,30 +12,45 @@ import { shardedSuite } from './support/runner-cases.ts';
 import { program } from './support/toolchains.ts';
 
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
-const section = (page: string, heading: string) => read(`docs/${page}.md`).split(`\n## ${heading}\n`)[1].split('\n## ')[0];
+const section = (page: string, heading: string) =>
+  read(`docs/${page}.md`).split(`\n## ${heading}\n`)[1].split('\n## ')[0];
 const block = (page: string, heading: string) => /```\w+\n([^]*?)```/.exec(section(page, heading))![1];
 const table = (page: string, heading: string) =>
   section(page, heading)
     .match(/^\| `.*/gm)!
-    .map((row) => row.split('|').slice(1, -1).map((cell) => cell.replaceAll('`', '').trim()));
+    .map((row) =>
+      row
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => cell.replaceAll('`', '').trim()),
+    );
 
 it('documents the real options', () => {
   expect(table('options', 'Options')).toEqual(
-    FLAGS.map(({ name, value, key, sets, help }) => [`-${name} ${value ?? ''}`.trim(), sets ? `${key}: ${sets}` : key, help]),
+    FLAGS.map(({ name, value, key, sets, help }) => [
+      `-${name} ${value ?? ''}`.trim(),
+      sets ? `${key}: ${sets}` : key,
+      help,
+    ]),
   );
   const keys = [...Object.keys(optionsSchema.shape), ...Object.keys(aiSchema.shape).map((key) => `ai.${key}`)];
   expect(new Set(['ai', ...FLAGS.map(({ key }) => key)])).toEqual(new Set(keys));
 });
 
 it('documents the real rules and columns', () => {
-  expect(table('columns-and-rules', 'Rules').map((row) => row.slice(0, 3))).toEqual(RULES.map(({ id, level, priority }) => [id, level, priority]));
+  expect(table('columns-and-rules', 'Rules').map((row) => row.slice(0, 3))).toEqual(
+    RULES.map(({ id, level, priority }) => [id, level, priority]),
+  );
   expect(table('columns-and-rules', 'Columns').map(([name]) => name)).toEqual(COLUMNS.map(({ name }) => name));
 });
 
 it.each(globSync(['README.md', 'docs/*.md'], { cwd: ROOT }))('has no broken link in %s', (page) => {
   const broken = [...read(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
     const target = path ? join(dirname(page), path) : page;
-    return !existsSync(join(ROOT, target)) || (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '.')}$`, 'im').test(read(target)));
+    return (
+      !existsSync(join(ROOT, target)) ||
+      (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '.')}$`, 'im').test(read(target)))
+    );
   });
   expect(broken.map(([link]) => link)).toEqual([]);
 });
@@ -59,7 +74,9 @@ it("has a GitLab recipe whose jobs' commands work", async () => {
   const project = new Project({ ...shardedSuite(), 'package.json': '{}' }).link('jest');
   const jobs = parse(block('ci', 'GitLab CI'));
   const run = (job: string, env = {}) => {
-    const script = jobs[job].script.replace('npx jest', 'node node_modules/jest/bin/jest.js').replace('npx methodatlas', 'node node_modules/methodatlas/dist/methodatlas.js');
+    const script = jobs[job].script
+      .replace('npx jest', 'node node_modules/jest/bin/jest.js')
+      .replace('npx methodatlas', 'node node_modules/methodatlas/dist/methodatlas.js');
     return project.run('sh', ['-c', script], env);
   };
   await project.cli('report', '-out', 'before');

@@ -42,9 +42,12 @@ function seededRandom(): () => number {
 export function commonTerms(examples: Example[]): Term[][] {
   const users = ROLES.map(() => new Map<Term, Set<string>>());
   for (const { label, signals } of examples)
-    for (const { role, term } of signals) users[role]?.set(term, (users[role].get(term) ?? new Set<string>()).add(label.repo));
+    for (const { role, term } of signals)
+      users[role]?.set(term, (users[role].get(term) ?? new Set<string>()).add(label.repo));
   return users.map((ofRole) =>
-    [...ofRole].flatMap(([term, { size }]) => (size >= FEWEST_REPOSITORIES ? term : [])).sort((a, b) => compareText(a.name, b.name)),
+    [...ofRole]
+      .flatMap(([term, { size }]) => (size >= FEWEST_REPOSITORIES ? term : []))
+      .sort((a, b) => compareText(a.name, b.name)),
   );
 }
 

@@ -19,6 +19,8 @@ import { isFairSample, type Label, readLabels } from './labels.ts';
 import { checkoutOf, readRepositories, readTests } from './repositories.ts';
 
 const FOLDS = 10;
+/** Below a half, because a missed security test goes unseen, while a doubtful one is flagged for review. */
+const THRESHOLD = 0.35;
 const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/model.json');
 
 interface Prediction {
@@ -50,9 +52,9 @@ const securityF1 = (predictions: Prediction[], calibration: Calibration): number
     ({ logOdds }) => chanceOf(calibration, logOdds) >= calibration.threshold,
   );
 
-/** Platt scaling, then the threshold with the best F1. */
+/** Platt scaling. */
 function calibrate(predictions: Prediction[]): Calibration {
-  const scale = { slope: 1, offset: 0, threshold: 0.5 };
+  const scale = { slope: 1, offset: 0, threshold: THRESHOLD };
   for (let step = 0; step < 500; step++) {
     const before = { ...scale };
     for (const { label, logOdds } of predictions) {
@@ -61,9 +63,7 @@ function calibrate(predictions: Prediction[]): Calibration {
       scale.offset -= error;
     }
   }
-  return [0.35, 0.4, 0.45, 0.5]
-    .map((threshold) => ({ slope: round(scale.slope), offset: round(scale.offset), threshold }))
-    .reduce((best, next) => (securityF1(predictions, next) > securityF1(predictions, best) ? next : best));
+  return { ...scale, slope: round(scale.slope), offset: round(scale.offset) };
 }
 
 function report(name: string, predictions: Prediction[], calibration: Calibration): void {

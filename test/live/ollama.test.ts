@@ -18,10 +18,16 @@ beforeAll(async () => {
   url = `http://127.0.0.1:${(probe.address() as AddressInfo).port}`;
   await once(probe.close(), 'close');
 
-  Object.assign(home.env, { HOME: home.dir, OLLAMA_MODELS: home.path('models'), OLLAMA_HOST: url, OLLAMA_NO_CLOUD: '1' });
+  Object.assign(home.env, {
+    HOME: home.dir,
+    OLLAMA_MODELS: home.path('models'),
+    OLLAMA_HOST: url,
+    OLLAMA_NO_CLOUD: '1',
+  });
   server = home.start('ollama', ['serve']);
   await vi.waitFor(() => fetch(`${url}/api/tags`), 60_000);
-  const template = '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
+  const template =
+    '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
   home.write({ Modelfile: `FROM ${resolve(model)}\nTEMPLATE """${template}"""\n` });
   const { code, output } = await home.run('ollama', ['create', 'small']);
   expect(code, output).toBe(0);
@@ -34,9 +40,18 @@ afterAll(async () => {
 
 const CLAIMS = ['rejectsWrongPassword', 'deniesGuests', 'formatsDate', 'escapesHtml'];
 const create = () =>
-  new Project(Object.fromEntries(CLAIMS.map((name, n) => [`T${n}.java`, javaClass(`T${n}`, `@Test void ${name}() { assertTrue(app.${name}()); }`)])));
+  new Project(
+    Object.fromEntries(
+      CLAIMS.map((name, n) => [
+        `T${n}.java`,
+        javaClass(`T${n}`, `@Test void ${name}() { assertTrue(app.${name}()); }`),
+      ]),
+    ),
+  );
 const flags = (provider: string, model = 'small') =>
-  `-details -ai -ai-provider ${provider} -ai-base-url ${url} -ai-model ${model} -ai-api-key unused -ai-timeout-sec 300 -ai-max-retries 0`.split(' ');
+  `-details -ai -ai-provider ${provider} -ai-base-url ${url} -ai-model ${model} -ai-api-key unused -ai-timeout-sec 300 -ai-max-retries 0`.split(
+    ' ',
+  );
 
 it.each([
   ['ollama', 'ollama'],
@@ -58,5 +73,8 @@ it.each([
 });
 
 it.each(['ollama', 'openai'])('exits 2 on a model that %s does not have', async (provider) => {
-  expect(await create().cli(...flags(provider, 'absent'))).toMatchObject({ code: 2, stderr: expect.stringContaining('absent') });
+  expect(await create().cli(...flags(provider, 'absent'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('absent'),
+  });
 });

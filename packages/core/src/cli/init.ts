@@ -13,7 +13,7 @@ interface Integration {
 
 function copy(shipped: string, folder: string, target: string): string {
   if (existsSync(join(folder, target))) return `${target} exists, and is left as it is.`;
-  writeWhole(join(folder, target), readFileSync(createRequire(import.meta.url).resolve(`#${shipped}`)));
+  writeWhole(join(folder, target), [readFileSync(createRequire(import.meta.url).resolve(`#${shipped}`))]);
   return `Wrote ${target}. Commit it; it runs the methodatlas on the path.`;
 }
 
@@ -47,10 +47,11 @@ const INTEGRATIONS: Record<string, Integration> = {
         `<Import Project="$(OuterBuildTargets)" Condition="'$(OuterBuildTargets)' != ''" />`,
         line,
       ];
-      writeWhole(
-        join(folder, 'Directory.Build.targets'),
-        `<Project>\n${lines.map((each) => `  ${each}\n`).join('')}</Project>\n`,
-      );
+      writeWhole(join(folder, 'Directory.Build.targets'), [
+        '<Project>\n',
+        ...lines.map((each) => `  ${each}\n`),
+        '</Project>\n',
+      ]);
       return `${copied}\nWrote Directory.Build.targets, which imports it. Now run: dotnet test`;
     },
   },

@@ -53,7 +53,7 @@ export class FactsCache {
     if (!this.isChanged) return;
     const body = Buffer.concat([...this.used.values()]);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeWhole(this.path, Buffer.concat([Buffer.from(`${sha256(body)}\n`), body]));
+    writeWhole(this.path, [`${sha256(body)}\n`, body]);
     this.evictOldest();
   }
 

@@ -1,22 +1,33 @@
 import type { Options } from '../config/schema.ts';
 import type { Atlas } from '../model/atlas.ts';
+import { slicesOf } from '../support/collections.ts';
 import { tableOf } from './columns.ts';
 
 /** One item a line, which is as easy to read and to diff as indented JSON at half the size. */
-function itemLines(items: readonly unknown[]): string {
-  return items.length === 0 ? '[]' : `[\n${items.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
+function* itemLines(items: readonly unknown[]): Generator<string> {
+  let before = '[\n';
+  for (const slice of slicesOf(items)) {
+    yield before + slice.map((item) => JSON.stringify(item)).join(',\n');
+    before = ',\n';
+  }
+  yield items.length === 0 ? '[]' : '\n]';
 }
 
 /** The scanner's flat array. */
 export function renderJsonRows(atlas: Atlas, options: Options): string {
   const { columns, rows } = tableOf(atlas, options);
-  return `${itemLines(rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null]))))}\n`;
+  const items = rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
+  return [...itemLines(items), '\n'].join('');
 }
 
 /** `methodatlas.json`: the whole result. */
-export function renderStoredReport(atlas: Atlas): string {
-  const members = Object.entries(atlas).flatMap(([key, value]) =>
-    value === undefined ? [] : `"${key}": ${Array.isArray(value) ? itemLines(value) : JSON.stringify(value)}`,
-  );
-  return `{\n${members.join(',\n')}\n}\n`;
+export function* storedReportPieces(atlas: Atlas): Generator<string> {
+  let before = '{\n';
+  for (const [key, value] of Object.entries(atlas)) {
+    if (value === undefined) continue;
+    yield `${before}"${key}": `;
+    yield* Array.isArray(value) ? itemLines(value) : [JSON.stringify(value)];
+    before = ',\n';
+  }
+  yield '\n}\n';
 }

@@ -24,3 +24,8 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
     return value;
   };
 }
+
+/** Consecutive parts, small enough that their text costs little memory. */
+export function* slicesOf<V>(values: readonly V[], size = 500): Generator<V[]> {
+  for (let start = 0; start < values.length; start += size) yield values.slice(start, start + size);
+}

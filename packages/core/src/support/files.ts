@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describeError, UsageError } from './errors.ts';
 
@@ -7,11 +7,16 @@ import { describeError, UsageError } from './errors.ts';
  * A reader sees the old file or the new one, never a part. write-file-atomic cannot serve: when the
  * disk fills, it takes a short write for a whole one.
  */
-export function writeWhole(path: string, data: string | Buffer): void {
+export function writeWhole(path: string, pieces: Iterable<string | Buffer> & object): void {
   const temporary = `${path}.${randomUUID().slice(0, 8)}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(temporary, data);
+    const descriptor = openSync(temporary, 'w');
+    try {
+      for (const piece of pieces) writeFileSync(descriptor, piece);
+    } finally {
+      closeSync(descriptor);
+    }
     renameSync(temporary, path);
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);

@@ -9,7 +9,17 @@ export const UNITS = 9;
 /** A term's row holds a weight for each unit, then one for each category. */
 export const ROW = UNITS + CATEGORIES.length;
 /** How much each role's terms count before any is learned. */
-const SHARES: Record<Role, number> = { name: 3, suite: 1.5, check: 1.5, act: 1, setUp: 1, text: 0.7, hostile: 2.5, pair: 1, any: 3 };
+const SHARES: Record<Role, number> = {
+  name: 3,
+  suite: 1.5,
+  check: 1.5,
+  act: 1,
+  setUp: 1,
+  text: 0.7,
+  hostile: 2.5,
+  pair: 1,
+  any: 3,
+};
 const CONCEPT_BOOST = 1.5;
 
 /** For each role, the row of each term's id. Row 0 is the bias, and stands for an unknown term. */
@@ -63,7 +73,8 @@ function sumsOf({ weights, step }: Network, { rows, values }: Input, first: numb
   const sums: number[] = [];
   for (let column = first; column < first + count; column++) {
     let sum = 0;
-    for (let index = 0; index < rows.length; index++) sum += (values[index] ?? 0) * (weights[(rows[index] ?? 0) * ROW + column] ?? 0);
+    for (let index = 0; index < rows.length; index++)
+      sum += (values[index] ?? 0) * (weights[(rows[index] ?? 0) * ROW + column] ?? 0);
     sums.push(sum * step);
   }
   return sums;

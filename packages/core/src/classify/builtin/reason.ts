@@ -25,7 +25,12 @@ interface Clue {
 }
 
 /** Each piece of source text with its effect, the most security-like first. */
-export function cluesOf({ vocabulary, weights }: Network, signals: Signal[], { values }: Input, slopes: number[]): Clue[] {
+export function cluesOf(
+  { vocabulary, weights }: Network,
+  signals: Signal[],
+  { values }: Input,
+  slopes: number[],
+): Clue[] {
   const clues = new Map<string, Clue>();
   let known = 0;
   for (const signal of signals) {

@@ -33,9 +33,13 @@ const LONGEST_NAME = 400;
 const MOST_HELPERS = 4;
 const identifierWords = memoize((text: string) => wordsOf(text.slice(0, LONGEST_NAME)));
 /** A tag in a title is never a signal, or drift would mean nothing. */
-const titleWords = (title: string): Word[] => wordsOf(title.slice(0, LONGEST_NAME).replace(/(?<=^|[\s([`])@[\w:-]+/g, ''));
+const titleWords = (title: string): Word[] =>
+  wordsOf(title.slice(0, LONGEST_NAME).replace(/(?<=^|[\s([`])@[\w:-]+/g, ''));
 const suiteWords = memoize(titleWords);
-const literalOf = memoize((text: string) => ({ words: text.length <= LONGEST_TEXT ? wordsOf(text) : [], hostility: hostilityOf(text) }));
+const literalOf = memoize((text: string) => ({
+  words: text.length <= LONGEST_TEXT ? wordsOf(text) : [],
+  hostility: hostilityOf(text),
+}));
 const openingOf = memoize((term: Term) => termOf(`^${term.name}`));
 
 export function signalsOf(subject: Subject): Signal[] {
@@ -65,7 +69,9 @@ function addWords(signals: Signal[], role: number, words: readonly Word[], shown
 
 /** The enclosing suites' or class's names, and the test's own last. */
 export function titlesOf({ declaration, fqcn, method }: Candidate): string[] {
-  return 'titles' in declaration ? declaration.titles.map(({ text }) => text) : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
+  return 'titles' in declaration
+    ? declaration.titles.map(({ text }) => text)
+    : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
 }
 
 function readNames({ file, candidate }: Subject, signals: Signal[]): void {
@@ -83,7 +89,8 @@ function readNames({ file, candidate }: Subject, signals: Signal[]): void {
 
 function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signal[]): void {
   const checkEnds = new Map(checkSpans.map(({ start, end }) => [start, end]));
-  const holdsCheck = ({ start, end }: Span): boolean => checkSpans.some((span) => start <= span.start && span.end <= end);
+  const holdsCheck = ({ start, end }: Span): boolean =>
+    checkSpans.some((span) => start <= span.start && span.end <= end);
 
   // What a test exercises is the statement before its checks; the rest only sets the scene.
   const statements = candidate.body.body;
@@ -102,7 +109,8 @@ function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signal[]
 }
 
 function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Expression, outer: number): void {
-  const role = outer !== CHECK && expression.kind !== 'name' && checkEnds.get(expression.start) === expression.end ? CHECK : outer;
+  const role =
+    outer !== CHECK && expression.kind !== 'name' && checkEnds.get(expression.start) === expression.end ? CHECK : outer;
   switch (expression.kind) {
     case 'literal': {
       const { words, hostility } = literalOf(expression.text.slice(0, 2000));
@@ -114,7 +122,8 @@ function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Ex
     case 'member':
     case 'property':
       addWords(signals, role, identifierWords(expression.name), expression.name);
-      if (expression.kind !== 'name') visit(signals, checkEnds, expression.kind === 'member' ? expression.object : expression.value, role);
+      if (expression.kind !== 'name')
+        visit(signals, checkEnds, expression.kind === 'member' ? expression.object : expression.value, role);
       break;
     case 'call': {
       const { typeArguments, callee, args } = expression;
@@ -127,7 +136,8 @@ function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Ex
       if (expression.value) visit(signals, checkEnds, expression.value, role);
       break;
     default:
-      for (const item of expression.kind === 'lambda' ? expression.body : expression.items) visit(signals, checkEnds, item, role);
+      for (const item of expression.kind === 'lambda' ? expression.body : expression.items)
+        visit(signals, checkEnds, item, role);
   }
 }
 
@@ -139,7 +149,8 @@ function pairConcepts(signals: Signal[]): void {
   const pair = (kind: string, firsts: Term[], seconds: Term[]): void => {
     for (const first of firsts) {
       const withFirst = pairOf(kind)(first);
-      for (const second of seconds) if (firsts !== seconds || first.name < second.name) add(signals, PAIR, withFirst(second));
+      for (const second of seconds)
+        if (firsts !== seconds || first.name < second.name) add(signals, PAIR, withFirst(second));
     }
   };
   pair('nn', name, name);

@@ -13,7 +13,15 @@ export interface Term {
 
 let count = 0;
 
-export const termOf = memoize((name: string): Term => ({ name, id: count++, isConcept: name.startsWith('#'), lastTest: undefined, lastRoles: 0 }));
+export const termOf = memoize((name: string): Term => ({
+  name,
+  id: count++,
+  isConcept: name.startsWith('#'),
+  lastTest: undefined,
+  lastRoles: 0,
+}));
 
 /** The term for two others together. `kind` says how they stand to each other. */
-export const pairOf = memoize((kind: string) => memoize((first: Term) => memoize((second: Term) => termOf(`${kind}:${first.name}+${second.name}`))));
+export const pairOf = memoize((kind: string) =>
+  memoize((first: Term) => memoize((second: Term) => termOf(`${kind}:${first.name}+${second.name}`))),
+);

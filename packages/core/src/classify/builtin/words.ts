@@ -49,7 +49,15 @@ const phraseOf = memoize((first: Word) =>
   memoize((second: Word): Word | undefined => {
     const concept = CONCEPT_OF.get(`${first.stem.name} ${second.stem.name}`);
     const stem = `${first.stem.name}_${second.stem.name}`;
-    return concept && { text: `${first.text} ${second.text}`, stem: termOf(stem), concept, isFiller: false, startsPhrase: false };
+    return (
+      concept && {
+        text: `${first.text} ${second.text}`,
+        stem: termOf(stem),
+        concept,
+        isFiller: false,
+        startsPhrase: false,
+      }
+    );
   }),
 );
 

@@ -69,7 +69,7 @@ export class AnswerCache {
     const stored = this.remember(key, test, verdict);
     if (this.folder === undefined || !this.isWritable) return;
     try {
-      writeWhole(this.pathOf(this.folder, key), JSON.stringify(stored));
+      writeWhole(this.pathOf(this.folder, key), [JSON.stringify(stored)]);
     } catch (error) {
       this.isWritable = false;
       this.log.warn(`${describeError(error)} The model's answers are not cached.`);
@@ -84,7 +84,7 @@ export class AnswerCache {
     const lines = [...others, ...this.used.values()]
       .sort((a, b) => compareText(a.key, b.key))
       .map((stored) => `${JSON.stringify(stored)}\n`);
-    writeWhole(path, lines.join(''));
+    writeWhole(path, lines);
   }
 
   private remember(key: string, { file, method }: TestCase, verdict: Verdict): Stored {

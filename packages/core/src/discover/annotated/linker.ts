@@ -77,6 +77,14 @@ export function linkAnnotated(dialect: Dialect, { files, markers }: LinkContext)
     });
 
   const annotationsOf = memoize((type: TypeFacts) => expand(type.annotations, type.fqcn));
+  // Most methods of a class have the same few annotations.
+  const expandBare = memoize((from: string) => memoize((name: string) => expand([{ name }], from)));
+  const ownOf = (annotations: Annotation[], from: string): Resolved[] => {
+    const own: Resolved[] = [];
+    for (const each of annotations)
+      own.push(...((each.args ?? each.qualified) ? expand([each], from) : expandBare(from)(each.name)));
+    return own;
+  };
   const contextOf = memoize((fqcn: string) => {
     const lineage = hierarchy.lineage(fqcn);
     const bases = lineage.flatMap((type) => type.bases);
@@ -96,7 +104,7 @@ export function linkAnnotated(dialect: Dialect, { files, markers }: LinkContext)
 
   const declare = memoize((test: TestFacts): Declared | undefined => {
     const method = test.declaration as MethodFacts;
-    const inContext = { test, method, own: expand(method.annotations, test.fqcn), ...contextOf(test.fqcn) };
+    const inContext = { test, method, own: ownOf(method.annotations, test.fqcn), ...contextOf(test.fqcn) };
     const isTest = inContext.own.some(isMarker) || (!chosen && dialect.isTestByConvention(inContext));
     return isTest ? dialect.describe(inContext) : undefined;
   });

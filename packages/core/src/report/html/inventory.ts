@@ -3,15 +3,15 @@ import { categoriesOf, isSecurity, verdictOf } from '../../model/entry.ts';
 import { type Finding, isListing, needsAttention, PRIORITIES } from '../../model/finding.ts';
 import { statusOf } from '../../model/results.ts';
 import { countChecks } from '../../model/test-case.ts';
-import { groupBy, memoize } from '../../support/collections.ts';
+import { groupBy, memoize, slicesOf } from '../../support/collections.ts';
 import { type Metrics, STANDING_NAMES, standingOf, STANDINGS } from '../metrics.ts';
 import type { PageData, TestDetail, TestRow } from './data.ts';
-import { Markup, markup } from './markup.ts';
+import { type Markup, markup } from './markup.ts';
 
 const MOST_EXECUTIONS = 20;
 
 /** `<` is escaped so that no text can end the script element. */
-const embed = (json: string): Markup => new Markup(json.replaceAll('<', '\\u003c'));
+const embed = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');
 
 function detailOf(entry: Entry, findings: Finding[]): TestDetail {
   const { test, classification, outcome, source } = entry;
@@ -35,7 +35,7 @@ function detailOf(entry: Entry, findings: Finding[]): TestDetail {
 }
 
 /** The rows, which the script parses at once, and the details, of which it parses only those that are opened. */
-export function inventoryData({ entries, findings }: Atlas): Markup {
+export function* inventoryData({ entries, findings }: Atlas): Generator<string> {
   const texts: string[] = [];
   const text = memoize((value: string) => texts.push(value) - 1);
   const byTest = groupBy(
@@ -62,9 +62,11 @@ export function inventoryData({ entries, findings }: Atlas): Markup {
       confidence === undefined ? -1 : Math.round(confidence * 100),
     ];
   });
-  const details = entries.map((entry) => JSON.stringify(detailOf(entry, byTest.get(entry.test.id) ?? [])));
-  return markup`<script type="application/json" id="rows">${embed(JSON.stringify({ texts, rows } satisfies PageData))}</script>
-<script type="application/x-ndjson" id="details">${embed(details.join('\n'))}</script>`;
+  yield `<script type="application/json" id="rows">${embed({ texts, rows } satisfies PageData)}</script>\n`;
+  yield '<script type="application/x-ndjson" id="details">';
+  for (const slice of slicesOf(entries))
+    yield slice.map((entry) => `${embed(detailOf(entry, byTest.get(entry.test.id) ?? []))}\n`).join('');
+  yield '</script>\n';
 }
 
 function select(id: string, label: string, options: [value: string, label: string][]): Markup {

@@ -24,14 +24,14 @@ const GLOSSARY = [
 ];
 
 /** One file that needs nothing else. Its policy lets it run its own script and load nothing. */
-export function renderHtml(atlas: Atlas): string {
+export function* htmlPieces(atlas: Atlas): Generator<string> {
   const { project, timestamp, toolVersion } = atlas.provenance;
   const metrics = metricsOf(atlas);
   const [script, style] = [asset('main.js'), asset('style.css')];
   const allow = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
   const fact = (name: string, value: string): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
 
-  return markup`<!doctype html>
+  yield markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -61,9 +61,7 @@ ${inventorySection(metrics)}
 <dl class="glossary">${GLOSSARY.map(([term = '', meaning = '']) => fact(term, meaning))}</dl>
 </section>
 </main>
-${inventoryData(atlas)}
-<script>${new Markup(script)}</script>
-</body>
-</html>
 `.text;
+  yield* inventoryData(atlas);
+  yield `<script>${script}</script>\n</body>\n</html>\n`;
 }
