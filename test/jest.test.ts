@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { byMethod, type Files, Project } from './support/project.ts';
-import { CASES, shardedSuite, STATUSES } from './support/runner-cases.ts';
+import { CASES, shardedSuite, sharedSuites, STATUSES } from './support/runner-cases.ts';
 
 const JEST = 'node_modules/jest/bin/jest.js';
 const create = (files: Files, config = {}) =>
@@ -21,6 +21,13 @@ it('joins every kind of result, and as the only reporter keeps the usual output'
   expect(stderr).toMatch(/● fails[^]*Tests: [^]*MethodAtlas: \d+ tests[^]*Reports: reports\/methodatlas/);
   expect(project.csv().map(({ method, status }) => `${method}: ${status}`)).toEqual(STATUSES);
   expect(project.json().unmatched).toEqual([]);
+});
+
+it('joins the tests that other files declare for a test file', async () => {
+  const project = create(sharedSuites(false));
+  await project.node(JEST);
+  expect(byMethod(project.csv(), 'status')).toEqual({ common: 'passed', 'contract > holds': 'failed' });
+  expect(project.json().entries.map(({ outcome }) => outcome.executions.length)).toEqual([2, 2]);
 });
 
 it('lists what a filter leaves out as not run', async () => {

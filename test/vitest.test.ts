@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { byMethod, type Files, Project } from './support/project.ts';
-import { CASES, shardedSuite, STATUSES } from './support/runner-cases.ts';
+import { CASES, shardedSuite, sharedSuites, STATUSES } from './support/runner-cases.ts';
 
 const VITEST = 'node_modules/vitest/vitest.mjs';
 const create = (files: Files, test = '', plugins = 'methodatlas()') =>
@@ -19,6 +19,13 @@ it('joins every kind of result, and keeps the default reporter', async () => {
   expect(stderr.match(/^MethodAtlas: /gm)).toHaveLength(1);
   expect(project.csv().map(({ method, status }) => `${method}: ${status}`)).toEqual(STATUSES);
   expect(project.json().unmatched).toEqual([]);
+});
+
+it('joins the tests that other files declare for a test file', async () => {
+  const project = create(sharedSuites(true));
+  await project.node(VITEST, 'run');
+  expect(byMethod(project.csv(), 'status')).toEqual({ common: 'passed', 'contract > holds': 'failed' });
+  expect(project.json().entries.map(({ outcome }) => outcome.executions.length)).toEqual([2, 2]);
 });
 
 it('lists what a filter leaves out as not run', async () => {

@@ -48,3 +48,17 @@ export const shardedSuite = () =>
       `it('rejects wrong password ${n}', () => { expect(${n} % 2).toBe(1); }); it.skip('off', () => {}); it.each([1, 2])('row %i', () => {});`,
     ]),
   );
+
+/** Tests that run only because a test file imports them, each from two files. */
+export function sharedSuites(isModule: boolean) {
+  const [head, offer] = isModule
+    ? ["import { contract } from './contract.js'; import './common.js';", 'export const contract =']
+    : ["const { contract } = require('./contract.js'); require('./common.js');", 'exports.contract ='];
+  const user = (name: string) => `${head}\ndescribe('${name}', () => { contract({ isGood: ${name === 'good'} }); });`;
+  return {
+    'contract.js': `${offer} ({ isGood }) => {\n  describe('contract', () => {\n    it('holds', () => { expect(isGood).toBe(true); });\n  });\n};`,
+    'common.js': "it('common', () => {});",
+    'good.test.js': user('good'),
+    'bad.test.js': user('bad'),
+  };
+}

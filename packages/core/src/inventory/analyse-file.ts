@@ -4,6 +4,7 @@ import { FRONT_ENDS } from '../discover/languages.ts';
 import { emptyFacts, type FileFacts, type TestFacts } from '../model/facts.ts';
 import { TOO_DEEP } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';
+import { unique } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { decode, sha256 } from '../support/text.ts';
 import { type AnalysisSettings, type ParsedFile, parseFile } from './parse-file.ts';
@@ -80,6 +81,6 @@ function factsOf(facts: FileFacts, { file, text }: SourceFile, { unit, lines, ch
       },
     ];
   });
-  const { types, wildcards, exports, problem } = unit;
-  return { ...facts, tests, helpers: checks.helpers, types, wildcards, exports, problem };
+  const { types, wildcards, exports, runs, problem } = unit;
+  return { ...facts, tests, helpers: checks.helpers, types, wildcards, exports, runs: runs && unique(runs), problem };
 }

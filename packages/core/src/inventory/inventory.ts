@@ -44,6 +44,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   const loader: Loader = { root, settings, cache, pool: new AnalysisPool(request.workers) };
   const inventory: Inventory = { tests: [], files: [], wholeFiles: [], diagnostics: [...selection.diagnostics] };
   const resolveModule = moduleResolver(root);
+  const selected = new Set(selection.files);
 
   try {
     const loaded = await loadFacts(loader, selection.files, false);
@@ -60,7 +61,8 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
         if (sourceRoot === undefined) continue;
         if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
         else inventory.wholeFiles.push(file.file);
-        for (const test of testsOf(file, sourceRoot, linker, linkChecks)) inventory.tests.push(test);
+        const place = { sourceRoot, isImported: !selected.has(file.file) };
+        for (const test of testsOf(file, place, linker, linkChecks)) inventory.tests.push(test);
       }
     }
   } finally {
@@ -104,7 +106,7 @@ async function loadWanted(
 
 function testsOf(
   file: FileFacts,
-  sourceRoot: string,
+  { sourceRoot, isImported }: { sourceRoot: string; isImported: boolean },
   linker: Linker,
   linkChecks: ReturnType<typeof checkLinker>,
 ): DiscoveredTest[] {
@@ -117,6 +119,7 @@ function testsOf(
     tests.push({
       facts,
       container,
+      isImported,
       aliases: declared.aliases,
       test: {
         id: facts.id,

@@ -125,6 +125,8 @@ export interface FileFacts {
   /** Types whose static members are in scope; for JS, modules that are exported whole. */
   wildcards: string[];
   exports: Record<string, Export>;
+  /** JS modules that are run or called outside any test, and so may declare shared tests. */
+  runs?: string[];
 }
 
 export function emptyFacts(file: string, language: Language): FileFacts {
@@ -136,6 +138,8 @@ export interface DiscoveredTest {
   test: TestCase;
   facts: TestFacts;
   container: Span;
+  /** Its file is not one that the runner lists, but one that those import. */
+  isImported: boolean;
   /** Other names under which a runner may report it. */
   aliases: string[];
 }

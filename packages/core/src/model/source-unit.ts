@@ -24,7 +24,7 @@ export interface Candidate extends Span {
 }
 
 /** One parsed file, as a front end hands it to check analysis and the built-in classifier. */
-export interface SourceUnit extends Pick<FileFacts, 'types' | 'wildcards' | 'exports' | 'problem'> {
+export interface SourceUnit extends Pick<FileFacts, 'types' | 'wildcards' | 'exports' | 'runs' | 'problem'> {
   candidates: Candidate[];
   /** Functions that other files can call. */
   routines: Routine[];

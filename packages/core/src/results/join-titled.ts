@@ -20,7 +20,7 @@ export function joinTitled(tests: readonly DiscoveredTest[], results: readonly T
   const byFile = groupBy(scripts, ({ test }) => test.file);
   const ran = new Set(results.map(({ file }) => file));
   // Suites that a helper file declares run under the name of whichever file calls it.
-  const shared = scripts.filter((test) => callOf(test).detached && !ran.has(test.test.file));
+  const shared = scripts.filter((test) => test.isImported || (callOf(test).detached && !ran.has(test.test.file)));
 
   for (const inRun of groupBy(results, ({ file, project }) => `${file}\n${project ?? ''}`).values()) {
     const declared = byFile.get(inRun[0]?.file ?? '') ?? [];
@@ -54,7 +54,9 @@ function candidateFinder(declared: DiscoveredTest[], shared: DiscoveredTest[]): 
     const matching = (among: DiscoveredTest[], isOpen?: boolean): DiscoveredTest[] =>
       among.filter((test) => pathMatches(callOf(test).titles, titles, isOpen ?? callOf(test).detached === true));
     const own = matching(alike);
-    const elsewhere = matching(shared).filter((test) => own.length === 0 || (isLiteral(test) && !own.some(isLiteral)));
+    const elsewhere = matching(shared, true).filter(
+      (test) => own.length === 0 || (isLiteral(test) && !own.some(isLiteral)),
+    );
     if (own.length + elsewhere.length > 0) return [...own, ...elsewhere];
     return matching(alike, true);
   };

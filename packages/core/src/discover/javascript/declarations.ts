@@ -1,7 +1,7 @@
 import type { CallFacts, Title } from '../../model/facts.ts';
 import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../../model/scope.ts';
 import type { SourceUnit } from '../../model/source-unit.ts';
-import { type Call, childrenOf, type Expression, group, type Lambda } from '../../model/syntax.ts';
+import { type Call, chainOf, childrenOf, type Expression, group, type Lambda } from '../../model/syntax.ts';
 import { unique } from '../../support/collections.ts';
 import type { SourceFile } from '../front-end.ts';
 import { importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
@@ -160,6 +160,8 @@ export function collectDeclarations(
       const { callee } = expression;
       if (!around.insideTest && 'name' in callee && HOOK.test(callee.name))
         unit.setUp.push({ body: expression, scope });
+      const module = around.insideTest ? undefined : moduleOf(expression, scope);
+      if (module) (unit.runs ??= []).push(module);
     } else if (expression.kind === 'lambda') {
       walkAll(expression.body, { ...around, scope: enterLambda(scope, expression) });
       return;
@@ -189,6 +191,15 @@ export function collectDeclarations(
   };
 
   walkAll(program.body, { scope: program.scope, titles: [], tags: tagsInDocblock(program.header), tables: [] });
+}
+
+/** The module that a call loads, or that its function comes from. */
+function moduleOf(call: Call, scope: Scope): string | undefined {
+  const [root] = chainOf(call).links;
+  const [loaded] = root?.call?.args ?? [];
+  if (root?.name === 'require' || root?.name === 'import') return loaded?.kind === 'literal' ? loaded.text : undefined;
+  const variable = root && lookUp(scope, root.name);
+  return variable && importOf(variable)?.from;
 }
 
 function asCall(value: Expression): Expression {

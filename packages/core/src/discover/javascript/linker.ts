@@ -39,8 +39,8 @@ export function linkModules(context: LinkContext): Linker {
   };
 }
 
-function importsThatMatter({ tests, helpers, exports, wildcards }: FileFacts): Set<string> {
-  const specifiers = new Set(wildcards);
+function importsThatMatter({ tests, helpers, exports, wildcards, runs = [] }: FileFacts): Set<string> {
+  const specifiers = new Set([...wildcards, ...runs]);
   for (const { calls } of [...tests, ...helpers]) for (const { owner } of calls) if (owner) specifiers.add(owner);
   for (const { declaration } of tests)
     if ('wrapper' in declaration && declaration.wrapper) specifiers.add(declaration.wrapper.from);

@@ -52,6 +52,8 @@ export function collectExports(
 
   for (const node of program.body) {
     if (node.type === 'ExportAllDeclaration') unit.wildcards.push(node.source.value);
+    else if (node.type === 'ImportDeclaration' && node.specifiers.length === 0)
+      (unit.runs ??= []).push(node.source.value);
     else if (node.type === 'ExportDefaultDeclaration') {
       const { declaration } = node;
       const local = declaration.type === 'FunctionDeclaration' ? declaration.id : declaration;
