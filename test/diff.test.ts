@@ -29,6 +29,7 @@ it('reads a file that a spreadsheet saved', async () => {
 
 it.each([
   ['name,value\n1,2\n', "b.csv is not a scan's CSV"],
+  ['fqcn,method,loc\na.A,m,3\nTotal,,3', 'row 3: it names no test'],
   ['fqcn,method,loc\na.A,cut', 'b.csv, row 2'],
 ])('refuses %j', async (after, message) => {
   expect(await diff(BEFORE, after)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });

@@ -58,6 +58,7 @@ it.each([
   ],
   ['- fqcn: a\n  securityRelevant: perhaps', ':3: securityRelevant must be true or false'],
   ['- fqcn: a\n  expires: 31.12.2030', ':3: expires must be a date'],
+  ['- fqcn:\u00a0a\n  method: b', ':2: this line has a no-break space'],
   ['- method: a', ':2: an entry needs "fqcn" or "file"'],
   ['- fqcn: a\n\tmethod: b', ':3: '],
 ])('refuses %j with its line', async (entries, message) => {

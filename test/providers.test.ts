@@ -22,7 +22,13 @@ describe('wire formats', () => {
       'ollama',
       '/api/chat',
       {},
-      { stream: false, truncate: false, shift: false, format: { type: 'object' }, options: { num_ctx: 4096 } },
+      {
+        stream: false,
+        truncate: false,
+        shift: false,
+        format: { properties: { tests: { maxItems: expect.any(Number) } } },
+        options: { num_ctx: 4096 },
+      },
     ],
     ['OpenAI', '/v1/chat/completions', bearer, { ...schema, max_completion_tokens: expect.any(Number) }],
     [

@@ -63,8 +63,10 @@ it.each([
   console.log(provider, first.stderr);
   const rows = parseCsv(first.stdout);
   const answered = rows.filter((row) => row.classified_by === `${answerer}:small`);
-  expect(answered.length, first.stderr).toBeGreaterThan(0);
-  // So small a model may break the rules. Its test must then be unknown.
+  expect(first.stderr).toMatch(/4 requests, 0 cache hits, [1-9]\d* input and [1-9]\d* output tokens/);
+  // Only the native API's schema keeps so small a model to the rules. A test whose answer breaks them must be unknown.
+  if (answerer === 'ollama') expect(answered, first.stderr).toHaveLength(rows.length);
+  for (const warning of first.stderr.match(/warning.*/g) ?? []) expect(warning).toContain(': the answer ');
   for (const row of rows) expect(row.ai_security_relevant).toMatch(answered.includes(row) ? /true|false/ : /^$/);
 
   const second = await project.cli(...flags(provider));

@@ -41,7 +41,10 @@ export async function runCommand({ command, operands, options }: Arguments, log:
       if (rule === 'override/stale') log.warn(oneLine(`${file}:${line}: ${message}`));
     if (atlas.unmatched.length > 0)
       log.warn(`${atlas.unmatched.length} of the results match no test for certain; -sarif names them.`);
-    if (atlas.entries.length === 0) log.warn(`No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}.`);
+    if (atlas.entries.length === 0)
+      log.warn(
+        `No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}. Only files that end in .java, .cs, .js, .ts and their like are read.`,
+      );
     print(renderOutput(atlas, project.options, log.warn));
   } else {
     await publish(atlas, project, mavenFolder(atlas, project), log);

@@ -7,7 +7,7 @@ export const TAXONOMY_MEANINGS = new Map([
   ['data-protection', 'keeping secrets and personal data from leaking'],
   ['logging', 'recording security events'],
   ['error-handling', 'failing safely'],
-  ['owasp', 'a named class of vulnerability, only beside another tag'],
+  ['owasp', 'a named class of vulnerability'],
 ]);
 
 export const SECURITY_TAG = 'security';

@@ -38,7 +38,9 @@ export function readScanCsv(written: string, name: string): ScanTable {
       return [];
     if (cells.length < width || cells.slice(columns.length).some((cell) => cell.trim() !== ''))
       throw refuse(index, `it has ${cells.length} cells, but the header has ${columns.length}`);
-    if (!row.fqcn && !row.method) throw refuse(index, 'it names no test');
+    // A test's title may be empty, but then its row still has a count of lines.
+    if (!row.method && (!row.fqcn || !row.loc || /^(sum|total)/i.test(row.fqcn)))
+      throw refuse(index, 'it names no test');
     return [row];
   });
   return { columns, rows };

@@ -10,10 +10,17 @@ export interface YamlFile {
   refusal(problems: Problem[]): UsageError;
 }
 
+/** What copying from a web page leaves behind, for which the parser's own message misleads. */
+const PASTE_FAULTS: [sign: RegExp, message: string][] = [
+  [/\u00a0/, 'this line has a no-break space. Type a plain space in its place'],
+  [/^\s*```/, 'remove the lines with ```, which belong to Markdown'],
+];
+
 export function readYamlFile(path: string, what: string): YamlFile {
+  const text = readUserFile(path, what);
   const lineCounter = new LineCounter();
   // Every scalar is read as text, so that a hash such as 12e4 or a version such as 1.10 stays as typed.
-  const document = parseDocument(readUserFile(path, what), {
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     schema: 'failsafe',
@@ -29,7 +36,11 @@ export function readYamlFile(path: string, what: string): YamlFile {
     );
 
   const [error] = document.errors;
-  if (error) throw refuse([[lineCounter.linePos(error.pos[0]).line, error.message]]);
+  if (error) {
+    const { line } = lineCounter.linePos(error.pos[0]);
+    const pasted = PASTE_FAULTS.find(([sign]) => sign.test(text.split('\n')[line - 1] ?? ''));
+    throw refuse([[line, pasted?.[1] ?? error.message]]);
+  }
 
   const lineOf = (keys: KeyPath): number => {
     if (keys.length === 0) return 1;

@@ -99,18 +99,14 @@ export async function classifyWithModel(request: ModelRequest): Promise<ModelRes
       batches,
       async ({ fqcn, language, source = '', questions }) => {
         try {
+          const labels = questions.map(({ label }) => label);
           const reply = await asking.ask({
             system: promptOf(language),
             user: question(fqcn, source, questions),
-            schema: answerSchema(taxonomy),
+            schema: answerSchema(taxonomy, endpoint.wire === 'ollama' ? labels : undefined),
             tests: questions.length,
           });
-          const answers = readAnswer(
-            reply,
-            questions.map(({ label }) => label),
-            taxonomy,
-            `${endpoint.name}:${endpoint.model}`,
-          );
+          const answers = readAnswer(reply, labels, taxonomy, `${endpoint.name}:${endpoint.model}`);
           questions.forEach((each, index) => {
             const verdict = answers[index];
             if (!verdict) return;

@@ -61,22 +61,28 @@ export function question(fqcn: string, source: string, tests: readonly Listed[])
   ].join('\n');
 }
 
-/** Only keywords that every provider takes: no bounds, and every property required. */
-export function answerSchema(taxonomy: Taxonomy): Record<string, unknown> {
+/**
+ * Without `labels`, only keywords that every provider takes: no bounds, and every property required.
+ * With them it also has bounds, without which a small local model may invent names or never stop.
+ */
+export function answerSchema(taxonomy: Taxonomy, labels?: string[]): Record<string, unknown> {
   const object = (properties: Record<string, unknown>): Record<string, unknown> => ({
     type: 'object',
     properties,
     required: Object.keys(properties),
     additionalProperties: false,
   });
+  // Ollama's grammars can bound only whole numbers, so the shares are listed.
+  const shares = Array.from({ length: 21 }, (_, step) => step / 20);
   const test = object({
-    method: { type: 'string' },
+    method: { type: 'string', ...(labels && { enum: labels }) },
     securityRelevant: { type: 'boolean' },
-    tags: { type: 'array', items: { type: 'string', enum: taxonomy.tags } },
-    displayName: { type: 'string' },
-    reason: { type: 'string' },
-    interactionScore: { type: ['number', 'null'] },
-    confidence: { type: 'number' },
+    tags: { type: 'array', items: { type: 'string', enum: taxonomy.tags }, ...(labels && { maxItems: 3 }) },
+    displayName: { type: 'string', ...(labels && { maxLength: 200 }) },
+    reason: { type: 'string', ...(labels && { minLength: 1, maxLength: 400 }) },
+    interactionScore: { type: ['number', 'null'], ...(labels && { enum: [...shares, null] }) },
+    confidence: { type: 'number', ...(labels && { enum: shares }) },
   });
-  return object({ tests: { type: 'array', items: test } });
+  const count = labels && { minItems: labels.length, maxItems: labels.length };
+  return object({ tests: { type: 'array', items: test, ...count } });
 }

@@ -33,7 +33,11 @@ export function loadTaxonomy(file: string | undefined, mode: 'default' | 'optimi
     const lines = [...TAXONOMY_MEANINGS].map(
       ([tag, meaning]) => `- ${tag}: ${meaning}${mode === 'default' ? `; for example ${EXAMPLES[tag] ?? ''}` : ''}`,
     );
-    return { name: `built-in/${mode}`, text: lines.join('\n'), tags: [...TAXONOMY_MEANINGS.keys()] };
+    return {
+      name: `built-in/${mode}`,
+      text: `${lines.join('\n')}\nUse owasp only beside another tag.`,
+      tags: [...TAXONOMY_MEANINGS.keys()],
+    };
   }
   const text = readUserFile(file, 'taxonomy').trim();
   // A capitalised word outside a list is a heading or prose, such as "Notes:".
