@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { parseCsv, Project } from '../support/project.ts';
+import { answer, verdict } from '../support/provider-server.ts';
 import { javaClass } from '../support/suites.ts';
 
 const home = new Project({}, 'ollama');
@@ -28,7 +29,9 @@ beforeAll(async () => {
   await vi.waitFor(() => fetch(`${url}/api/tags`), 60_000);
   const template =
     '{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n';
-  home.write({ Modelfile: `FROM ${resolve(model)}\nTEMPLATE """${template}"""\n` });
+  // So small a model needs to be shown an answer, as the OpenAI-compatible schema cannot bound its replies.
+  const example = `MESSAGE user [{"method":"check","line":1}]\nMESSAGE assistant """${answer([verdict('check')])}"""`;
+  home.write({ Modelfile: `FROM ${resolve(model)}\nTEMPLATE """${template}"""\nPARAMETER top_k 1\n${example}\n` });
   const { code, output } = await home.run('ollama', ['create', 'small']);
   expect(code, output).toBe(0);
 });
@@ -42,10 +45,7 @@ const CLAIMS = ['rejectsWrongPassword', 'deniesGuests', 'formatsDate', 'escapesH
 const create = () =>
   new Project(
     Object.fromEntries(
-      CLAIMS.map((name, n) => [
-        `T${n}.java`,
-        javaClass(`T${n}`, `@Test void ${name}() { assertTrue(app.${name}()); }`),
-      ]),
+      CLAIMS.map((name, n) => [`T${n}.java`, javaClass(`T${n}`, `@Test void check() { assertTrue(app.${name}()); }`)]),
     ),
   );
 const flags = (provider: string, model = 'small') =>
@@ -60,18 +60,15 @@ it.each([
 ])('gets answers through %s, and then has them cached', async (provider, answerer) => {
   const project = create();
   const first = await project.cli(...flags(provider));
-  console.log(provider, first.stderr);
-  const rows = parseCsv(first.stdout);
-  const answered = rows.filter((row) => row.classified_by === `${answerer}:small`);
   expect(first.stderr).toMatch(/4 requests, 0 cache hits, [1-9]\d* input and [1-9]\d* output tokens/);
-  // Only the native API's schema keeps so small a model to the rules. A test whose answer breaks them must be unknown.
-  if (answerer === 'ollama') expect(answered, first.stderr).toHaveLength(rows.length);
-  for (const warning of first.stderr.match(/warning.*/g) ?? []) expect(warning).toContain(': the answer ');
-  for (const row of rows) expect(row.ai_security_relevant).toMatch(answered.includes(row) ? /true|false/ : /^$/);
-
-  const second = await project.cli(...flags(provider));
-  expect(second.stderr).toContain(`${rows.length - answered.length} request`);
-  expect(parseCsv(second.stdout)).toEqual(expect.arrayContaining(answered));
+  expect(
+    parseCsv(first.stdout).map((row) => row.classified_by),
+    first.stderr,
+  ).toEqual(CLAIMS.map(() => `${answerer}:small`));
+  expect(await project.cli(...flags(provider))).toMatchObject({
+    stdout: first.stdout,
+    stderr: expect.stringContaining('0 requests, 4 cache hits'),
+  });
 });
 
 it.each(['ollama', 'openai'])('exits 2 on a model that %s does not have', async (provider) => {

@@ -50,7 +50,7 @@ export function driftOf(entry: Entry): Drift | undefined {
 
 /** A test's name in a sentence. */
 export function nameOf({ language, fqcn, method }: TestCase): string {
-  return language === 'javascript' ? method : `${fqcn.slice(fqcn.lastIndexOf('.') + 1)}.${method}`;
+  return language === 'javascript' ? `"${method}"` : `${fqcn.slice(fqcn.lastIndexOf('.') + 1)}.${method}`;
 }
 
 /** `0.0`, `0.33`, `1.0`. */
