@@ -31,6 +31,25 @@ describe.skipIf(!samples)("real frameworks' files", () => {
   });
 });
 
+it('joins the results of subclasses that show no sign of tests', async () => {
+  const project = create('@Test void a() {}', {
+    'B.java': 'package app; class B extends A {}',
+    'C.java': 'package app; class C<T> extends app.B implements Runnable {}',
+    'D.cs': 'namespace App; class D { [Fact] void d() {} }',
+    'E.cs': 'namespace App; class E(Fixture f) : D(f), IDisposable {}',
+    'r.xml': suite('<testcase classname="app.C" name="a"/>', '<testcase classname="App.E" name="d"/>'),
+  });
+  expect(await statuses(project)).toEqual({ a: 'passed', d: 'passed' });
+});
+
+it('does not take a todo for passed, as jest-junit writes it', async () => {
+  const project = new Project({
+    'a.test.js': "it.todo('later');",
+    'r.xml': suite('<testcase classname=" later" name=" later"/>'),
+  });
+  expect(await statuses(project)).toEqual({ later: 'todo' });
+});
+
 it('sums up several executions', async () => {
   const project = create('@Test void a() {} @Test void b() {} @Test void c() {} @Test void d() {}', {
     'r.xml': suite(

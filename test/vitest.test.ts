@@ -64,6 +64,19 @@ it('reports a file that fails to load', async () => {
   expect(project.json().findings[0].message).toContain('no database');
 });
 
+it('reports an unhandled error, and a test without a body as todo', async () => {
+  const project = create({
+    'a.test.js':
+      "it('a', () => { Promise.reject(new Error('late')); return new Promise((end) => setTimeout(end, 20)); }); it('b');",
+  });
+  await project.node(VITEST, 'run');
+  expect(byMethod(project.csv(), 'status')).toEqual({ a: 'passed', b: 'todo' });
+  expect(project.json().findings[0]).toMatchObject({
+    file: 'a.test.js',
+    message: expect.stringContaining('unhandled error: late'),
+  });
+});
+
 it('fails a green run at the gate', async () => {
   const project = create(
     { 'a.test.js': "it.skip('rejects a wrong password', () => {}); it('b', () => {});" },

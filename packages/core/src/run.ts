@@ -123,7 +123,7 @@ async function resultsOf(
         return {
           kind: 'results' as const,
           file: pathOf(file),
-          message: `The file failed outside its tests, so some may not have run: ${shorten(first, 200)}`,
+          message: `The file failed outside its tests, so their results may not tell all: ${shorten(first, 200)}`,
         };
       })
       .sort((a, b) => compareText(a.file + a.message, b.file + b.message)),

@@ -1,7 +1,7 @@
 import { type Options, type Run, startRun } from 'methodatlas/core';
 import type { Reporter, TestModule, Vitest } from 'vitest/node';
 import { reportFolder } from './report-folder.ts';
-import { runEnd } from './results.ts';
+import { runEnd, type UnhandledError } from './results.ts';
 
 /** One reporter serves a run, however many ways it was configured. A restart brings a new configuration. */
 const serving = new WeakMap<Vitest['config'], MethodAtlasReporter>();
@@ -35,13 +35,15 @@ export class MethodAtlasReporter implements Reporter {
     if (this.#vitest) this.#run = this.#start(this.#vitest);
   }
 
-  async onTestRunEnd(modules: readonly TestModule[]): Promise<void> {
+  async onTestRunEnd(modules: readonly TestModule[], unhandled: readonly UnhandledError[] = []): Promise<void> {
     const vitest = this.#vitest;
     if (!vitest) return;
     const run = this.#run ?? this.#start(vitest);
     this.#run = undefined;
     // Watch mode passes only the modules that ran again.
-    const passes = await run.finish(runEnd(vitest.config.watch ? vitest.state.getTestModules() : modules, vitest));
+    const passes = await run.finish(
+      runEnd(vitest.config.watch ? vitest.state.getTestModules() : modules, unhandled, vitest),
+    );
     if (!passes) process.exitCode = 1;
   }
 

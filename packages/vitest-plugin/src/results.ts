@@ -1,6 +1,11 @@
 import type { RunEnd, TitledResult } from 'methodatlas/core';
 import type { TestCase, TestModule, TestSuite, Vitest } from 'vitest/node';
 
+export interface UnhandledError {
+  message: string;
+  VITEST_TEST_PATH?: unknown;
+}
+
 function suitesOf({ parent }: TestCase | TestSuite): TestSuite[] {
   return parent.type === 'module' ? [] : [...suitesOf(parent), parent];
 }
@@ -17,7 +22,11 @@ function statusOf(test: TestCase, suites: TestSuite[], isLeftOut: boolean): Titl
   return test.options.mode === 'run' && hookFailed ? 'failed' : 'skipped';
 }
 
-export function runEnd(modules: readonly TestModule[], { config }: Vitest): RunEnd {
+export function runEnd(
+  modules: readonly TestModule[],
+  unhandled: readonly UnhandledError[],
+  { config }: Vitest,
+): RunEnd {
   const { testNamePattern, tagsFilter } = config as Vitest['config'] & { tagsFilter?: string[] };
   // Vitest marks tests that a filter leaves out as skipped. Under a filter by tag or line, none can be told from those.
   const isOpaque =
@@ -48,5 +57,8 @@ export function runEnd(modules: readonly TestModule[], { config }: Vitest): RunE
         .map(({ message }) => ({ file: module.moduleId, message })),
     ),
   );
+  // A check in a promise that nobody awaits fails the run, and no test.
+  for (const { message, VITEST_TEST_PATH: path } of unhandled)
+    problems.push({ file: typeof path === 'string' ? path : config.root, message: `unhandled error: ${message}` });
   return { results, problems };
 }

@@ -104,7 +104,8 @@ function inModules(
     if (!owner) return byName.get(name)?.filter(() => MAY_CHECK.test(name)) ?? 'outside';
     const isSupport = resolveModule(owner, file) !== undefined;
     // What is not test support in the project's own modules is the code under test.
-    if (!isSupport) return /^[.~#]|^@\//.test(owner) && !/test|spec/i.test(owner) ? [] : 'outside';
+    if (!isSupport)
+      return /^[.~#]|^@\//.test(owner) && !/test|spec/i.test(owner) && !name.startsWith('expect') ? [] : 'outside';
     const found = exported(name, owner, file);
     const helpers = found.length > 0 ? found : exported('default', owner, file);
     return helpers.length > 0 || !MAY_CHECK.test(name) ? helpers : 'outside';

@@ -14,7 +14,7 @@ import {
 import type { Check, CheckKind, Language } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
 import { findCallee, foreignCall } from './callees.ts';
-import { MAY_CHECK, NAMES_RECORD } from './helper-names.ts';
+import { MAY_CHECK, NAMES_RECORD, NOT_A_CHECK, RUNS_CALLBACK } from './helper-names.ts';
 import type { Match, Matcher } from './matcher.ts';
 import { isCapitalised, rootOf, signatureOf } from './signature.ts';
 import { alwaysHolds, saysNever } from './vacuous.ts';
@@ -75,9 +75,23 @@ export class CheckAnalyser {
     const found = emptyAnalysis();
     const scope = this.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
     const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
-    this.visitAll(lambda.body, { scope, found, throwFails });
+    const frame = { scope, found, throwFails };
+    // Nothing runs after a bare `return` at the top of the body.
+    const reached = lambda.body.findIndex((item) => item.kind === 'group' && item.role === 'return') + 1 || Infinity;
+    this.visitAll(lambda.body.slice(0, reached), frame);
+    this.visitUnheeded(lambda.body.slice(reached), frame);
+    if (name === undefined && found.checks.length === 0) this.addLastCall(lambda, found);
     byArguments.set(key, found);
     return found;
+  }
+
+  /** A test that seems to check nothing may end in an extension method or a page object's, whatever its name. */
+  private addLastCall({ body }: Lambda, found: Analysis): void {
+    const statement = body.at(-1);
+    const last = statement?.kind === 'group' ? statement.items[0] : statement;
+    const name = last?.kind === 'call' && last.callee.kind === 'member' && last.callee.name;
+    if (name && !NOT_A_CHECK.test(name) && !MAY_CHECK.test(name) && !found.calls.some((call) => call.name === name))
+      found.calls.push({ name, owner: '', line: this.file.lines.line(last.start) });
   }
 
   private enter(outer: Scope, lambda: Lambda, isRecorded: (position: number) => boolean): Scope {
@@ -103,6 +117,14 @@ export class CheckAnalyser {
     let isRecorded = false;
     for (const expression of expressions) isRecorded = this.visit(expression, frame) || isRecorded;
     return isRecorded;
+  }
+
+  private visitUnheeded(expressions: readonly Expression[], frame: Frame): void {
+    const { checks, calls } = frame.found;
+    const [checksBefore, callsBefore] = [checks.length, calls.length];
+    this.visitAll(expressions, frame);
+    for (const check of checks.slice(checksBefore)) check.kind = 'vacuous';
+    calls.length = callsBefore;
   }
 
   private visit(expression: Expression, frame: Frame, isDiscarded = false): boolean {
@@ -159,6 +181,10 @@ export class CheckAnalyser {
     const { role, items } = expression;
     const [first] = items;
     if (role === 'block') return this.visitAll(items, { ...frame, scope: openScope(frame.scope, items) }) && false;
+    if (role === 'unheeded') {
+      this.visitUnheeded(items, { ...frame, scope: openScope(frame.scope, items) });
+      return false;
+    }
     if (role === 'statement' && first) return this.visit(first, frame, true) && false;
 
     const isRecorded = this.visitAll(items, frame);
@@ -208,10 +234,13 @@ export class CheckAnalyser {
         const inner = this.inline(callee.lambda, callee.scope, link.name, call, recordedArguments, frame);
         helperChecks = inner.checks.length > 0;
         isRecorded = inner.returnsRecorded;
-      } else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
+      } else if (isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) isRecorded = false;
+      else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
       else if (frame.isCapturing && index === 1 && /^(push|set|add|put|increment|getAndIncrement)/i.test(link.name))
         this.capture(variable);
       else if (link.name === 'capture' && index === 1) this.capture(variable);
+      else if (link.name === 'In' && links[0]?.name === 'Capture' && call.args[0]?.kind === 'name')
+        this.capture(lookUp(frame.scope, call.args[0].name));
 
       if (!match.role && callee?.link !== link) {
         const foreign = foreignCall(links, index, variable, this.file.language);

@@ -4,7 +4,7 @@ import type { Scope, Variable } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Call, Lambda, Link } from '../model/syntax.ts';
 import type { Language } from '../model/test-case.ts';
-import { HARMLESS, MAY_CHECK } from './helper-names.ts';
+import { HARMLESS, MAY_CHECK, NOT_A_CHECK } from './helper-names.ts';
 import { isCapitalised, typeOf } from './signature.ts';
 
 export interface Callee {
@@ -63,7 +63,7 @@ export function foreignCall(
 ): Pick<HelperCall, 'name' | 'owner'> | undefined {
   const { name = '', call } = links[index] ?? {};
   const root = links[0];
-  if (!root || !name || call?.form === 'new') return undefined;
+  if (!root || !name || call?.form === 'new' || NOT_A_CHECK.test(name) || root.name === 'console') return undefined;
   const imported = variable?.imported;
 
   if (index === 0) {

@@ -5,9 +5,15 @@ export const MAY_CHECK =
   /^(?:assert|verify|check|expect|ensure|validate|should|must|then|confirm|require)|(?:Assert|Verify|Expect|Should)/i;
 
 /** Production code has `verify…` and `check…` methods too, so on an object only these count. */
-export const EVIDENTLY_CHECKS = /^(?:[aA]ssert|expect(?![a-z]))|AndAssert|Should(?:Not)?(?:Be|Have)/;
+export const EVIDENTLY_CHECKS = /^(?:[aA]ssert(?!ion)|expect(?![a-z]))|AndAssert|Should(?:Not)?(?:Be|Have)/;
 
 export const CHECKING_CLASS = /Assert(?:s|ions?|Utils?|Helpers?|Ex)?$|^Assert|^Verif(?:ier|yCS|yVB)$/;
+
+/** Members of assertion classes that skip or group, and check nothing. */
+export const NOT_A_CHECK = /^(?:Pass|Ignore|Inconclusive|Skip\w*|Warn|EnterMultipleScope|assertions|hasAssertions)$/;
+
+/** A captured callback is the code under test, so what it gives when run is an outcome. */
+export const RUNS_CALLBACK = /^(?:handle|apply|invoke|run|call|accept|execute|doFilter)(?:Async)?$/i;
 
 export const NAMES_INTERACTION = /(?:Called|Invoked|Interactions?|Invocations?)(?:$|[A-Z])/;
 

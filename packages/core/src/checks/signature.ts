@@ -6,6 +6,8 @@ const MOST_LINKS = 40;
 const ASSERTION_MODULE =
   /^(?:node:)?assert(?:\/strict)?$|^(?:chai|expect|vitest|@jest\/globals|@playwright\/test|sinon)$/;
 
+const PACKAGE_ROOT = /^(?:org|com|io|reactor|junit)$/;
+
 export const isCapitalised = (name: string): boolean => /^\p{Lu}/u.test(name);
 
 /** The declared type, or the class whose constructor or factory gave the value. */
@@ -16,9 +18,15 @@ export function typeOf(variable: Variable | undefined): string | undefined {
   return first.name === 'A' ? second?.name : first.name;
 }
 
-/** A chain without a leading `this`, and the variable that it starts from. */
+/** A chain without a leading `this` or package, and the variable that it starts from. */
 export function rootOf({ links }: Chain, scope: Scope): { links: Link[]; variable?: Variable } {
   const [first, second] = links;
+  // `org.mockito.Mockito.verify` is `Mockito.verify`.
+  const type =
+    first && PACKAGE_ROOT.test(first.name) && !lookUp(scope, first.name)
+      ? links.findIndex(({ name, call }) => call ?? isCapitalised(name))
+      : -1;
+  if (type > 0 && isCapitalised(links[type]?.name ?? '')) return { links: links.slice(type) };
   const isSelf = second !== undefined && (first?.name === 'this' || first?.name === 'super');
   const root = isSelf ? second : first;
   return { links: isSelf ? links.slice(1) : links, variable: root && lookUp(scope, root.name) };

@@ -115,7 +115,7 @@ export interface FileFacts {
   /** Why tests may be missing from these facts. */
   problem?: { message: string; line?: number };
   /** Set when the file was not parsed, because nothing in it looks like test code. */
-  skimmed?: { declares: string[]; mentions: string[] };
+  skimmed?: { declares: string[]; mentions: string[]; bases?: string[] };
   /** Classes that hold tests; for JS, the file. */
   containers: (Span & { hash: string })[];
   types: TypeFacts[];

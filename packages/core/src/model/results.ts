@@ -43,6 +43,14 @@ export type Status = ExecutionStatus | 'not-run' | 'unknown';
 const WORST_FIRST: ExecutionStatus[] = ['failed', 'flaky', 'passed', 'skipped', 'todo'];
 
 export function statusOf({ test, outcome }: { test: TestCase; outcome: RunOutcome }): Status {
+  // Some runners and reports call a test without a body passed.
+  if (
+    test.declaredSkip === 'todo' &&
+    test.checks.length === 0 &&
+    outcome.kind === 'matched' &&
+    outcome.executions.every(({ status }) => status === 'passed')
+  )
+    return 'todo';
   if (outcome.kind === 'matched')
     return (
       WORST_FIRST.find((status) => outcome.executions.some((execution) => execution.status === status)) ?? 'unknown'

@@ -70,8 +70,12 @@ export interface Property extends Span {
   value: Expression;
 }
 
-/** `statement` discards its value, `block` opens a scope, and `choice` yields one of its items. */
-export type GroupRole = 'statement' | 'block' | 'return' | 'throw' | 'assert' | 'choice' | 'text' | 'list' | 'other';
+/**
+ * `statement` discards its value, `block` opens a scope, and `choice` yields one of its items.
+ * `unheeded` is a block whose failure does not fail the test.
+ */
+export type GroupRole =
+  'statement' | 'block' | 'unheeded' | 'return' | 'throw' | 'assert' | 'choice' | 'text' | 'list' | 'other';
 
 export interface Group extends Span {
   kind: 'group';

@@ -16,7 +16,10 @@ export const noChecks: Rule = {
       const counts = countChecks(entry.test);
       if (!counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo') return [];
       const lines = entry.test.checks.map(({ line }) => ({ line, label: 'cannot fail' }));
-      const detail = lines.length > 0 ? ': what it has is unfinished, or compares constants' : '';
+      const detail =
+        lines.length > 0
+          ? ': what it has is unfinished, compares constants, is never reached, or has its failure caught or expected'
+          : '';
       return about(entry, noChecks.id, `${nameOf(entry.test)} has no check that can fail${detail}.`, lines);
     }),
 };

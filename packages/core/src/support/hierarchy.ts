@@ -19,11 +19,15 @@ export class Hierarchy {
     return this.byFqcn.get(fqcn) ?? [];
   }
 
+  named(name: string): TypeFacts[] {
+    return this.byName.get(name) ?? [];
+  }
+
   /** The type of that simple name whose full name shares the most with `from`. */
   find(name: string, from: string): TypeFacts | undefined {
     let best: TypeFacts | undefined;
     let bestShared = -1;
-    for (const type of this.byName.get(name) ?? []) {
+    for (const type of this.named(name)) {
       const shared = sharedLength(type.fqcn, from);
       if (shared > bestShared) [best, bestShared] = [type, shared];
     }
@@ -35,7 +39,7 @@ export class Hierarchy {
     const found = new Set(this.parts(fqcn));
     for (const type of found)
       for (const name of type.bases) {
-        const others = (this.byName.get(name) ?? []).filter((base) => base.fqcn !== type.fqcn);
+        const others = this.named(name).filter((base) => base.fqcn !== type.fqcn);
         const base = others.length === 1 ? others[0] : this.find(name, type.fqcn.slice(0, -type.name.length));
         if (base) for (const part of this.parts(base.fqcn)) found.add(part);
       }

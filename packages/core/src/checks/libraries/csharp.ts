@@ -5,13 +5,13 @@ export const CSHARP_LIBRARIES: Library[] = [
     name: 'Moq',
     stubbing: /\.Setup(?:Get|Set|Sequence|Property|Add|Remove)?\((?:=>|_)\)(?:$|\.)|\.Callback\(/,
     interaction:
-      /\.Verify(?:Get|Set|Add|Remove)?\(=>\)$|\.Verify(?:All|NoOtherCalls)\(\)$|^(?:<Mock\w*>|[^.(]*[mM]ock[^(]*\.|Mock\.Get\(_\)\.|.*\bGetMock\(\)\.)[^(]*Verify(?:All)?\(_?\)$|\.Protected\(\)\..*Verify\w*\(/,
+      /\.Verify(?:Get|Set|Add|Remove)?\(=>\)$|\.VerifyLog\w*\(|\.Verify(?:All|NoOtherCalls)\(\)$|^(?:<Mock\w*>|[^.(]*[mM]ock[^(]*\.|Mock\.Get\(_\)\.|.*\bGetMock\(\)\.)[^(]*Verify(?:All)?\(_?\)$|\.Protected\(\)\..*Verify\w*\(/,
     recorded: /\.Invocations\b/,
   },
   {
     name: 'NSubstitute',
     stubbing:
-      /\.(?:Returns|Throws)(?:Async|Null)?(?:ForAnyArgs)?(?<!^(?:\w+\.)*(?:\w*Assert|Should)\.\w+)\(|\.When(?:ForAnyArgs)?\(=>\)\.|^Arg\.Do\(|^(?:Arg|It)\.Is\(=>|\.AndDoes\(/,
+      /(?<!^Assert\.That\(.*)\.(?:Returns|Throws)(?:Async|Null)?(?:ForAnyArgs)?(?<!^(?:\w+\.)*(?:\w*Assert|Should)\.\w+)\(|\.When(?:ForAnyArgs)?\(=>\)\.|^Arg\.Do\(|^(?:Arg|It)\.Is\(=>|\.AndDoes\(/,
     unfinished: /\.(?:Received|DidNotReceive)(?:WithAnyArgs)?\(_?\)$/,
     interaction: /\.(?:Received|DidNotReceive)(?:WithAnyArgs)?\(_?\)\.|^Received\.InOrder\(/,
     recorded: /\.ReceivedCalls\(/,
@@ -38,13 +38,14 @@ export const CSHARP_LIBRARIES: Library[] = [
   {
     name: 'Verify',
     onlyWith:
-      /\bVerif(?:y(?:Xunit|NUnit|MSTest|TUnit|Tests|Settings|Base)|ier)\b|UsesVerify|(?:await|return) Verify\w*\(|Approvals|Snapshooter/,
-    outcome: /^(?:Verifier\.|Approvals\.)?Verify(?:Json|Xml|File|Directory)?\(|^Snapshot\.Match\(|\.MatchSnapshot\(/,
+      /\bVerif(?:y(?:Xunit|NUnit|MSTest|TUnit|Tests|Settings|Base)|ier)\b|UsesVerify|(?:await|return|=>)\s+Verify\w*\(|Approvals|Snapshooter/,
+    outcome:
+      /^(?:Verifier\.|Approvals\.)?Verify(?:Json|Xml|File|Directory)?\(|^Throws(?:Task|ValueTask)?\(=>\)|^Snapshot\.Match\(|\.MatchSnapshot\(/,
   },
   {
     name: 'Assert',
     container: /^Assert\.(?:Multiple\w*|All\w*|Collection\w*)\(/,
     outcome:
-      /(?:^|(?<=\.))(?:Classic|Collection|String|File|Directory)?Assert\.(?!Pass\b|Ignore\b|Inconclusive\b|Skip|Warn\b|EnterMultipleScope|Equals\b)(?:That\.)?\w+\(|(?<=\.)EnsureSuccessStatusCode\(|^Check\.That\w*\(/,
+      /(?:^|(?<=\.))(?:Classic|Collection|String|File|Directory)?Assert\.(?!Pass\b|Ignore\b|Inconclusive\b|Skip|Warn\b|EnterMultipleScope|Equals\b)(?:That\.)?\w+\(|(?<=\.)(?:EnsureSuccessStatusCode|MarkupMatches)\(|^Check\.That\w*\(/,
   },
 ];

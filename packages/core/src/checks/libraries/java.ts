@@ -44,11 +44,15 @@ export const JAVA_LIBRARIES: Library[] = [
     container: /(?:^|\.)assertSoftly\(|^[^(]*\.assertAll\(\)$/,
     // Hamcrest's `assertThat(x, matcher)` has two arguments, which the analysis tells apart.
     unfinished:
-      /(?:^|\.)assertThat(?:Code|ExceptionOfType|NoException|\w+Exception)?\((?:_|=>)?\)(?:\.(?:as|describedAs|withFailMessage|extracting|usingRecursiveComparison)\([^)]*\))*$/,
+      /(?:^|\.)assertThat(?:Code|ExceptionOfType|NoException|\w+Exception)?\((?:_|=>)?\)(?:\.(?:as|describedAs|withFailMessage|extracting|filteredOn|(?:using|ignoring|comparing)\w+)\([^)]*\))*$/,
     outcome:
       /(?:^|(?<=\.))(?:assertThat\w*|assertWith|thenThrownBy|thenCode|thenExceptionOfType|failBecauseExceptionWasNotThrown|shouldHaveThrown)\(.*\)\.|(?:^|(?<=\.))assertThatThrownBy\(|^(?:BDDAssertions\.|softly\.)?then\(_\)\.(?:is|has|contains|does|extracting|as)/,
   },
-  { name: 'Truth', outcome: /(?:^|(?<=\.))(?:assertWithMessage|assertAbout|assert_)\(_?\)\.|^<Expect>\w+\.\w+\(/ },
+  {
+    name: 'Truth',
+    unfinished: /(?:^|\.)(?:assertWithMessage|assertAbout)\(_\)\.that\(_\)$/,
+    outcome: /(?:^|(?<=\.))(?:assertWithMessage|assertAbout|assert_)\(_?\)\.|^<Expect>\w+\.\w+\(/,
+  },
   { name: 'Hamcrest', outcome: /(?:^|(?<=\.))(?:assertThat|checkThat)\(_\)$/ },
   {
     name: 'JUnit',
@@ -64,13 +68,13 @@ export const JAVA_LIBRARIES: Library[] = [
   {
     name: 'REST Assured',
     outcome:
-      /(?<=\.)(?:then|expect)\(\)\.(?:\w+\([^)]*\)\.)*?(?:statusCode|statusLine|body|headers?|cookies?|contentType|spec|time)\(_/,
+      /(?:(?<=\.)(?:then|expect)\(\)|^<ValidatableResponse>\w+)\.(?:\w+\([^)]*\)\.)*?(?:statusCode|statusLine|body|headers?|cookies?|contentType|spec|time)\(_/,
   },
   {
     name: 'StepVerifier',
     unfinished: /^StepVerifier\.create\(_\)(?:\.(?:expect|assert|consume|then)\w*\([^)]*\))*$/,
     outcome:
-      /^StepVerifier\.(?:create|withVirtualTime)\(|(?<=\.)(?:verify(?:Complete|Error\w*|Timeout|ThenAssertThat)\(|expect(?:Complete|Error\w*|Next\w*)\(.*\.verify\()/,
+      /^StepVerifier\.(?:create|withVirtualTime)\((?!\))|(?<=\.)(?:verify(?:Complete|Error\w*|Timeout|ThenAssertThat)\(|expect(?:Complete|Error\w*|Next\w*)\(.*\.verify\()/,
   },
   { name: 'PublisherProbe', interaction: /\.assertWas(?:Not)?(?:Subscribed|Requested|Cancelled)\(/ },
   {

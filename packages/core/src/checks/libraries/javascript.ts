@@ -27,6 +27,9 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
     interaction: /^\w*(?:[sS]cope|[nN]ock|[mM]ock)\w*\.done\(\)$/,
     recorded: /\.(?:isDone|pendingMocks)\(\)/,
   },
+  { name: 'Sinon', onlyWith: /\.expects\(/, interaction: /^\w+\.verify\(\)$/ },
+  { name: 'axios-mock-adapter', recorded: /[mM]ock\w*\.history\./ },
+  { name: 'Angular', onlyWith: /HttpTestingController/, interaction: /^\w+\.(?:expect(?:One|None)\(|verify\(\)$)/ },
   { name: 'Chai', outcome: /(?<=\.)should\.\w|^should(?:\(_\))?\.\w/ },
   {
     name: 'assert',
@@ -45,7 +48,8 @@ export const JAVASCRIPT_LIBRARIES: Library[] = [
   },
   {
     name: 'Testing Library',
-    // These throw when nothing matches.
+    // These throw when nothing matches. Playwright's, of the same names, are lazy.
+    notWith: /@playwright\//,
     statement:
       /(?:^|\.)(?:get|find)(?:All)?By(?:Text|Role|LabelText|TestId|Title|PlaceholderText|AltText|DisplayValue)\(_\)$/,
   },

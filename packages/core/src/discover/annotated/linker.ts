@@ -115,8 +115,13 @@ export function linkAnnotated(dialect: Dialect, { files, markers }: LinkContext)
       for (const file of files) for (const test of file.tests) declare(test);
       const usedBy = new Map<string, string[]>();
       const wanted: string[] = [];
+      // A subclass with no member of its own still runs the tests that it inherits.
+      const owners = new Set(files.flatMap(({ tests }) => tests.map(({ fqcn }) => fqcn)));
+      const hasTests = memoize((name: string) =>
+        hierarchy.named(name).some(({ fqcn }) => hierarchy.lineage(fqcn).some((type) => owners.has(type.fqcn))),
+      );
       for (const { file, skimmed } of files) {
-        if (skimmed?.declares.some((name) => missing.has(name))) wanted.push(file);
+        if (skimmed?.declares.some((name) => missing.has(name)) || skimmed?.bases?.some(hasTests)) wanted.push(file);
         for (const name of skimmed?.mentions ?? []) append(usedBy, name, file);
       }
       // A file may show no sign of tests but an annotation that another file derives from a marker.

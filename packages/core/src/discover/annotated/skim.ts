@@ -8,11 +8,15 @@ export function skimAnnotated(
   text: string,
   testCode: RegExp,
   markers: readonly string[] | undefined,
-  mentionsOf: (text: string) => string[],
+  { mentions, bases }: { mentions: () => string[]; bases: RegExp },
 ): FileFacts['skimmed'] {
   if (testCode.test(text)) return undefined;
   if (markers?.some((marker) => text.includes(marker.replace(/^.*[.@[]|(Attribute)?\]?$/g, '')))) return undefined;
-  return { declares: captures(text, TYPE_DECLARATION), mentions: unique(mentionsOf(text)) };
+  return {
+    declares: captures(text, TYPE_DECLARATION),
+    mentions: unique(mentions()),
+    bases: unique(captures(captures(text, bases).join(' '), /(\p{Lu}[\p{L}\d_]*)/gu)),
+  };
 }
 
 export function captures(text: string, pattern: RegExp): string[] {

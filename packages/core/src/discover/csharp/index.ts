@@ -7,6 +7,7 @@ import { csharpDialect } from './frameworks.ts';
 const TEST_CODE =
   /\b(?:Xunit|NUnit|TestTools|TUnit|FluentAssertions|Shouldly|Moq|NSubstitute|FakeItEasy)\b|(?:Fact|Theory|Test(?:Method|Case|CaseSource)?)(?:Attribute\b|\s*[\],]|\([^\n]*\])|\[[\w.]*(?:Fact|Theory|Test\w*)\(|\bAssert\.|\.Should[A-Z(]|\.Received\(|\.MustHave/;
 const ATTRIBUTE_OR_BASE = /(?:^[ \t]*|[\]{}][ \t]*)\[([\w., ]+)|:\s*(\w+)Attribute\b/gm;
+const BASES = /\b(?:class|record)\s+\w+[^{;:]{0,300}:([^{;]{1,300})/g;
 
 function mentionsOf(text: string): string[] {
   const written = Array.from(text.matchAll(ATTRIBUTE_OR_BASE), (match) => match[1] ?? match[2]).join(' ');
@@ -16,7 +17,8 @@ function mentionsOf(text: string): string[] {
 export const csharp: FrontEnd = {
   extensions: /\.cs$/,
   isCandidate: () => true,
-  skim: ({ text }, markers) => skimAnnotated(text, TEST_CODE, markers, mentionsOf),
+  skim: ({ text }, markers) =>
+    skimAnnotated(text, TEST_CODE, markers, { mentions: () => mentionsOf(text), bases: BASES }),
   loadParser: async () => (await import('./parse.ts')).loadCSharpParser(),
   link: (context) => linkAnnotated(csharpDialect, context),
 };

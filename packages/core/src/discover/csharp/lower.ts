@@ -1,5 +1,6 @@
 import { type Binding, type Call, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
 import { stringLiteral } from '../annotated/literals.ts';
+import { lowerTry } from '../annotated/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../annotated/tree.ts';
 
 const ROLES = {
@@ -80,6 +81,8 @@ export class CSharpLowering {
     const first = children[0];
     const last = children.at(-1);
     switch (node.type) {
+      case 'try_statement':
+        return lowerTry(this.text, node, /^catch\s*(?:\((?:System\.)?Exception(?: \w+)?\))?\s*$/, this.all(children));
       case 'identifier':
       case 'predefined_type':
         return { kind: 'name', start, end, name: textOf(this.text, node) };
@@ -121,6 +124,8 @@ export class CSharpLowering {
         return { kind: 'binding', start, end, targets, value: this.lambda(node), declares: true };
       }
       case 'assignment_expression': {
+        // The call on the left is the point of `mock.Received().Name = x`.
+        if (/\)\s*[.[]/.test(textOf(this.text, first))) break;
         const targets = [{ name: textOf(this.text, first).replace(/^this\.|\[[^]*/g, '') }];
         return { kind: 'binding', start, end, targets, value: last && this.one(last), declares: false };
       }

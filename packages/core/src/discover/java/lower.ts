@@ -1,5 +1,6 @@
 import { type Binding, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
 import { stringLiteral } from '../annotated/literals.ts';
+import { lowerTry } from '../annotated/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../annotated/tree.ts';
 
 const isType = ({ type }: TreeNode): boolean => type.endsWith('_type') || type.endsWith('type_identifier');
@@ -44,6 +45,8 @@ export class JavaLowering {
     const first = children[0];
     const last = children.at(-1);
     switch (node.type) {
+      case 'try_statement':
+        return lowerTry(this.text, node, /\b(?:Throwable|(?:Assertion)?Error)\b/, this.all(children));
       case 'identifier':
       case 'this':
       case 'super':

@@ -125,7 +125,10 @@ export function collectDeclarations(
           hasTable: inner.tables.length > 0 || undefined,
           wrapper: runner.wrapper,
         },
-        body,
+        // A test that is expected to fail passes while the control is broken.
+        body: flags.some((flag) => /^fail(s|ing)?$/.test(flag))
+          ? { ...body, body: [group('unheeded', body, body.body)] }
+          : body,
         scope: outer.scope,
         inputs: inner.tables,
       });

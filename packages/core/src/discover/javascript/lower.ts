@@ -99,6 +99,11 @@ export class JavaScriptLowering {
       case 'Identifier':
       case 'JSXIdentifier':
         return { kind: 'name', start, end, name: node.name };
+      case 'TryStatement': {
+        const swallows = node.handler?.body.body.length === 0;
+        const tried = group(swallows ? 'unheeded' : 'block', spanOf(node.block), this.all(node.block.body));
+        return group('other', { start, end }, [tried, ...this.all([node.handler, node.finalizer])]);
+      }
       case 'ThisExpression':
         return { kind: 'name', start, end, name: 'this' };
       case 'StringLiteral':
