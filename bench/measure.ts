@@ -44,7 +44,7 @@ export async function run([program = '', ...args]: string[], cwd: string): Promi
   return { seconds: (performance.now() - start) / 1000, stdout, stderr };
 }
 
-export function median(values: number[]): number {
+function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { isRuleName, PRIORITIES } from '../model/finding.ts';
 
-export const OUTPUT_MODES = ['csv', 'plain', 'json', 'sarif', 'github-annotations'] as const;
-export const PROVIDER_NAMES = [
+const OUTPUT_MODES = ['csv', 'plain', 'json', 'sarif', 'github-annotations'] as const;
+const PROVIDER_NAMES = [
   'builtin',
   'auto',
   'ollama',

@@ -5,7 +5,7 @@ import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
 
 export const FRONT_ENDS: Record<Language, FrontEnd> = { java, csharp, javascript };
-export const LANGUAGES = Object.keys(FRONT_ENDS) as Language[];
+const LANGUAGES = Object.keys(FRONT_ENDS) as Language[];
 
 export function languageOf(file: string): Language | undefined {
   return LANGUAGES.find((language) => FRONT_ENDS[language].extensions.test(file));

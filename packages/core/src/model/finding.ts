@@ -5,7 +5,7 @@ export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 /** Every rule but those that list security tests by category. */
-export const RULE_IDS = [
+const RULE_IDS = [
   'security-test/failed',
   'security-test/placebo',
   'security-test/removed',
