@@ -60,7 +60,8 @@ describe('wire formats', () => {
     expect(JSON.stringify(request.headers)).not.toContain('of-another-provider');
     expect(JSON.stringify(request.headers).includes(KEY)).toBe(provider !== 'ollama');
     expect(request.body).not.toHaveProperty('temperature');
-    expect(JSON.stringify(request.body)).not.toMatch(/oneOf|minimum|maxItems/);
+    // Hosted services reject bounds in a schema; a small local model runs on without them.
+    expect(/oneOf|minimum|maxItems/.test(JSON.stringify(request.body))).toBe(provider === 'ollama');
     expect(parseCsv(stdout)[0]).toMatchObject({
       ai_security_relevant: 'true',
       ai_tags: 'security;auth',
