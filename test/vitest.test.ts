@@ -21,6 +21,14 @@ it('joins every kind of result, and keeps the default reporter', async () => {
   expect(project.json().unmatched).toEqual([]);
 });
 
+it('guesses no result when task locations are turned off', async () => {
+  const project = create({ 'a.test.js': CASES }, 'retry: 1, includeTaskLocation: false');
+  await project.node(VITEST, 'run');
+  const rows = project.csv().map(({ method, status }) => `${method}: ${status}`);
+  const computed = ['row %i', 'table $n', '`loop ${n}`', 'good', 'bad'];
+  expect(rows.filter((row, at) => row !== STATUSES[at])).toEqual(computed.map((title) => `${title}: unknown`));
+});
+
 it('joins the tests that other files declare for a test file', async () => {
   const project = create(sharedSuites(true));
   await project.node(VITEST, 'run');

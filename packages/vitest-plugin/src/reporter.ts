@@ -19,8 +19,9 @@ export class MethodAtlasReporter implements Reporter {
     if (!serving.has(vitest.config)) serving.set(vitest.config, this);
     if (serving.get(vitest.config) !== this || vitest.mode === 'benchmark') return;
     this.#vitest = vitest;
-    // Lines tell equal and computed titles apart.
-    for (const project of vitest.projects) project.config.includeTaskLocation = true;
+    // Lines tell equal and computed titles apart. They cost Vitest some time, so a user's `false` stands.
+    for (const { vite, config } of vitest.projects)
+      if (vite.config.test?.includeTaskLocation !== false) config.includeTaskLocation = true;
   }
 
   /** Joins a run that has begun, unless a reporter serves it already. */

@@ -17,6 +17,8 @@ export const securityTest: Rule = {
       const score = scoreOf(entry);
       const figures = `Interaction score: ${score === undefined ? 'none' : decimal(score)}. Confidence: ${Math.round(confidence * 100)}%. Status: ${statusOf(entry)}.`;
       const rule = category ? `security/${category}` : 'security-test';
-      return { ...about(entry, rule, `${nameOf(entry.test)}: ${reason} ${figures}${disagreement(entry)}`), rule };
+      const draft = about(entry, rule, `${nameOf(entry.test)}: ${reason} ${figures}${disagreement(entry)}`);
+      draft.rule = rule;
+      return draft;
     }),
 };

@@ -78,11 +78,13 @@ export function linkAnnotated(dialect: Dialect, { files, markers }: LinkContext)
 
   const annotationsOf = memoize((type: TypeFacts) => expand(type.annotations, type.fqcn));
   // Most methods of a class have the same few annotations.
-  const expandBare = memoize((from: string) => memoize((name: string) => expand([{ name }], from)));
+  const expandBare = memoize((from: string) =>
+    memoize((name: string) => memoize((qualified: string | undefined) => expand([{ name, qualified }], from))),
+  );
   const ownOf = (annotations: Annotation[], from: string): Resolved[] => {
     const own: Resolved[] = [];
     for (const each of annotations)
-      own.push(...((each.args ?? each.qualified) ? expand([each], from) : expandBare(from)(each.name)));
+      own.push(...(each.args ? expand([each], from) : expandBare(from)(each.name)(each.qualified)));
     return own;
   };
   const contextOf = memoize((fqcn: string) => {
@@ -104,7 +106,8 @@ export function linkAnnotated(dialect: Dialect, { files, markers }: LinkContext)
 
   const declare = memoize((test: TestFacts): Declared | undefined => {
     const method = test.declaration as MethodFacts;
-    const inContext = { test, method, own: ownOf(method.annotations, test.fqcn), ...contextOf(test.fqcn) };
+    const { inherited, ofClass, bases } = contextOf(test.fqcn);
+    const inContext = { test, method, own: ownOf(method.annotations, test.fqcn), inherited, ofClass, bases };
     const isTest = inContext.own.some(isMarker) || (!chosen && dialect.isTestByConvention(inContext));
     return isTest ? dialect.describe(inContext) : undefined;
   });
