@@ -119,6 +119,23 @@ describe('writing', () => {
     expect(readdirSync(project.path('out'))).toHaveLength(6);
   });
 
+  it.runIf(process.platform === 'linux')(
+    'blames no file for a limit on virtual memory, and names a remedy',
+    async () => {
+      const project = new Project({ 'A.java': 'class A { @Test void a() {} }' });
+      const capped = await shell(project, 'ulimit -v 4000000; "$0" "$1"');
+      // Newer versions of Node notice the limit themselves.
+      if (capped.code !== 0) {
+        expect([capped.code, capped.stdout]).toEqual([2, '']);
+        project.env.NODE_OPTIONS = /NODE_OPTIONS=(.*)\./.exec(capped.stderr)?.[1];
+      }
+      expect(await shell(project, 'ulimit -v 4000000; "$0" "$1"')).toMatchObject({
+        stdout: expect.stringContaining('A,a,1'),
+        stderr: '',
+      });
+    },
+  );
+
   it.skipIf(!existsSync('/dev/full'))('fails when standard output is full', async () => {
     expect(await shell(manyTests(4), '"$0" "$1" > /dev/full')).toMatchObject({
       code: 2,

@@ -7,7 +7,7 @@ import type { Language } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { decode, sha256 } from '../support/text.ts';
-import { type AnalysisSettings, type ParsedFile, parseFile } from './parse-file.ts';
+import { type AnalysisSettings, type ParsedFile, parseFile, parserFor } from './parse-file.ts';
 
 export interface Job {
   file: string;
@@ -32,10 +32,13 @@ export async function analyseFile(
     };
   const skimmed = isWanted ? undefined : FRONT_ENDS[language].skim(source, settings.testMarkers);
   if (skimmed) return { ...facts, skimmed };
+  // A parser that cannot start is no fault of this file, and ends the scan.
+  await parserFor(language);
   try {
     return factsOf(facts, source, await parseFile(source, language, settings));
   } catch (error) {
-    const cause = error instanceof RangeError ? TOO_DEEP : describeError(error).replace(/\.? \(\d+:\d+\)$|\.$/, '');
+    const message = describeError(error);
+    const cause = message.startsWith('Maximum call stack') ? TOO_DEEP : message.replace(/\.? \(\d+:\d+\)$|\.$/, '');
     const line = (error as { loc?: { line: number } }).loc?.line;
     return { ...emptyFacts(file, language), problem: { message: `The file could not be parsed: ${cause}.`, line } };
   }

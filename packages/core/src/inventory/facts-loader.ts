@@ -1,9 +1,9 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { languageOf } from '../discover/languages.ts';
 import { emptyFacts, type FileFacts } from '../model/facts.ts';
-import { LIMITS, TOO_SLOW } from '../model/limits.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';
-import { describeError } from '../support/errors.ts';
+import { describeError, UsageError } from '../support/errors.ts';
 import { sha256 } from '../support/text.ts';
 import type { Job } from './analyse-file.ts';
 import type { FactsCache } from './facts-cache.ts';
@@ -58,16 +58,26 @@ export async function loadFacts(loader: Loader, files: readonly string[], isWant
     size,
     batch: () => ({ jobs: misses.map(({ job }) => job), settings }),
   }));
-  await pool.run(tasks, ({ misses }, results) => {
+  const running = pool.run(tasks, ({ misses }, results) => {
     results.forEach((json, index) => {
       const facts = JSON.parse(json) as FileFacts;
       loaded.push(facts);
-      // A busy machine says nothing about the file.
-      if (!facts.problem?.message.includes(TOO_SLOW)) cache?.set(misses[index]?.key ?? '', json);
+      // A failure that has no line may be the machine's, for lack of time or memory.
+      if (!facts.problem || facts.problem.line) cache?.set(misses[index]?.key ?? '', json);
     });
     misses.length = 0;
   });
+  await running.catch(stopScan);
   return loaded;
+}
+
+function stopScan(error: unknown): never {
+  const cause = describeError(error);
+  // WebAssembly reserves about 10 GB of addresses for each thread, and uses few of them.
+  const remedy = /WebAssembly.*memory/.test(cause)
+    ? ' Under a limit on virtual memory, use -workers 1 and set NODE_OPTIONS=--disable-wasm-trap-handler.'
+    : '';
+  throw new UsageError(`The analysis could not run: ${cause.replace(/\.$/, '')}.${remedy}`);
 }
 
 let buffer: Buffer | undefined;

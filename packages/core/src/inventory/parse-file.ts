@@ -18,7 +18,7 @@ export interface ParsedFile {
   checks: LocalChecks;
 }
 
-const parserFor = memoize((language: Language) => FRONT_ENDS[language].loadParser());
+export const parserFor = memoize((language: Language) => FRONT_ENDS[language].loadParser());
 
 export async function parseFile(
   source: SourceFile,
