@@ -1,5 +1,5 @@
 import type { CheckFacts, HelperCall } from '../model/facts.ts';
-import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../model/scope.ts';
+import { lookUp, openScope, type Scope } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import {
   type Binding,
@@ -15,9 +15,11 @@ import type { Check, CheckKind, Language } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
 import { findCallee, foreignCall } from './callees.ts';
 import { MAY_CHECK, NAMES_RECORD, NOT_A_CHECK, RUNS_CALLBACK } from './helper-names.ts';
-import type { Match, Matcher } from './matcher.ts';
-import { isCapitalised, rootOf, signatureOf } from './signature.ts';
-import { alwaysHolds, saysNever } from './vacuous.ts';
+import { kindOf, throwChecks } from './kinds.ts';
+import type { Matcher } from './matcher.ts';
+import { convertsArgument, RecordedVariables } from './recorded.ts';
+import { rootOf, signatureOf } from './signature.ts';
+import { saysNever } from './vacuous.ts';
 
 export interface FileContext {
   language: Language;
@@ -54,9 +56,7 @@ const MOST_CHECKS = 2000;
  * `visit` returns whether the expression's value is such a recorded one.
  */
 export class CheckAnalyser {
-  private readonly recorded = new Set<Variable>();
-  /** Filled by a mock's callback, so that resetting them between tests changes nothing. */
-  private readonly captors = new Set<Variable>();
+  private readonly recorded = new RecordedVariables();
   private readonly known = new Map<Lambda, Map<string, Analysis>>();
 
   constructor(private readonly file: FileContext) {
@@ -73,7 +73,7 @@ export class CheckAnalyser {
     this.known.set(lambda, byArguments.set(key, emptyAnalysis()));
 
     const found = emptyAnalysis();
-    const scope = this.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
+    const scope = this.recorded.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
     const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
     const frame = { scope, found, throwFails };
     // Nothing runs after a bare `return` at the top of the body.
@@ -92,25 +92,6 @@ export class CheckAnalyser {
     const name = last?.kind === 'call' && last.callee.kind === 'member' && last.callee.name;
     if (name && !NOT_A_CHECK.test(name) && !MAY_CHECK.test(name) && !found.calls.some((call) => call.name === name))
       found.calls.push({ name, owner: '', line: this.file.lines.line(last.start) });
-  }
-
-  private enter(outer: Scope, lambda: Lambda, isRecorded: (position: number) => boolean): Scope {
-    const scope = enterLambda(outer, lambda);
-    lambda.parameters.forEach((names, position) => {
-      if (isRecorded(position)) for (const { name } of names) this.mark(scope.variables.get(name), true);
-    });
-    return scope;
-  }
-
-  private mark(variable: Variable | undefined, isRecorded: boolean): void {
-    if (!variable) return;
-    if (isRecorded) this.recorded.add(variable);
-    else if (!this.captors.has(variable)) this.recorded.delete(variable);
-  }
-
-  private capture(variable: Variable | undefined): void {
-    if (variable) this.captors.add(variable);
-    this.mark(variable, true);
   }
 
   private visitAll(expressions: readonly Expression[], frame: Frame): boolean {
@@ -136,7 +117,7 @@ export class CheckAnalyser {
         // A function that is passed on is taken to be called.
         if (variable?.value?.kind === 'lambda')
           this.inline(variable.value, variable.scope, expression.name, expression, [], frame);
-        return (variable !== undefined && this.recorded.has(variable)) || NAMES_RECORD.test(expression.name);
+        return this.recorded.has(variable) || NAMES_RECORD.test(expression.name);
       }
       case 'property':
         return this.visit(expression.value, frame);
@@ -157,7 +138,7 @@ export class CheckAnalyser {
     receivesRecorded: boolean,
     isCapturing = frame.isCapturing,
   ): boolean {
-    const scope = this.enter(frame.scope, lambda, () => receivesRecorded);
+    const scope = this.recorded.enter(frame.scope, lambda, () => receivesRecorded);
     const { returnsRecorded } = frame.found;
     this.visitAll(lambda.body, { scope, found: frame.found, isCapturing });
     frame.found.returnsRecorded = returnsRecorded;
@@ -170,9 +151,12 @@ export class CheckAnalyser {
     const isRecorded = this.visit(value, frame);
     for (const { name, property } of targets) {
       const variable = lookUp(frame.scope, name);
-      if (frame.isCapturing && !declares) this.capture(variable);
+      if (frame.isCapturing && !declares) this.recorded.capture(variable);
       else
-        this.mark(variable, isRecorded || (property === 'calls' && value.kind === 'member' && value.name === 'mock'));
+        this.recorded.mark(
+          variable,
+          isRecorded || (property === 'calls' && value.kind === 'member' && value.name === 'mock'),
+        );
     }
     return false;
   }
@@ -192,14 +176,8 @@ export class CheckAnalyser {
     else if (role === 'assert') {
       const isConstant = first?.kind === 'literal' && first.text === 'true';
       this.add(frame, expression, isConstant ? 'vacuous' : isRecorded ? 'interaction' : 'outcome', 'assert');
-    } else if (role === 'throw' && first?.kind === 'call') {
-      const thrown = chainOf(first).links.at(-1)?.name ?? '';
-      const isStub = /^(NotImplemented|Unsupported|NotSupported|Skip|TestAborted)/.test(thrown);
-      // It only passes on an exception that was caught.
-      const cause = first.args.at(-1);
-      if (cause?.kind === 'name' && /^(e|ex|err|error|t|cause|exception)$/.test(cause.name)) return isRecorded;
-      if (/Assert|Xunit/.test(thrown) || (frame.throwFails && !isStub)) this.add(frame, expression, 'outcome', 'throw');
-    }
+    } else if (role === 'throw' && first?.kind === 'call' && throwChecks(first, frame.throwFails ?? false))
+      this.add(frame, expression, 'outcome', 'throw');
     return isRecorded;
   }
 
@@ -212,7 +190,7 @@ export class CheckAnalyser {
     const isStubbing = match.role === 'stubbing';
     const checksBefore = frame.found.checks.length;
 
-    let isRecorded = chain.head ? this.visit(chain.head, frame) : variable !== undefined && this.recorded.has(variable);
+    let isRecorded = chain.head ? this.visit(chain.head, frame) : this.recorded.has(variable);
     isRecorded ||= match.isRecorded || links.some(({ name, call }) => !call && NAMES_RECORD.test(name));
     let subjectIsRecorded: boolean | undefined;
     let helperChecks = false;
@@ -228,7 +206,7 @@ export class CheckAnalyser {
       const takesRecorded = recordedArguments.includes(true);
       if (match.role && index >= match.at) subjectIsRecorded ??= takesRecorded;
 
-      if (isRecorded) this.declareOutArguments(call, frame.scope);
+      if (isRecorded) this.recorded.declareOutArguments(call, frame.scope);
 
       if (callee?.link === link) {
         const inner = this.inline(callee.lambda, callee.scope, link.name, call, recordedArguments, frame);
@@ -237,10 +215,10 @@ export class CheckAnalyser {
       } else if (isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) isRecorded = false;
       else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
       else if (frame.isCapturing && index === 1 && /^(push|set|add|put|increment|getAndIncrement)/i.test(link.name))
-        this.capture(variable);
-      else if (link.name === 'capture' && index === 1) this.capture(variable);
+        this.recorded.capture(variable);
+      else if (link.name === 'capture' && index === 1) this.recorded.capture(variable);
       else if (link.name === 'In' && links[0]?.name === 'Capture' && call.args[0]?.kind === 'name')
-        this.capture(lookUp(frame.scope, call.args[0].name));
+        this.recorded.capture(lookUp(frame.scope, call.args[0].name));
 
       if (!match.role && callee?.link !== link) {
         const foreign = foreignCall(links, index, variable, this.file.language);
@@ -262,7 +240,7 @@ export class CheckAnalyser {
       !(callee && (helperChecks || callee.link === last || (callee.link === links[0] && match.at === 0)))
     ) {
       const holdsChecks = frame.found.checks.length > checksBefore;
-      const kind = this.kindOf(match, links, chain.head, {
+      const kind = kindOf(match, links, chain.head, {
         isDiscarded,
         holdsChecks,
         isRecorded: isRecorded || subjectIsRecorded === true,
@@ -270,40 +248,6 @@ export class CheckAnalyser {
       if (kind) this.add(frame, expression, kind, match.library, kind === 'interaction' && saysNever(signature, links));
     }
     return isRecorded;
-  }
-
-  /** What a recorded value hands out through `out var` is recorded too. */
-  private declareOutArguments({ args }: Call, scope: Scope): void {
-    for (const [name, variable] of openScope(scope, args).variables) {
-      scope.variables.set(name, variable);
-      this.mark(variable, true);
-    }
-  }
-
-  private kindOf(
-    { role, library }: Match,
-    links: Link[],
-    head: Expression | undefined,
-    { isDiscarded, holdsChecks, isRecorded }: Record<'isDiscarded' | 'holdsChecks' | 'isRecorded', boolean>,
-  ): CheckKind | undefined {
-    const onValue = isRecorded ? 'interaction' : 'outcome';
-    switch (role) {
-      case 'container':
-        return holdsChecks || links.at(-1)?.call?.args.length === 0 ? undefined : onValue;
-      case 'unfinished': {
-        const hasMatcher =
-          library === 'AssertJ' && (links.at(-1)?.call?.args.length ?? 0) > 1 && links.at(-1)?.name === 'assertThat';
-        if (isDiscarded && !hasMatcher) return 'vacuous';
-        // Stored or returned, it is finished somewhere else.
-        return /Mockito|NSubstitute/.test(library) ? 'interaction' : onValue;
-      }
-      case 'interaction':
-        return 'interaction';
-      case 'outcome':
-        return alwaysHolds(links, head) ? 'vacuous' : onValue;
-      default:
-        return undefined;
-    }
   }
 
   /** Counts a same-file helper's checks at the place that calls it. */
@@ -343,13 +287,4 @@ export class CheckAnalyser {
 
 function emptyAnalysis(): Analysis {
   return { checks: [], calls: [], spans: [], helpers: [], returnsRecorded: false };
-}
-
-/** `JSON.parse(x)` or `new URL(x)` is still `x`; what the code under test makes of `x` is an outcome. */
-function convertsArgument(links: Link[], index: number, variable: Variable | undefined): boolean {
-  const root = links[0]?.name ?? '';
-  if (links[index]?.call?.form === 'awaited' || links.slice(1, index).some(({ call }) => call)) return false;
-  return (
-    (index === 0 && /parse|decod|extract|read|string|^to/i.test(root)) || (isCapitalised(root) && !variable?.value)
-  );
 }
