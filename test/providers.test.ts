@@ -220,7 +220,7 @@ describe('the retry policy', () => {
   });
 
   it('caps Retry-After', async () => {
-    const { waitBefore } = await import('../packages/core/src/classify/providers/session.ts');
+    const { waitBefore } = await import('../packages/core/src/classify/llm/providers/session.ts');
     expect([waitBefore(0, '2'), waitBefore(0, '86400'), waitBefore(0, 'Wed, 21 Oct 2099 07:28:00 GMT')]).toEqual([
       2000, 30_000, 30_000,
     ]);

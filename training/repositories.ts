@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import type { Subject } from '../packages/core/src/classify/builtin/signals.ts';
-import { languageOf } from '../packages/core/src/discover/languages.ts';
+import { languageOf } from '../packages/core/src/languages/index.ts';
 import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
 import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';
 import type { Language, Place } from '../packages/core/src/model/test-case.ts';

@@ -6,8 +6,8 @@ import type { Atlas } from './model/atlas.ts';
 import { scanPaths } from './pipeline/scan-paths.ts';
 import { withAllColumns } from './report/columns.ts';
 import { renderOutput } from './report/render.ts';
-import { compareScans, type Delta } from './review/delta.ts';
-import { readScanCsv } from './review/scan-csv.ts';
+import { compareScans, type Delta } from './diff/delta.ts';
+import { readScanCsv } from './diff/scan-csv.ts';
 import { standardErrorLog } from './support/terminal.ts';
 
 export type { Options } from './config/schema.ts';
@@ -15,8 +15,8 @@ export type { Atlas, Entry } from './model/atlas.ts';
 export type { Finding } from './model/finding.ts';
 export type { TitledResult } from './model/results.ts';
 export { settingsDigest } from './pipeline/settings-digest.ts';
-export type { Delta } from './review/delta.ts';
-export { type Run, type RunEnd, type RunStart, startRun } from './run.ts';
+export type { Delta } from './diff/delta.ts';
+export { type Run, type RunEnd, type RunStart, startRun } from './pipeline/run.ts';
 
 /** Does what `methodatlas report` does, but returns the result and writes no report. */
 export async function scan(paths: readonly string[] = ['.'], options: Options = {}): Promise<Atlas> {

@@ -1,7 +1,7 @@
 import type { FileFacts, HelperCall, HelperFacts, TestFacts } from '../model/facts.ts';
 import type { Check, Language, TestCase } from '../model/test-case.ts';
 import { append, memoize, unique } from '../support/collections.ts';
-import { Hierarchy } from '../support/hierarchy.ts';
+import { Hierarchy } from '../languages/shared/type-index.ts';
 import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION } from './helper-names.ts';
 
 interface Helper {

@@ -1,9 +1,9 @@
 import type { Language } from '../model/test-case.ts';
 import { memoize } from '../support/collections.ts';
-import { CSHARP_LIBRARIES } from './libraries/csharp.ts';
-import { JAVA_LIBRARIES } from './libraries/java.ts';
-import { JAVASCRIPT_LIBRARIES } from './libraries/javascript.ts';
-import type { Library } from './library.ts';
+import { CSHARP_LIBRARIES } from '../languages/csharp/libraries.ts';
+import { JAVA_LIBRARIES } from '../languages/java/libraries.ts';
+import { JAVASCRIPT_LIBRARIES } from '../languages/javascript/libraries.ts';
+import type { Library } from '../model/library.ts';
 
 const LIBRARIES: Record<Language, Library[]> = {
   java: JAVA_LIBRARIES,

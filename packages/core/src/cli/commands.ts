@@ -66,8 +66,8 @@ function mavenFolder({ entries }: Atlas, { cwd }: Project): string | undefined {
 
 async function diffFiles(operands: readonly string[]): Promise<string> {
   const [{ compareScans }, { readScanCsv }] = await Promise.all([
-    import('../review/delta.ts'),
-    import('../review/scan-csv.ts'),
+    import('../diff/delta.ts'),
+    import('../diff/scan-csv.ts'),
   ]);
   const [before, after] =
     operands.length === 2 ? operands.map((path) => readScanCsv(readUserFile(path, 'CSV'), path)) : [];

@@ -1,6 +1,6 @@
 import { classifyOffline } from '../classify/builtin/classify.ts';
-import type { SourceFile } from '../discover/front-end.ts';
-import { FRONT_ENDS } from '../discover/languages.ts';
+import type { SourceFile } from '../languages/language.ts';
+import { FRONT_ENDS } from '../languages/index.ts';
 import { emptyFacts, type FileFacts, type TestFacts } from '../model/facts.ts';
 import { TOO_DEEP } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { languageOf } from '../discover/languages.ts';
+import { languageOf } from '../languages/index.ts';
 import { emptyFacts, type FileFacts } from '../model/facts.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';

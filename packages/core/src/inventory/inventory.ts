@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { checkLinker } from '../checks/across-files.ts';
-import type { LinkContext, Linker } from '../discover/front-end.ts';
-import { moduleResolver } from '../discover/javascript/resolve-module.ts';
-import { FRONT_ENDS } from '../discover/languages.ts';
+import type { LinkContext, Linker } from '../languages/language.ts';
+import { moduleResolver } from '../languages/javascript/resolve-module.ts';
+import { FRONT_ENDS } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
 import type { Language } from '../model/test-case.ts';

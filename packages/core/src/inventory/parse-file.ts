@@ -1,6 +1,6 @@
 import { findLocalChecks, type LocalChecks } from '../checks/local.ts';
-import type { SourceFile } from '../discover/front-end.ts';
-import { FRONT_ENDS } from '../discover/languages.ts';
+import type { SourceFile } from '../languages/language.ts';
+import { FRONT_ENDS } from '../languages/index.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
 import { memoize } from '../support/collections.ts';

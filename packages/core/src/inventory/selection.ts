@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { excluder, listSources } from '../discover/files.ts';
-import { FRONT_ENDS, languageOf } from '../discover/languages.ts';
+import { excluder, listSources } from './files.ts';
+import { FRONT_ENDS, languageOf } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { Language } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';

@@ -1,15 +1,15 @@
 /** What people have decided before this run: their overrides, and the baseline. */
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { applyOverrides, hasExpired, type Overrides, targets } from '../classify/overrides/apply.ts';
-import type { Override } from '../classify/overrides/file.ts';
+import { applyOverrides, hasExpired, type Overrides, targets } from '../overrides/apply.ts';
+import type { Override } from '../overrides/file.ts';
 import type { Project } from '../config/project.ts';
-import { listSources } from '../discover/files.ts';
-import { dottedName } from '../discover/javascript/titles.ts';
+import { listSources } from '../inventory/files.ts';
+import { dottedName } from '../languages/javascript/titles.ts';
 import type { Atlas, Evidence } from '../model/atlas.ts';
 import { namesRule } from '../model/finding.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { compareWithBaseline } from '../review/baseline.ts';
+import { compareWithBaseline } from '../gate/baseline.ts';
 import { findAll } from '../rules/index.ts';
 import { projectPath } from '../support/paths.ts';
 
@@ -33,10 +33,10 @@ export async function readDecisions(project: Project, findsOverrides: boolean): 
   if (path)
     decisions.overrides = {
       file: projectPath(root, path),
-      entries: (await import('../classify/overrides/file.ts')).readOverrideFile(path),
+      entries: (await import('../overrides/file.ts')).readOverrideFile(path),
     };
   if (options.baseline)
-    decisions.baseline = (await import('../review/stored-report.ts')).readStoredReport(options.baseline, 'baseline');
+    decisions.baseline = (await import('../stored/report.ts')).readStoredReport(options.baseline, 'baseline');
   return decisions;
 }
 

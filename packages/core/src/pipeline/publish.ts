@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { renderGateFailure, renderSummary } from '../report/terminal.ts';
-import { gateFailures } from '../review/gate.ts';
+import { gateFailures } from '../gate/failures.ts';
 import { groupBy } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';

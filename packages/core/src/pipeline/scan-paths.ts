@@ -2,7 +2,7 @@ import type { Project } from '../config/project.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import type { Atlas } from '../model/atlas.ts';
 import type { RunResults } from '../results/join.ts';
-import { runScan } from '../scan.ts';
+import { runScan } from './scan.ts';
 import type { Log } from '../support/terminal.ts';
 
 /** A scan outside a test run: the results, if any, are files that exist already. */

@@ -6,7 +6,7 @@ import { ANALYSER } from '../support/build-info.ts';
 import { describeError } from '../support/errors.ts';
 import { sha256 } from '../support/text.ts';
 import { overrideFileOf } from './decisions.ts';
-import { readRevision, timestamp } from './provenance.ts';
+import { readRevision, timestamp } from '../support/git.ts';
 
 /** For a build's up-to-date check: a hash of all that a report depends on besides sources and results. */
 export async function settingsDigest(cwd: string, given: Options = {}): Promise<string> {

@@ -1,6 +1,6 @@
 import type { Options } from '../config/schema.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { gateFailures } from '../review/gate.ts';
+import { gateFailures } from '../gate/failures.ts';
 import { ruleOf } from '../rules/index.ts';
 import { listedFindings } from './listed-findings.ts';
 

@@ -4,8 +4,8 @@ import type { Diagnostic } from '../model/atlas.ts';
 import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
 import type { Execution, RunOutcome, TitledResult } from '../model/results.ts';
 import { memoize } from '../support/collections.ts';
-import { joinNamed } from './join-named.ts';
-import { joinTitled } from './join-titled.ts';
+import { joinNamed } from '../languages/shared/method-finder.ts';
+import { joinTitled } from '../languages/javascript/run-finder.ts';
 import { Ledger } from './ledger.ts';
 import type { ReadResults } from './read.ts';
 

@@ -7,9 +7,9 @@ import { unique } from '../support/collections.ts';
 import { describeError, UsageError } from '../support/errors.ts';
 import { projectPath } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
-import { CLASS_LEVEL_NAME, junitReader } from './junit.ts';
-import { trxReader } from './trx.ts';
-import { readXml, type ResultsFile, type XmlReader } from './xml.ts';
+import { CLASS_LEVEL_NAME, junitReader } from './formats/junit.ts';
+import { trxReader } from './formats/trx.ts';
+import { readXml, type ResultsFile, type XmlReader } from './formats/xml.ts';
 
 export interface ReadResults {
   results: NamedResult[];

@@ -1,0 +1,90 @@
+import type { ProviderName } from '../../../config/schema.ts';
+
+export type RemoteName = Exclude<ProviderName, 'builtin' | 'auto'>;
+
+export interface ProviderRow {
+  wire: 'ollama' | 'openai' | 'azure' | 'anthropic';
+  /** Without `/v1`. */
+  baseUrl?: string;
+  /** Reasoning models reject `max_tokens` and any temperature; other services know only `max_tokens`. */
+  tokenField?: 'max_tokens' | 'max_completion_tokens';
+  /** Added to every request. */
+  body?: Record<string, unknown>;
+  /** How its keys, and the variables that hold them, usually start. */
+  keyHint?: RegExp;
+}
+
+export const PROVIDERS: Record<RemoteName, ProviderRow> = {
+  ollama: { wire: 'ollama', baseUrl: 'http://localhost:11434' },
+  openai: { wire: 'openai', baseUrl: 'https://api.openai.com', tokenField: 'max_completion_tokens' },
+  openrouter: {
+    wire: 'openai',
+    baseUrl: 'https://openrouter.ai/api',
+    keyHint: /^(sk-or-|OPENROUTER)/,
+    body: {
+      // Else it may route to a host that ignores the schema or keeps the source, and drop the prompt's middle.
+      provider: { require_parameters: true, data_collection: 'deny' },
+      plugins: [{ id: 'context-compression', enabled: false }],
+    },
+  },
+  anthropic: { wire: 'anthropic', baseUrl: 'https://api.anthropic.com', keyHint: /^(sk-ant-|ANTHROPIC)/ },
+  azure_openai: { wire: 'azure', tokenField: 'max_completion_tokens', keyHint: /^AZURE/ },
+  groq: {
+    wire: 'openai',
+    baseUrl: 'https://api.groq.com/openai',
+    tokenField: 'max_completion_tokens',
+    keyHint: /^(gsk_|GROQ)/,
+  },
+  xai: { wire: 'openai', baseUrl: 'https://api.x.ai', keyHint: /^(xai-|XAI)/ },
+  mistral: { wire: 'openai', baseUrl: 'https://api.mistral.ai', keyHint: /^MISTRAL/ },
+};
+
+export interface Endpoint extends ProviderRow {
+  name: RemoteName;
+  model: string;
+  key?: string;
+  /** The variable that should have held the key. */
+  keyVariable?: string;
+  apiVersion: string;
+  concurrency: number;
+}
+
+export interface Prompt {
+  system: string;
+  user: string;
+  schema: Record<string, unknown>;
+  /** How many tests it asks about, which sizes the answer. */
+  tests: number;
+}
+
+export interface Reply {
+  text: string;
+  /** Why the model stopped, unless it finished its answer. */
+  stoppedBy?: string;
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+/** One request, without retries. */
+export type Send = (prompt: Prompt, signal: AbortSignal) => Promise<Reply>;
+
+/** Room for the answer, and for the reasoning that some models count against the same limit. */
+export function outputAllowance({ tests }: Prompt): number {
+  return 4096 + 300 * tests;
+}
+
+/**
+ * `class` concerns one request; `temporary` and `unreachable` are worth a retry; after `fatal` no
+ * request can succeed.
+ */
+export type FailureKind = 'class' | 'temporary' | 'unreachable' | 'fatal';
+
+export class ProviderError extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly retryAfter?: string | null,
+  ) {
+    super(message);
+  }
+}

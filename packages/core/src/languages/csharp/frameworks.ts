@@ -1,0 +1,60 @@
+import type { Annotation } from '../../model/facts.ts';
+import type { Check } from '../../model/test-case.ts';
+import { unique } from '../../support/collections.ts';
+import { type Dialect, firstValue, type Resolved } from '../shared/annotated-linker.ts';
+
+const MARKER = /^(Fact|Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$/;
+/** Libraries name their derived markers so: `SkippableFact`, `WpfTheory`, `UITestMethod`. */
+const LIBRARY_MARKER = /(Fact|Theory|TestMethod)$/;
+const CATEGORY = /^(Category|TestCategory)$/;
+
+function tagsOf({ name, args }: Resolved): string[] {
+  if (CATEGORY.test(name)) return args['0'] ?? [];
+  if (name === 'Trait')
+    return /^(Tag|Category)$/i.test((args.name ?? args['0'])?.[0] ?? '') ? (args['1'] ?? args.value ?? []) : [];
+  // NUnit's `Category = "a,b"`.
+  return name.startsWith('Test') ? (args.Category?.[0]?.split(',').map((tag) => tag.trim()) ?? []) : [];
+}
+
+function disables({ name, args }: Resolved): boolean {
+  if (name === 'Ignore' || name === 'Explicit' || name === 'Skip') return true;
+  if (name === 'TestFixture') return args.Ignore !== undefined;
+  const isConditional = args.SkipUnless !== undefined || args.SkipWhen !== undefined;
+  const reason = args.Skip?.[0];
+  return LIBRARY_MARKER.test(name) && reason !== undefined && reason !== 'null' && !isConditional;
+}
+
+export const csharpDialect: Dialect = {
+  typeNames: (name) => [`${name}Attribute`, name],
+
+  standsFor: (type, used) =>
+    type.bases.slice(0, 1).map((base): Annotation => {
+      const name = base.replace(/Attribute$/, '');
+      // NUnit names a category after the derived attribute unless its constructor says otherwise.
+      const implied: Annotation['args'] = name === 'Category' ? { '0': [[used.name]] } : {};
+      const passesOn = (values: Annotation['args']): boolean =>
+        Object.values(values ?? {})
+          .flat(2)
+          .some((piece) => typeof piece !== 'string' && /^[a-z]/.test(piece.reference));
+      return { name, args: { ...implied, ...used.args, ...(passesOn(type.baseArguments) ? {} : type.baseArguments) } };
+    }),
+
+  isMarker: ({ name, isLocal }) => MARKER.test(name) || (!isLocal && LIBRARY_MARKER.test(name)),
+  isTestByConvention: () => false,
+
+  describe({ test, own, inherited }) {
+    const all = [...own, ...inherited];
+    const expectation = own.find(({ name, args }) => name.startsWith('ExpectedException') || args.ExpectedResult);
+    const library = expectation?.args.ExpectedResult ? 'NUnit' : 'MSTest';
+    const expectations: Check[] = expectation ? [{ kind: 'outcome', library, line: test.startLine }] : [];
+    const displayName =
+      firstValue(own, LIBRARY_MARKER, 'DisplayName') ?? firstValue(own, /^(DisplayName|(Data)?TestMethod)$/, '0');
+    return {
+      tags: unique(all.flatMap(tagsOf)),
+      displayName,
+      declaredSkip: all.some(disables) ? 'skipped' : undefined,
+      aliases: unique(own.flatMap(({ args }) => args.TestName ?? args.DisplayName ?? [])),
+      expectations,
+    };
+  },
+};

@@ -1,0 +1,129 @@
+import type { SourceUnit } from '../../model/source-unit.ts';
+import {
+  childOfType,
+  childrenOfType,
+  loadGrammar,
+  simpleTypeName,
+  textOf,
+  type Tree,
+  type TreeNode,
+} from '../shared/tree.ts';
+import { type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
+import type { Parse } from '../language.ts';
+import { JavaLowering } from './lower.ts';
+
+const OMITTED =
+  /comment$|_fragment$|^(program|escape_sequence|scoped_identifier|asterisk|dimensions|type_list|enum_body_declarations)$/;
+const TYPE_DECLARATION = /^(class|interface|enum|record|annotation_type)_declaration$/;
+
+export async function loadJavaParser(): Promise<Parse> {
+  const parse = await loadGrammar('java', OMITTED);
+  return ({ text }) => {
+    // The grammar takes a NUL for the end of the file.
+    const written = text.replaceAll('\0', ' ');
+    const tree = parse(written);
+    const simpler = tree.errorAt === undefined ? written : simplifyPatterns(written);
+    return readUnit(text, simpler === written ? tree : parse(simpler));
+  };
+}
+
+/** The grammar knows neither qualified names nor `final` in a record pattern. Offsets stay. */
+function simplifyPatterns(text: string): string {
+  return text.replace(/\b(?:instanceof|case)\s[^;{>\n]{1,400}/g, (pattern) =>
+    pattern.replace(/\b(?:[A-Z]\w*\.)+(?=[A-Z]\w*\()|\bfinal\b/g, (part) => ' '.repeat(part.length)),
+  );
+}
+
+function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
+  const builder = new UnitBuilder();
+  const lowering = new JavaLowering(text);
+  const importedTypes = new Map<string, string>();
+  let packagePrefix = '';
+
+  const namesIn = (node: TreeNode): string[] => childrenOfType(node, 'identifier').map((name) => textOf(text, name));
+
+  const readImport = (node: TreeNode): void => {
+    const names = namesIn(node);
+    const written = textOf(text, node);
+    const [name = '', owner = ''] = names.toReversed();
+    const { fileScope } = builder;
+    if (!/^import\s+static\b/.test(written)) importedTypes.set(name, names.join('.'));
+    else if (written.includes('*')) builder.unit.wildcards.push(name);
+    else fileScope.variables.set(name, { scope: fileScope, imported: { from: owner, name } });
+  };
+
+  const readAnnotation = (node: TreeNode): WrittenAnnotation[] => {
+    if (!node.type.endsWith('annotation')) return [];
+    const names = namesIn(node);
+    const name = names.at(-1) ?? '';
+    const list = childOfType(node, 'annotation_argument_list');
+    // `@Tags` only holds repeated `@Tag`s.
+    if (name === 'Tags') return nestedAnnotations(list).flatMap(readAnnotation);
+    const isQualified = names.length > 1 && /^[a-z]/.test(names[0] ?? '');
+    const qualified = isQualified ? names.join('.') : importedTypes.get(name);
+    return [{ name, qualified, args: lowering.all(list?.children ?? []) }];
+  };
+
+  const annotationsOf = (node: TreeNode): WrittenAnnotation[] =>
+    childOfType(node, 'modifiers')?.children.flatMap(readAnnotation) ?? [];
+
+  const readMethod = (node: TreeNode, type: OpenType): void => {
+    const name = childOfType(node, 'identifier');
+    const modifiers = childOfType(node, 'modifiers');
+    const keywords = modifiers ? keywordsOf(text, modifiers) : [];
+    const lambda = lowering.lambda(node, childOfType(node, 'formal_parameters'), childOfType(node, 'block'));
+    builder.addMethod(type, {
+      start: node.start,
+      end: node.end,
+      name: textOf(text, name),
+      nameStart: name?.start ?? node.start,
+      annotations: annotationsOf(node),
+      lambda,
+      parameterTypes: lambda.parameters.map(([parameter]) => parameter?.type ?? ''),
+      isPrivate: keywords.includes('private'),
+      isPublicVoid: keywords.includes('public') && !keywords.includes('static') && !!childOfType(node, 'void_type'),
+    });
+  };
+
+  const readType = (node: TreeNode, outer: OpenType | undefined): void => {
+    const name = textOf(text, childOfType(node, 'identifier'));
+    const bases = node.children
+      .filter((child) => child.type === 'superclass' || child.type.endsWith('_interfaces'))
+      .flatMap((child) => child.children.map((base) => simpleTypeName(textOf(text, base))));
+    const fqcn = (outer ? `${outer.facts.fqcn}.` : packagePrefix) + name;
+    const type = builder.openType(node, { fqcn, name, bases }, annotationsOf(node), outer);
+    for (const member of node.children.at(-1)?.children ?? []) {
+      if (member.type === 'method_declaration') readMethod(member, type);
+      else if (member.type === 'field_declaration' || member.type === 'constant_declaration')
+        for (const field of lowering.variables(member)) builder.addField(type, field);
+      else if (member.type === 'constructor_declaration')
+        builder.addInitializer(
+          type,
+          lowering.lambda(member, childOfType(member, 'formal_parameters'), member.children.at(-1)),
+        );
+      else if (TYPE_DECLARATION.test(member.type)) readType(member, type);
+    }
+  };
+
+  for (const node of root.children) {
+    if (node.type === 'package_declaration') packagePrefix = `${namesIn(node).join('.')}.`;
+    else if (node.type === 'import_declaration') readImport(node);
+    else if (TYPE_DECLARATION.test(node.type)) readType(node, undefined);
+  }
+  return builder.finish(text, errorAt);
+}
+
+function nestedAnnotations(node: TreeNode | undefined): TreeNode[] {
+  return node?.children.flatMap((child) => (child.type === 'annotation' ? [child] : nestedAnnotations(child))) ?? [];
+}
+
+/** Keywords are unnamed nodes, so they are read from the text between the annotations. */
+function keywordsOf(text: string, modifiers: TreeNode): string[] {
+  let between = '';
+  let from = modifiers.start;
+  for (const annotation of modifiers.children) {
+    between += `${text.slice(from, annotation.start)} `;
+    from = annotation.end;
+  }
+  return (between + text.slice(from, modifiers.end)).replace(/\/\/.*|\/\*[^]*?\*\//g, ' ').split(/\s+/);
+}

@@ -1,0 +1,213 @@
+import type { CallFacts, Title } from '../../model/facts.ts';
+import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../../model/scope.ts';
+import type { SourceUnit } from '../../model/source-unit.ts';
+import { type Call, chainOf, childrenOf, type Expression, group, type Lambda } from '../../model/syntax.ts';
+import { unique } from '../../support/collections.ts';
+import type { SourceFile } from '../language.ts';
+import { importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
+import { dottedName, tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
+
+/** What a declaration inherits from the suites around it. */
+interface Surroundings extends Pick<CallFacts, 'titles' | 'tags' | 'skip' | 'detached'> {
+  scope: Scope;
+  tables: Expression[];
+  /** The `t` of the enclosing `node:test` test, whose `t.test(…)` declares a subtest. */
+  testContext?: Variable;
+  insideTest?: boolean;
+}
+
+const HOOK = /^(before|after)(Each|All)?$/;
+
+const isText = (expression: Expression): boolean =>
+  expression.kind === 'literal' ? expression.isString : expression.kind === 'group' && expression.role === 'text';
+
+/** Tells `it('title', body)` from `test.skip(condition, 'reason')` and from look-alikes. */
+function declaresSomething(runner: Runner, { args }: Call): boolean {
+  const [title] = args;
+  if (!title || runner.declares === 'namespace' || isFactory(runner)) return false;
+  const hasFunction = args.slice(1).some((argument) => argument.kind === 'lambda');
+  if (title.kind === 'lambda') return !runner.isGuess && runner.modifiers.length === 0 && args.length === 1;
+  if (runner.isGuess)
+    return (
+      hasFunction ||
+      (isText(title) &&
+        !runner.wrapper &&
+        (args.length > 1 ? args[1]?.kind !== 'literal' : runner.modifiers.includes('todo')))
+    );
+  if (hasFunction || isText(title)) return true;
+  const isAnnotation = runner.modifiers.length === 1 && /^(skip|fixme|fail)$/.test(runner.modifiers[0] ?? '');
+  return runner.modifiers.includes('todo') || (args.length > 1 && !isAnnotation);
+}
+
+/** Reads `{ tags, skip, todo }`, which stands before or after the body. */
+function optionsOf({ args }: Call): { tags: string[]; flags: string[] } {
+  const options = { tags: [] as string[], flags: [] as string[] };
+  for (const option of args.slice(1).flatMap((argument) => (argument.kind === 'group' ? argument.items : []))) {
+    if (option.kind !== 'property') continue;
+    const { name, value } = option;
+    if (name === 'tag' || name === 'tags') {
+      for (const tag of [value, ...childrenOf(value)])
+        if (tag.kind === 'literal') options.tags.push(tag.text.replace(/^@/, ''));
+    } else if (value.kind === 'literal' && !['false', 'null', '0', ''].includes(value.text)) options.flags.push(name);
+  }
+  return options;
+}
+
+export function collectDeclarations(
+  { file, text }: SourceFile,
+  program: { body: Expression[]; scope: Scope; docblocks: Map<number, string>; header: string },
+  recogniser: RunnerRecogniser,
+  unit: SourceUnit,
+): void {
+  const fqcn = dottedName(file);
+  const container = { start: 0, end: text.length };
+
+  const runnerOf = ({ callee }: Call, { scope, testContext }: Surroundings): Runner | undefined => {
+    const isSubtest =
+      testContext &&
+      callee.kind === 'member' &&
+      callee.name === 'test' &&
+      callee.object.kind === 'name' &&
+      lookUp(scope, callee.object.name) === testContext;
+    return isSubtest ? { declares: 'test', modifiers: [], isGuess: true } : recogniser.resolve(callee, scope);
+  };
+
+  const declare = (call: Call, runner: Runner, outer: Surroundings): void => {
+    const [first, ...rest] = call.args;
+    if (!first) return;
+    const title: Title =
+      first.kind === 'lambda' ? { text: '<anonymous>', pieces: ['', ''] } : titleOf(first, text, !!runner.tables);
+    const options = optionsOf(call);
+    const flags = [...runner.modifiers, ...options.flags];
+    const lambda = call.args.findLast((argument) => argument.kind === 'lambda');
+    const isPending = runner.declares === 'test' && !lambda && rest.length === 0;
+    const skip =
+      flags.includes('skip') || flags.includes('fixme')
+        ? 'skipped'
+        : flags.includes('todo') || isPending
+          ? 'todo'
+          : undefined;
+    const inner: Surroundings = {
+      ...outer,
+      titles: [...outer.titles, title],
+      tags: unique([
+        ...options.tags,
+        ...tagsInTitle(title),
+        ...tagsInDocblock(program.docblocks.get(call.start) ?? ''),
+        ...outer.tags,
+      ]),
+      skip: skip ?? outer.skip,
+      tables: [...outer.tables, ...(runner.tables ?? [])],
+    };
+
+    if (runner.declares === 'test') {
+      const { titles, tags, detached } = inner;
+      // A body passed by name is analysed as a call of it.
+      const body: Lambda = lambda ?? {
+        kind: 'lambda',
+        start: first.end,
+        end: call.end,
+        parameters: [],
+        body: [group('statement', call, rest.map(asCall))],
+      };
+      unit.candidates.push({
+        start: call.start,
+        end: call.end,
+        nameStart: call.start,
+        fqcn,
+        method: titles.map((each) => each.text).join(' > '),
+        container,
+        declaration: {
+          titles,
+          tags,
+          skip: inner.skip,
+          detached,
+          hasTable: inner.tables.length > 0 || undefined,
+          wrapper: runner.wrapper,
+        },
+        // A test that is expected to fail passes while the control is broken.
+        body: flags.some((flag) => /^fail(s|ing)?$/.test(flag))
+          ? { ...body, body: [group('unheeded', body, body.body)] }
+          : body,
+        scope: outer.scope,
+        inputs: inner.tables,
+      });
+    }
+    if (!lambda) {
+      walkAll(rest, inner);
+      return;
+    }
+    const scope = enterLambda(outer.scope, lambda);
+    const testContext =
+      runner.declares === 'test' ? scope.variables.get(lambda.parameters[0]?.[0]?.name ?? '') : undefined;
+    // An unconfirmed wrapper may prove to be a suite, or neither.
+    const around = runner.wrapper
+      ? { ...outer, detached: true as const }
+      : { ...inner, testContext, insideTest: runner.declares === 'test' };
+    walkAll(lambda.body, { ...around, scope });
+  };
+
+  const walkAll = (items: readonly Expression[], around: Surroundings): void => {
+    for (const item of items) walk(item, around);
+  };
+
+  const walk = (expression: Expression, around: Surroundings): void => {
+    const { scope } = around;
+    if (expression.kind === 'call') {
+      const runner = runnerOf(expression, around);
+      const isPlausible = runner && !(around.insideTest && runner.wrapper);
+      if (isPlausible && declaresSomething(runner, expression)) {
+        declare(expression, runner, around);
+        return;
+      }
+      const { callee } = expression;
+      if (!around.insideTest && 'name' in callee && HOOK.test(callee.name))
+        unit.setUp.push({ body: expression, scope });
+      const module = around.insideTest ? undefined : moduleOf(expression, scope);
+      if (module) (unit.runs ??= []).push(module);
+    } else if (expression.kind === 'lambda') {
+      walkAll(expression.body, { ...around, scope: enterLambda(scope, expression) });
+      return;
+    } else if (expression.kind === 'group' && expression.role === 'block') {
+      walkAll(expression.items, { ...around, scope: openScope(scope, expression.items) });
+      return;
+    } else if (
+      (expression.kind === 'binding' || expression.kind === 'property') &&
+      expression.value?.kind === 'lambda'
+    ) {
+      if (
+        expression.kind === 'binding' &&
+        recogniser.standsIn(expression.targets[0]?.name ?? '', expression.value, scope)
+      )
+        return;
+      // A named function runs in whichever suite calls it.
+      walk(expression.value, { ...around, detached: true });
+      return;
+    } else if (expression.kind === 'binding' && expression.declares) {
+      for (const { name } of expression.targets) {
+        const variable = scope.variables.get(name);
+        if (variable) variable.imported = importOf(variable);
+      }
+      if (!around.insideTest && !around.detached) unit.setUp.push({ body: expression, scope });
+    }
+    walkAll(childrenOf(expression), around);
+  };
+
+  walkAll(program.body, { scope: program.scope, titles: [], tags: tagsInDocblock(program.header), tables: [] });
+}
+
+/** The module that a call loads, or that its function comes from. */
+function moduleOf(call: Call, scope: Scope): string | undefined {
+  const [root] = chainOf(call).links;
+  const [loaded] = root?.call?.args ?? [];
+  if (root?.name === 'require' || root?.name === 'import') return loaded?.kind === 'literal' ? loaded.text : undefined;
+  const variable = root && lookUp(scope, root.name);
+  return variable && importOf(variable)?.from;
+}
+
+function asCall(value: Expression): Expression {
+  const isNamed = value.kind === 'name' || value.kind === 'member';
+  return isNamed
+    ? { kind: 'call', start: value.start, end: value.end, callee: value, args: [], form: 'reference' }
+    : value;
+}

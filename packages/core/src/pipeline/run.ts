@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { sep } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { checkOptions, mentionsGate } from '../config/options.ts';
+import { openProject, type Project } from '../config/project.ts';
+import type { Options } from '../config/schema.ts';
+import { selectFromPaths, selectFromRunner } from '../inventory/selection.ts';
+import type { Atlas } from '../model/atlas.ts';
+import type { TitledResult } from '../model/results.ts';
+import type { Language } from '../model/test-case.ts';
+import { passesGate, publish } from './publish.ts';
+import { renderAnnotations } from '../report/annotations.ts';
+import { runScan, type ScanRequest } from './scan.ts';
+import { memoize } from '../support/collections.ts';
+import { describeError } from '../support/errors.ts';
+import { gitWorkTree, projectPath, realPath } from '../support/paths.ts';
+import { holdBack, standardErrorLog } from '../support/terminal.ts';
+import { compareText, shorten } from '../support/text.ts';
+
+const USUAL_BUDGET_SECONDS = 60;
+
+export interface RunStart {
+  /** The runner's root folder. */
+  cwd: string;
+  /** Validated here, so that a bad option is reported and breaks nothing. */
+  options?: Options;
+  /** Every test file of the suite, also those that this run leaves out; or folders to scan. */
+  sources: (() => Promise<string[]> | string[]) | { paths: string[]; language?: Language };
+  /** Where the reports go unless `out` is set. */
+  folder?: string;
+}
+
+export interface RunEnd {
+  /** A JS runner's results. */
+  results?: TitledResult[];
+  /** Test files that failed outside their tests, by absolute path. */
+  problems?: { file: string; message: string }[];
+  /** Files or folders of JUnit XML, TRX or the Gradle script's results. */
+  resultFiles?: string[];
+  /** Takes only the TRX files written for this assembly since this time. */
+  trx?: { assembly: string; since: number };
+}
+
+export interface Run {
+  /** Writes the reports, and never rejects. False means that the gate fails the run. */
+  finish(end?: RunEnd): Promise<boolean>;
+}
+
+/** Starts the inventory and the classification beside a test run. */
+export function startRun({ cwd, options = {}, sources, folder }: RunStart): Run {
+  const log = standardErrorLog();
+  // Until the tests end, the terminal is the runner's.
+  const held = holdBack(log);
+  const budget = new AbortController();
+  let provideResults: (results: ScanRequest['results']) => void = () => undefined;
+  const results: ScanRequest['results'] = new Promise((resolve) => (provideResults = resolve));
+  const opening = (async () => openProject(cwd, [], checkOptions(options, cwd)))();
+  const scanning = opening.then(async (project): Promise<Atlas> => {
+    const selection =
+      typeof sources === 'function'
+        ? selectFromRunner(project.root, project.cwd, (await sources()).map(resolved), project.options)
+        : selectFromPaths(project.root, sources.paths.filter((path) => existsSync(path)).map(realPath), {
+            ...project.options,
+            languages: sources.language && [sources.language],
+          });
+    return runScan({ project, selection, purpose: 'run', results, budget: budget.signal, log: held });
+  });
+  // Reported by `finish`; unhandled until then, they would end the runner's process.
+  for (const pending of [scanning, results]) pending.catch(() => undefined);
+
+  return {
+    async finish(end = {}) {
+      held.release();
+      let project: Project | undefined;
+      let timer: NodeJS.Timeout | undefined;
+      try {
+        project = await opening;
+        provideResults(resultsOf(project, end));
+        timer = setTimeout(
+          () => {
+            budget.abort();
+          },
+          (project.options.ai?.budgetSec ?? USUAL_BUDGET_SECONDS) * 1000,
+        );
+        const atlas = await scanning;
+        log.info('');
+        await publish(atlas, project, folder, log);
+        // Standard output may hold the runner's JSON, and GitHub reads both streams.
+        if (project.options.outputMode === 'github-annotations')
+          process.stderr.write(renderAnnotations(atlas, project.options));
+        return passesGate(atlas, project, log);
+      } catch (error) {
+        const isGated = project
+          ? (project.options.failOn?.length ?? 0) > 0
+          : mentionsGate(gitWorkTree(cwd) ?? cwd, options);
+        log.info(
+          `\nMethodAtlas wrote no report: ${describeError(error)}\n${isGated ? 'The run fails, as failOn is set.' : 'The test results stand.'}`,
+        );
+        return !isGated;
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+  };
+}
+
+/** A test file may be gone by the time it is looked at. */
+const resolved = (path: string): string => (existsSync(path) ? realPath(path) : path);
+
+async function resultsOf(
+  { root, cwd, options }: Project,
+  { results, problems = [], resultFiles = results ? undefined : options.results, trx }: RunEnd,
+): ScanRequest['results'] {
+  const pathOf = memoize((file: string) => projectPath(root, resolved(file)));
+  const reader = resultFiles && (await import('../results/read.ts'));
+  const named = reader && (await reader.readResults(root, reader.findResultFiles(resultFiles, cwd).map(resolved), trx));
+  return {
+    titled: results?.map((result) => ({ ...result, file: pathOf(result.file) })),
+    named,
+    problems: problems
+      .map(({ file, message }) => {
+        const [first = ''] = stripVTControlCharacters(message).replaceAll(`${root}${sep}`, '').trim().split('\n');
+        return {
+          kind: 'results' as const,
+          file: pathOf(file),
+          message: `The file failed outside its tests, so their results may not tell all: ${shorten(first, 200)}`,
+        };
+      })
+      .sort((a, b) => compareText(a.file + a.message, b.file + b.message)),
+  };
+}
