@@ -22,7 +22,7 @@ const { metafile } = await build({
     methodatlas: 'packages/core/src/cli/main.ts',
     'methodatlas-bridge': 'packages/gradle-bridge/src/index.ts',
     core: 'packages/core/src/index.ts',
-    worker: 'packages/core/src/inventory/worker.ts',
+    worker: 'packages/core/src/pipeline/worker.ts',
     jest: 'packages/jest-reporter/src/index.ts',
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',

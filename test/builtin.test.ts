@@ -61,5 +61,5 @@ it("makes a display name of a method's name", async () => {
 });
 
 it('is smaller than 2 MB', () => {
-  expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/model.json')).size).toBeLessThan(2e6);
+  expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/weights.json')).size).toBeLessThan(2e6);
 });

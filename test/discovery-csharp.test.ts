@@ -17,7 +17,7 @@ public class A {
   expect(rows.map((row) => [row.fqcn, row.method, row.tags, row.display_name, row.status].join('|'))).toEqual([
     'My.App.A|Fact|slow;outer|Shown|unknown',
     'My.App.A|Theory|outer||skipped',
-    'My.App.A.Inner|Case|n;outer||unknown',
+    'My.App.A.Inner|Case|n||unknown',
     'My.App.A|Method|m;outer||skipped',
   ]);
 });

@@ -74,7 +74,7 @@ describe.skipIf(!DOTNET)('dotnet test', () => {
     expect(byMethod(solution.csv('One/TestResults/methodatlas/One/net10.0'), 'status')).toEqual(ONE_PASSED);
   });
 
-  it('fails at the gate, and without Node.js only if there is one', async () => {
+  it('fails at the gate, and without Node.js only if there may be one', async () => {
     expect(await test(solution, ['Two', '-p:MethodAtlasFailOn=skipped'])).toMatchObject({
       code: 1,
       output: expect.stringContaining('gate failed'),
@@ -86,6 +86,19 @@ describe.skipIf(!DOTNET)('dotnet test', () => {
     });
     solution.write({ 'methodatlas.yaml': "# It's on.\nfailOn: placebo" });
     expect((await test(solution, withoutNode)).code).toBe(1);
+  });
+
+  it('runs the tests once where Microsoft.Testing.Platform replaces the target, and says that it wrote nothing', async () => {
+    const project = new Project({
+      'One.proj': `<Project><PropertyGroup><IsTestProject>true</IsTestProject><TargetFramework>net10.0</TargetFramework>
+        <TestingPlatformDotnetTestSupport>true</TestingPlatformDotnetTestSupport></PropertyGroup>
+        <Import Project="node_modules/methodatlas/msbuild/MethodAtlas.targets" />
+        <Target Name="VSTest"><WriteLinesToFile File="runs" Lines="ran" /></Target></Project>`,
+    }).link();
+    const run = (...args: string[]) => project.run(DOTNET!, ['msbuild', '-t:VSTest', '-tl:off', ...args], QUIET);
+    expect(await run()).toMatchObject({ code: 0, output: expect.stringContaining('applies no gate') });
+    expect(project.read('runs')).toBe('ran\n');
+    expect((await run('-p:MethodAtlasFailOn=high')).code).toBe(1);
   });
 
   it('runs a globally installed MethodAtlas from the files that init writes', async () => {

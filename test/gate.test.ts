@@ -53,10 +53,9 @@ it.each<[string, (project: Project) => unknown]>([
   expect(await gate(project)).toMatchObject({ code: 1, stderr: expect.stringContaining(`\nsecurity-test/${rule} (`) });
 });
 
-it('does not count as removed what a scan leaves out, or what an override accepts', async () => {
+it('does not count as removed what lies outside the scanned paths, or what an override accepts', async () => {
   const project = await adopted();
   expect((await gate(project, 'test/other.test.js')).code).toBe(0);
-  expect((await gate(project, '-exclude', 'login.*')).code).toBe(0);
   project.edit(FILE, SOUND_TEST, '').write({
     '.methodatlas-overrides.yaml': `overrides:\n- { fqcn: test.login, method: "${SOUND}", accept: removed }`,
   });
@@ -67,7 +66,7 @@ it.each([
   [undefined, 'it does not exist'],
   ['{"formatVersion":1,', 'is damaged'],
   ['{"formatVersion":1}', 'is damaged at provenance'],
-  ['{"formatVersion":2}', 'newer format 2'],
+  ['{"formatVersion":3}', 'newer format 3'],
 ])('refuses the baseline %s', async (content, cause) => {
   const { code, stderr } = await gate(new Project(content ? { 'baseline/methodatlas.json': content } : {}));
   expect(code).toBe(2);

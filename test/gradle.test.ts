@@ -89,6 +89,7 @@ describe.skipIf(!GRADLE)('Gradle', () => {
       'fails: not-run',
       'displayed: passed',
     ]);
+    expect(project.json(`${REPORTS}/test`).scope.filters).toContain('gradle: --tests *displayed');
   });
 
   it('runs a globally installed MethodAtlas from the copy that init writes', async () => {
@@ -98,6 +99,46 @@ describe.skipIf(!GRADLE)('Gradle', () => {
     const { code, output } = await gradle(project, ['test'], {
       PATH: project.path('bin') + delimiter + process.env.PATH,
     });
+    expect(code, output).toBe(0);
+    expect(statuses(project.csv(`${REPORTS}/test`))).toEqual(jupiterStatuses('passed'));
+  });
+
+  it('covers isolated projects from the settings, with their fixtures, and knows a skipped or crashed task', async () => {
+    const project = new Project({
+      'settings.gradle': `rootProject.name = 'all'\ninclude 'api'\napply from: '${SCRIPT}'`,
+      'gradle.properties': 'org.gradle.unsafe.isolated-projects=true',
+      'api/build.gradle': `plugins { id 'java'; id 'java-test-fixtures' }\nrepositories { mavenCentral() }\n${JUNIT6}
+        dependencies { testFixturesApi 'org.junit.jupiter:junit-jupiter:6.0.3' }
+        def off = providers.environmentVariable('OFF')
+        test { useJUnitPlatform(); onlyIf { !off.present } }`,
+      'api/src/testFixtures/java/kit/Guarded.java': `package kit; import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) @org.junit.jupiter.api.Test public @interface Guarded {}`,
+      'api/src/testFixtures/java/kit/Contract.java':
+        'package kit; public abstract class Contract { @Guarded public void inherited() {} }',
+      'api/src/test/java/ApiTest.java': 'import kit.*; class ApiTest extends Contract { @Guarded void composed() { } }',
+    }).link();
+    const build = async (env = {}) => {
+      const { output } = await gradle(project, ['test'], env);
+      expect(project.exists(`api/${REPORTS}/test/methodatlas.csv`), output).toBe(true);
+      return [
+        ...statuses(project.csv(`api/${REPORTS}/test`)),
+        ...project.json(`api/${REPORTS}/test`).findings.map(({ rule }) => rule),
+      ];
+    };
+    const passed = ['composed: passed', 'inherited: passed'];
+    expect(await build()).toEqual(passed);
+    expect(await build({ OFF: '1' })).toEqual(['composed: unknown', 'inherited: unknown', 'results/stale']);
+    expect(await build()).toEqual(passed);
+    project.edit('api/src/test/java/ApiTest.java', '{ }', '{ System.exit(3); }');
+    expect(await build()).toContain('results/failed');
+  });
+
+  it.each([
+    ['an init script', '', ['-I', SCRIPT]],
+    ["a project's own script", `apply(from = "${SCRIPT}")`, []],
+  ])('works with isolated projects as %s', async (_, line, args) => {
+    const project = kotlinBuild(line);
+    const { code, output } = await gradle(project, ['test', '-Dorg.gradle.unsafe.isolated-projects=true', ...args]);
     expect(code, output).toBe(0);
     expect(statuses(project.csv(`${REPORTS}/test`))).toEqual(jupiterStatuses('passed'));
   });

@@ -43,8 +43,9 @@ it('reports a file that fails to load, and a result without a declaration', asyn
   });
   await project.node(JEST);
   expect(byMethod(project.csv(), 'status')).toEqual({ a: 'not-run' });
-  expect(project.json().findings.map(({ message }) => message)).toEqual([
-    expect.stringContaining("Cannot find module './gone'"),
+  expect(project.json().findings.map(({ rule, message }) => `${rule} ${message}`)).toEqual([
+    expect.stringMatching(/^results.failed.*Cannot find module '..gone'/),
+    expect.stringMatching(/^scan.incomplete.*Cannot find module '..gone'/),
     expect.stringContaining('"made up" (passed)'),
   ]);
 });
@@ -106,4 +107,30 @@ it('reports each run of watch mode', async () => {
     child.kill();
     await done;
   }
+});
+
+it('passes no test that is expected to fail, and calls flaky only the test that made a describe run again', async () => {
+  const project = create({
+    'a.test.js': `it.failing('known', () => { throw new Error(); });
+      let attempts = 0;
+      describe('retried', () => { jest.retryTimes(1, { entireDescribe: true });
+        it('sound', () => {}); it('shaky', () => { expect(++attempts).toBe(2); }); });`,
+  });
+  expect((await project.node(JEST)).code).toBe(0);
+  expect(Object.values(byMethod(project.csv(), 'status'))).toEqual(['skipped', 'passed', 'flaky']);
+});
+
+it('gates on a security test that stops running, and not on a filter', async () => {
+  const test = "it('rejects a wrong password', () => { expect(String(401)).toBe('401'); });";
+  const project = create({ ...passing, 'login.test.js': `it('b', () => {});\n${test}` });
+  await project.node(JEST);
+  await project.cli('baseline');
+  project.write({ 'methodatlas.yaml': 'failOn: high\nbaseline: methodatlas-baseline.json' });
+  const failure = async (...args: string[]) =>
+    /^[\w/-]+(?= \(high)/m.exec((await project.node(JEST, ...args)).stderr)?.[0];
+  for (const args of [[], ['a.test'], ['-t', '^b$'], ['--shard=1/3']]) expect(await failure(...args)).toBeUndefined();
+  expect(await failure('--testPathIgnorePatterns', 'login')).toBe('scan/narrowed');
+  project.edit('login.test.js', "it('rejects", "if (process.env.NEVER) it('rejects");
+  expect(await failure()).toBe('security-test/not-run');
+  expect(await failure('login')).toBe('security-test/not-run');
 });

@@ -1,8 +1,7 @@
-import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readResults } from '../packages/core/src/results/read.ts';
-import { byMethod, Project } from './support/project.ts';
+import { byMethod, CLI, Project } from './support/project.ts';
 import { javaClass } from './support/suites.ts';
 import { samplesFolder } from './support/toolchains.ts';
 
@@ -24,7 +23,7 @@ describe.skipIf(!samples)("real frameworks' files", () => {
     ['trx/xunit2.trx', { passed: 5, failed: 5, skipped: 1 }],
     ['trx/xunit3-mtp.trx', { passed: 1, failed: 3 }],
   ])('%s has %j', async (file, expected) => {
-    const { results } = await readResults(samples!, [join(samples!, 'test-results', file)]);
+    const [{ results }] = (await readResults(samples!, [join(samples!, 'test-results', file)])).files;
     const counts = {};
     for (const { status } of results) counts[status] = (counts[status] ?? 0) + 1;
     expect(counts).toEqual(expected);
@@ -60,7 +59,7 @@ it('sums up several executions', async () => {
       result('c[2]'),
     ),
   });
-  expect(await statuses(project)).toEqual({ a: 'failed', b: 'flaky', c: 'passed', d: 'not-run' });
+  expect(await statuses(project)).toEqual({ a: 'failed', b: 'flaky', c: 'skipped', d: 'not-run' });
 });
 
 it('joins display names, and guesses nothing', async () => {
@@ -104,8 +103,72 @@ it.each([
   expect(await project.findings('-results', '*.xml')).toEqual(['scan/incomplete bad.xml:1']);
 });
 
-it('flags results that are older than the source', async () => {
-  const project = create('@Test void a() {}', { 'r.xml': suite(result('a')) });
-  utimesSync(project.path('r.xml'), 1000, 1000);
-  expect((await project.cli('report', '-results', 'r.xml')).stderr).toContain('A.java: The results in r.xml are older');
+it.each([
+  ['a child', result('a', '<quarantined/>')],
+  ['a status', '<testcase classname="app.A" name="a" status="blocked"/>'],
+])('passes no result with %s that it does not know', async (_, text) => {
+  const project = create('@Test void a() {}', { 'r.xml': suite(text) });
+  expect(await statuses(project)).toEqual({ a: 'unknown' });
+  expect(await project.findings('-results', 'r.xml')).toEqual(['scan/incomplete r.xml:1']);
+});
+
+it.each([
+  ['a failure that matches no test', suite(result('gone', '<failure/>'))],
+  ['an error in a suite', suite(result('a'), '<error message="boom"/>')],
+  ['a failure that is only counted', `<testsuite errors="1">${result('a')}</testsuite>`],
+  [
+    'a crashed host',
+    '<TestRun><ResultSummary outcome="Failed"><RunInfo outcome="Error"><Text>Run aborted.</Text></RunInfo></ResultSummary></TestRun>',
+  ],
+  [
+    "xUnit's failed clean-up",
+    '<assemblies><assembly><errors><error type="test-class-cleanup"/></errors></assembly></assemblies>',
+  ],
+])('fails -fail-on failed on %s', async (_, text) => {
+  expect(
+    await create('@Test void a() {}', { 'r.xml': text }).cli('-results', 'r.xml', '-fail-on', 'failed'),
+  ).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('results/failed (high)'),
+  });
+});
+
+it.each([
+  [
+    'NUnit 3',
+    `<test-run><test-suite type="TestFixture" result="Failed" site="Child"><test-case classname="App.T" methodname="A" name="B" result="Passed"/>
+      <test-case classname="App.T" methodname="B" name="B(1)" result="Failed"/><test-case classname="App.T" methodname="C" name="C" result="Inconclusive"/></test-suite></test-run>`,
+  ],
+  [
+    'NUnit 2',
+    `<test-results><test-case name="App.T(1).A" result="Success"/><test-case name='App.T.B("a.b")' result="Error"/><test-case name="App.T.C" executed="False"/></test-results>`,
+  ],
+  [
+    'xUnit',
+    `<assemblies><assembly name="/ci/T.dll"><collection><test name="B" type="App.T" method="A" result="Pass"/>
+      <test name="App.T.B(n: 1)" type="App.T" method="B" result="Fail"/><test type="App.T" method="C" result="Skip"/></collection></assembly></assemblies>`,
+  ],
+])("reads %s's own XML", async (_, text) => {
+  const project = new Project({
+    'T.cs': 'namespace App; class T { [Test] void A() {} [Test] void B(int n) {} [Test] void C() {} }',
+    'r.xml': text,
+  });
+  expect(await statuses(project)).toEqual({ A: 'passed', B: 'failed', C: 'skipped' });
+});
+
+it("tells one class in two projects apart by a TRX's assembly", async () => {
+  const source = 'namespace App; class T { [Fact] void A() {} }';
+  const project = new Project({
+    ...{ 'Api/Api.csproj': '', 'Api/T.cs': source, 'Web/Web.csproj': '', 'Web/T.cs': source },
+    'r.xml': String.raw`<TestRun><UnitTestResult testId="1" outcome="Passed"/><UnitTest id="1"><TestMethod codeBase="D:\a\api\Web\bin\Web.dll" className="App.T" name="A"/></UnitTest></TestRun>`,
+  });
+  expect((await project.rows('-results', 'r.xml')).map(({ status }) => status)).toEqual(['not-run', 'passed']);
+});
+
+it('reads results that are larger than its heap', async () => {
+  const log = `<system-out><![CDATA[${'\x1b[32mline\n'.repeat(6e6)}]]></system-out>`;
+  const rows = Array.from({ length: 400_000 }, (_, n) => result(`a(String)[${n}]`));
+  const project = create('@Test void a(String s) {}', { 'r.xml': suite(rows.join(''), log) });
+  expect((await project.node('--max-old-space-size=64', CLI, 'report', '-results', 'r.xml')).code).toBe(0);
+  expect(project.json().entries[0].outcome.executions.reduce((sum, { count = 1 }) => sum + count, 0)).toBe(400_000);
 });

@@ -116,3 +116,22 @@ it('keeps the results of files that watch mode does not run again', async () => 
     await done;
   }
 });
+
+it('passes no test that is expected to fail', async () => {
+  const project = create({
+    'a.test.js': `const boom = () => { throw new Error(); }; const options = { fails: true };
+      it.fails('modifier', boom); it('option', { fails: true }, boom); it('named', options, boom);
+      describe('suite', { fails: true }, () => { it('inner', boom); });`,
+  });
+  await project.node(VITEST, 'run');
+  expect(project.csv().map(({ status }) => status)).toEqual(Array(4).fill('skipped'));
+});
+
+it('tells a skip from what a filter by tag leaves out', async () => {
+  const source = `it('runs', { tags: ['auth'] }, () => {}); it('other', () => {}); it('slow', { tags: ['auth', 'slow'] }, () => {});
+    it.skipIf(process.pid)('skips', { tags: ['auth'] }, () => {}); it('gives up', { tags: ['auth'] }, ({ skip }) => skip());`;
+  const project = create({ 'a.test.js': source }, "tags: [{ name: 'auth' }, { name: 'slow' }]");
+  await project.node(VITEST, 'run', '--tags-filter', 'au* and not (slow)');
+  expect(project.csv().map(({ status }) => status)).toEqual(['passed', 'not-run', 'not-run', 'skipped', 'skipped']);
+  expect(project.json().scope.filters).toContain('vitest: tags au* and not (slow)');
+});

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
-import type { Subject } from '../packages/core/src/classify/builtin/signals.ts';
+import type { Subject } from '../packages/core/src/model/source-unit.ts';
 import { languageOf } from '../packages/core/src/languages/index.ts';
 import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
 import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';

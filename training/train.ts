@@ -11,7 +11,7 @@ import {
   securityOdds,
 } from '../packages/core/src/classify/builtin/network.ts';
 import { type Role, ROLES, signalsOf } from '../packages/core/src/classify/builtin/signals.ts';
-import { type Calibration, chanceOf, type StoredModel } from '../packages/core/src/classify/builtin/stored-model.ts';
+import { type Calibration, chanceOf, type StoredWeights } from '../packages/core/src/classify/builtin/weights.ts';
 import { groupBy, unique } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
 import { commonTerms, type Example, fit } from './fit.ts';
@@ -21,7 +21,7 @@ import { checkoutOf, readRepositories, readTests } from './repositories.ts';
 const FOLDS = 10;
 /** Below a half, because a missed security test goes unseen, while a doubtful one is flagged for review. */
 const THRESHOLD = 0.35;
-const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/model.json');
+const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/weights.json');
 
 interface Prediction {
   label: Label;
@@ -78,7 +78,7 @@ function report(name: string, predictions: Prediction[], calibration: Calibratio
   right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
 }
 
-function store(examples: Example[], calibration: Calibration): StoredModel {
+function store(examples: Example[], calibration: Calibration): StoredWeights {
   const weights = [...fit(examples).weights];
   const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
   const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));

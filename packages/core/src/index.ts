@@ -8,6 +8,7 @@ import { withAllColumns } from './report/columns.ts';
 import { renderOutput } from './report/render.ts';
 import { compareScans, type Delta } from './diff/delta.ts';
 import { readScanCsv } from './diff/scan-csv.ts';
+import { upgraded } from './stored/upgrade.ts';
 import { standardErrorLog } from './support/terminal.ts';
 
 export type { Options } from './config/schema.ts';
@@ -20,17 +21,19 @@ export { type Run, type RunEnd, type RunStart, startRun } from './pipeline/run.t
 
 /** Does what `methodatlas report` does, but returns the result and writes no report. */
 export async function scan(paths: readonly string[] = ['.'], options: Options = {}): Promise<Atlas> {
+  const log = standardErrorLog();
   const project = await openProject(
     process.cwd(),
     paths.length > 0 ? paths : ['.'],
     checkOptions(options, process.cwd()),
+    log,
   );
-  return scanPaths(project, 'report', standardErrorLog());
+  return scanPaths(project, 'report', log);
 }
 
 /** The result in the format of `outputMode`, CSV by default, with the columns of the report files. */
 export function render(atlas: Atlas, options: Options = {}): string {
-  return renderOutput(atlas, withAllColumns(checkOptions(options, process.cwd())));
+  return renderOutput(upgraded(atlas), withAllColumns(checkOptions(options, process.cwd())));
 }
 
 /** Compares the texts of two scans' CSV. */

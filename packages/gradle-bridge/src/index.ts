@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 /**
  * What the Gradle script and the MSBuild targets call. Copies of those files outlive releases, so
- * these flags never change. It exits 1 only when the gate fails.
+ * no flag is ever changed or taken away. It exits 1 only when the gate fails.
  */
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { type Options, settingsDigest, startRun } from 'methodatlas/core';
 
@@ -11,6 +12,8 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     digest: { type: 'boolean' },
+    stale: { type: 'boolean' },
+    filtered: { type: 'boolean' },
     root: text,
     language: text,
     results: text,
@@ -39,13 +42,18 @@ const cwd = values.root ?? process.cwd();
 
 if (values.digest) process.stdout.write(await settingsDigest(cwd, options));
 else {
+  const isDotnet = values.language === 'csharp';
   const run = startRun({
     cwd,
+    // The folder is named for the framework, or for the task.
+    name: `${isDotnet ? 'dotnet test' : 'gradle'} ${basename(values.out ?? '')}`.trim(),
     options,
-    sources: { paths: positionals, language: values.language === 'csharp' ? 'csharp' : 'java' },
+    sources: { paths: positionals, language: isDotnet ? 'csharp' : 'java' },
   });
   const passes = await run.finish({
     resultFiles: values.results === undefined ? undefined : [values.results],
+    isStale: values.stale,
+    filters: values.filtered ? ['dotnet test: --filter'] : [],
     trx:
       values.assembly === undefined ? undefined : { assembly: values.assembly, since: Date.parse(values.since ?? '') },
   });

@@ -1,3 +1,5 @@
+import { relative, sep } from 'node:path';
+import { parseArgs } from 'node:util';
 import type {
   AggregatedResult,
   Config,
@@ -9,6 +11,7 @@ import type {
   TestResult,
 } from '@jest/reporters';
 import { type Options, type Run, startRun } from 'methodatlas/core';
+import { Attempts } from './attempts.ts';
 import { reportFolder } from './report-folder.ts';
 import { runEnd } from './results.ts';
 import { jestPackage } from './running-jest.ts';
@@ -16,12 +19,22 @@ import { allTestFiles } from './test-files.ts';
 
 type ReporterClass = new (globalConfig: Config.GlobalConfig) => Reporter;
 
+/** Suites of one folder differ by their configuration file, which only the command line names. */
+function runName(rootDir: string): string {
+  const options = { config: { type: 'string', short: 'c' } } as const;
+  const { config } = parseArgs({ options, strict: false }).values;
+  const file =
+    typeof config === 'string' && !config.startsWith('{') ? relative(rootDir, config).replaceAll(sep, '/') : '';
+  return /^(jest\.config\.\w+|package\.json|)$/.test(file) ? 'jest' : `jest ${file}`;
+}
+
 /** `jest --reporters methodatlas`, or `reporters: ['default', ['methodatlas', options]]`. */
 export default class MethodAtlasReporter implements Reporter {
   readonly #config: Config.GlobalConfig;
   readonly #options: Options;
   /** Jest's own output, which naming only this reporter would remove, failures included. */
   readonly #usual: Reporter[] = [];
+  #attempts = new Attempts();
   #run: Run | undefined;
   #error: Error | undefined;
 
@@ -51,6 +64,7 @@ export default class MethodAtlasReporter implements Reporter {
   }
 
   async onTestCaseResult(test: Test, result: TestCaseResult): Promise<void> {
+    this.#attempts.note(test.path, result);
     for (const reporter of this.#usual) await reporter.onTestCaseResult?.(test, result);
   }
 
@@ -63,7 +77,8 @@ export default class MethodAtlasReporter implements Reporter {
     // An empty shard must still leave its report, or a merge would miss it.
     const run = this.#run ?? (this.#config.shard ? this.#start(undefined) : undefined);
     this.#run = undefined;
-    const passes = (await run?.finish(runEnd(results, this.#config.testNamePattern))) ?? true;
+    const passes = (await run?.finish(runEnd(results, this.#config, this.#attempts))) ?? true;
+    this.#attempts = new Attempts();
     this.#error = passes ? undefined : new Error('The MethodAtlas gate failed.');
   }
 
@@ -75,6 +90,7 @@ export default class MethodAtlasReporter implements Reporter {
     const { rootDir, shard } = this.#config;
     return startRun({
       cwd: rootDir,
+      name: runName(rootDir),
       options: { ...(shard && { shard: `${shard.shardIndex}/${shard.shardCount}` }), ...this.#options },
       sources: () => (context ? allTestFiles(this.#config, context) : []),
       folder: reportFolder(this.#config),

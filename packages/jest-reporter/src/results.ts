@@ -1,19 +1,43 @@
-import type { AggregatedResult, TestResult } from '@jest/reporters';
+import type { AggregatedResult, Config, TestResult } from '@jest/reporters';
 import type { RunEnd, TitledResult } from 'methodatlas/core';
+import type { Attempts } from './attempts.ts';
 
 type Assertion = TestResult['testResults'][number];
 
 function statusOf(
-  { status, invocations = 1, fullName }: Assertion,
+  { status, fullName }: Assertion,
   filter: RegExp | undefined,
+  passedAll: boolean,
 ): TitledResult['status'] {
   // Jest calls a test `pending` both when it is skipped and when `-t` leaves it out.
   if (status !== 'passed' && status !== 'failed' && filter && !filter.test(fullName)) return 'filtered';
-  if (status === 'passed') return invocations > 1 ? 'flaky' : 'passed';
+  if (status === 'passed') return passedAll ? 'passed' : 'flaky';
   return status === 'failed' || status === 'todo' ? status : 'skipped';
 }
 
-export function runEnd({ testResults }: AggregatedResult, testNamePattern: string | undefined): RunEnd {
+/** What the command line leaves out. What the configuration leaves out is no excuse at the gate. */
+function filtersOf(config: Config.GlobalConfig, { numFailedTests, wasInterrupted }: AggregatedResult): string[] {
+  // Jest 29 has one pattern.
+  const { testPathPatterns, testPathPattern } = config as Partial<Config.GlobalConfig> & { testPathPattern?: string };
+  const paths = testPathPatterns?.patterns.join(' ') ?? testPathPattern;
+  const isTyped = (flag: RegExp): boolean => process.argv.some((argument) => flag.test(argument));
+  const isWatching = config.watch || config.watchAll;
+  return [
+    paths && `paths ${paths}`,
+    config.testNamePattern &&
+      (isWatching || isTyped(/^(-t|--test-?name-?pattern)/i)) &&
+      `names ${config.testNamePattern}`,
+    config.onlyChanged && 'only changed files',
+    config.onlyFailures && 'only failed files',
+    isTyped(/^--(select|ignore)-?projects/i) && 'some projects',
+    isTyped(/^--filter/) && 'a filter module',
+    (wasInterrupted || (config.bail > 0 && numFailedTests >= config.bail)) && 'stopped early',
+  ].flatMap((filter) => (filter ? `jest: ${filter}` : []));
+}
+
+export function runEnd(aggregated: AggregatedResult, config: Config.GlobalConfig, attempts: Attempts): RunEnd {
+  const { testResults } = aggregated;
+  const { testNamePattern } = config;
   const filter = testNamePattern ? new RegExp(testNamePattern, 'i') : undefined;
   const seen = new Map<string, number>();
   const results = testResults.flatMap(({ testFilePath: file, displayName, testResults: assertions }) => {
@@ -26,11 +50,12 @@ export function runEnd({ testResults }: AggregatedResult, testNamePattern: strin
       project,
       titles: [...assertion.ancestorTitles, assertion.title],
       line: assertion.location?.line,
-      status: statusOf(assertion, filter),
+      status: statusOf(assertion, filter, attempts.passedAll(file, assertion)),
+      expectsFailure: assertion.failing ? true : undefined,
     }));
   });
   const problems = testResults.flatMap(({ testFilePath: file, testExecError }) =>
     testExecError ? [{ file, message: testExecError.message || (testExecError.stack ?? '') }] : [],
   );
-  return { results, problems };
+  return { results, problems, filters: filtersOf(config, aggregated) };
 }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { type Options, type Run, startRun } from 'methodatlas/core';
 import type { Reporter, TestModule, Vitest } from 'vitest/node';
 import { reportFolder } from './report-folder.ts';
@@ -50,8 +51,11 @@ export class MethodAtlasReporter implements Reporter {
 
   #start(vitest: Vitest): Run {
     const { root, shard } = vitest.config;
+    // Suites of one folder differ by their configuration file.
+    const file = basename(vitest.vite.config.configFile ?? '');
     return startRun({
       cwd: root,
+      name: /^vite(st)?\.config\.\w+$|^$/.test(file) ? 'vitest' : `vitest ${file}`,
       options: { ...(shard && { shard: `${shard.index}/${shard.count}` }), ...this.#options },
       sources: async () => {
         const found = await Promise.all(vitest.projects.map((project) => project.globTestFiles()));

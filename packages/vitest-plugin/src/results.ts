@@ -1,5 +1,6 @@
 import type { RunEnd, TitledResult } from 'methodatlas/core';
 import type { TestCase, TestModule, TestSuite, Vitest } from 'vitest/node';
+import { passesTagFilter } from './tag-filter.ts';
 
 export interface UnhandledError {
   message: string;
@@ -22,21 +23,35 @@ function statusOf(test: TestCase, suites: TestSuite[], isLeftOut: boolean): Titl
   return test.options.mode === 'run' && hookFailed ? 'failed' : 'skipped';
 }
 
-export function runEnd(
-  modules: readonly TestModule[],
-  unhandled: readonly UnhandledError[],
-  { config }: Vitest,
-): RunEnd {
-  const { testNamePattern, tagsFilter } = config as Vitest['config'] & { tagsFilter?: string[] };
-  // Vitest marks tests that a filter leaves out as skipped. Under a filter by tag or line, none can be told from those.
-  const isOpaque =
-    (tagsFilter?.length ?? 0) > 0 || process.argv.some((argument) => /\.[cm]?[jt]sx?:\d+$/.test(argument));
+const isTyped = (argument: RegExp): boolean => process.argv.some((each) => argument.test(each));
+
+/** What the command line leaves out. What the configuration leaves out is no excuse at the gate. */
+function filtersOf(vitest: Vitest, tags: readonly string[], hasFailed: boolean): string[] {
+  const { testNamePattern, watch, project, changed, related, bail } = vitest.config;
+  const { filenamePattern = [] } = vitest as Vitest & { filenamePattern?: string[] };
+  return [
+    filenamePattern.length > 0 && `paths ${filenamePattern.join(' ')}`,
+    testNamePattern && (watch || isTyped(/^(-t|--test-?name-?pattern)/i)) && `names ${testNamePattern.source}`,
+    tags.length > 0 && `tags ${tags.join(', ')}`,
+    [project].flat().some(Boolean) && 'some projects',
+    (!!changed || !!related) && 'only changed or related files',
+    isTyped(/^--dir/) && 'one folder',
+    !!bail && hasFailed && 'stopped early',
+  ].flatMap((filter) => (filter ? `vitest: ${filter}` : []));
+}
+
+export function runEnd(modules: readonly TestModule[], unhandled: readonly UnhandledError[], vitest: Vitest): RunEnd {
+  const { config } = vitest;
+  const { testNamePattern, tagsFilter = [] } = config as Vitest['config'] & { tagsFilter?: string[] };
+  // Vitest marks tests that a filter leaves out as skipped. Under a filter by line, none can be told from those.
+  const isOpaque = isTyped(/\.[cm]?[jt]sx?:\d+$/);
   const results = modules.flatMap((module) =>
     [...module.children.allTests()].map((test): TitledResult => {
       const suites = suitesOf(test);
       const titles = [...suites.map(({ name }) => name), test.name];
       const isLeftOut =
         isOpaque ||
+        !tagsFilter.every((expression) => passesTagFilter(expression, test.tags)) ||
         (testNamePattern !== undefined &&
           ![' ', ' > '].some((separator) => testNamePattern.test(titles.join(separator))));
       const project = module.project.name === '' ? undefined : module.project.name;
@@ -46,6 +61,7 @@ export function runEnd(
         titles,
         line: test.location?.line,
         status: statusOf(test, suites, isLeftOut),
+        expectsFailure: test.options.fails ? true : undefined,
       };
     }),
   );
@@ -60,5 +76,6 @@ export function runEnd(
   // A check in a promise that nobody awaits fails the run, and no test.
   for (const { message, VITEST_TEST_PATH: path } of unhandled)
     problems.push({ file: typeof path === 'string' ? path : config.root, message: `unhandled error: ${message}` });
-  return { results, problems };
+  const hasFailed = results.some(({ status }) => status === 'failed');
+  return { results, problems, filters: filtersOf(vitest, tagsFilter, hasFailed) };
 }

@@ -1,28 +1,29 @@
-import type { CheckFacts, HelperCall } from '../model/facts.ts';
+import type { CheckFacts } from '../model/facts.ts';
+import type { CheckRules, RootedChain } from '../model/library.ts';
 import { lookUp, openScope, type Scope } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import {
   type Binding,
-  type Call,
   chainOf,
+  childrenOf,
   type Expression,
   type Group,
   type Lambda,
   type Link,
   type Span,
 } from '../model/syntax.ts';
-import type { Check, CheckKind, Language } from '../model/test-case.ts';
+import type { Check, CheckKind } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
-import { findCallee, foreignCall } from './callees.ts';
-import { MAY_CHECK, NAMES_RECORD, NOT_A_CHECK, RUNS_CALLBACK } from './helper-names.ts';
+import { findCallee, rootOf } from './callees.ts';
+import { MAY_CHECK, NAMES_RECORD, NOT_A_CHECK, RUNS_CALLBACK } from '../model/helper-names.ts';
 import { kindOf, throwChecks } from './kinds.ts';
-import type { Matcher } from './matcher.ts';
+import type { Match, Matcher } from './matcher.ts';
+import { CallMemo } from './call-memo.ts';
 import { convertsArgument, RecordedVariables } from './recorded.ts';
-import { rootOf, signatureOf } from './signature.ts';
-import { saysNever } from './vacuous.ts';
+import { countsNone } from './vacuous.ts';
 
 export interface FileContext {
-  language: Language;
+  rules: CheckRules;
   unit: SourceUnit;
   lines: LineIndex;
   match: Matcher;
@@ -50,6 +51,7 @@ interface Frame {
 
 /** Helpers that call helpers multiply their checks; past this many, the shape no longer changes. */
 const MOST_CHECKS = 2000;
+const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
 
 /**
  * Walks a function in order, counting checks and following which values a mock recorded. Every
@@ -57,7 +59,7 @@ const MOST_CHECKS = 2000;
  */
 export class CheckAnalyser {
   private readonly recorded = new RecordedVariables();
-  private readonly known = new Map<Lambda, Map<string, Analysis>>();
+  private readonly known = new CallMemo<Analysis>(emptyAnalysis);
 
   constructor(private readonly file: FileContext) {
     for (const { body, scope } of file.unit.setUp) this.visit(body, { scope, found: emptyAnalysis() });
@@ -65,13 +67,11 @@ export class CheckAnalyser {
 
   /** `name` is a helper's; a test has none. */
   analyse(lambda: Lambda, outer: Scope, name?: string, recordedArguments: boolean[] = []): Analysis {
-    const byArguments = this.known.get(lambda) ?? new Map<string, Analysis>();
     const key = recordedArguments.includes(true) ? recordedArguments.join() : '';
-    const earlier = byArguments.get(key);
-    if (earlier) return earlier;
-    // Stored before it is filled, which ends recursion.
-    this.known.set(lambda, byArguments.set(key, emptyAnalysis()));
+    return this.known.get(lambda, key, () => this.walk(lambda, outer, name, recordedArguments));
+  }
 
+  private walk(lambda: Lambda, outer: Scope, name: string | undefined, recordedArguments: boolean[]): Analysis {
     const found = emptyAnalysis();
     const scope = this.recorded.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
     const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
@@ -81,7 +81,6 @@ export class CheckAnalyser {
     this.visitAll(lambda.body.slice(0, reached), frame);
     this.visitUnheeded(lambda.body.slice(reached), frame);
     if (name === undefined && found.checks.length === 0) this.addLastCall(lambda, found);
-    byArguments.set(key, found);
     return found;
   }
 
@@ -125,6 +124,8 @@ export class CheckAnalyser {
         return this.visitCallback(expression, frame, false);
       case 'binding':
         return this.visitBinding(expression, frame);
+      case 'conditional':
+        return this.visitAll(childrenOf(expression), frame) && false;
       case 'group':
         return this.visitGroup(expression, frame);
       default:
@@ -152,13 +153,16 @@ export class CheckAnalyser {
     for (const { name, property } of targets) {
       const variable = lookUp(frame.scope, name);
       if (frame.isCapturing && !declares) this.recorded.capture(variable);
-      else
-        this.recorded.mark(
-          variable,
-          isRecorded || (property === 'calls' && value.kind === 'member' && value.name === 'mock'),
-        );
+      else this.recorded.mark(variable, isRecorded || (!!property && this.readsRecord(value, property)));
     }
     return false;
+  }
+
+  /** `const { calls } = spy.mock` reads `spy.mock.calls`. */
+  private readsRecord(value: Expression, property: string): boolean {
+    return (
+      value.kind === 'member' && this.file.match({ links: [...chainOf(value).links, { name: property }] }).isRecorded
+    );
   }
 
   private visitGroup(expression: Group, frame: Frame): boolean {
@@ -183,10 +187,10 @@ export class CheckAnalyser {
 
   private visitChain(expression: Expression, frame: Frame, isDiscarded: boolean): boolean {
     const chain = chainOf(expression);
-    const { links, variable } = rootOf(chain, frame.scope);
-    const signature = signatureOf(links, variable);
-    const match = this.file.match(signature);
-    const callee = findCallee(links, variable, frame.scope, this.file.unit);
+    const rooted = rootOf(chain.links, frame.scope, this.file.rules.packageRoots);
+    const { links, variable } = rooted;
+    const match = this.file.match(rooted);
+    const callee = findCallee(rooted, frame.scope, this.file.unit);
     const isStubbing = match.role === 'stubbing';
     const checksBefore = frame.found.checks.length;
 
@@ -214,22 +218,10 @@ export class CheckAnalyser {
         isRecorded = inner.returnsRecorded;
       } else if (isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) isRecorded = false;
       else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
-      else if (frame.isCapturing && index === 1 && /^(push|set|add|put|increment|getAndIncrement)/i.test(link.name))
-        this.recorded.capture(variable);
-      else if (link.name === 'capture' && index === 1) this.recorded.capture(variable);
-      else if (link.name === 'In' && links[0]?.name === 'Capture' && call.args[0]?.kind === 'name')
-        this.recorded.capture(lookUp(frame.scope, call.args[0].name));
 
-      if (!match.role && callee?.link !== link) {
-        const foreign = foreignCall(links, index, variable, this.file.language);
-        if (foreign)
-          this.addCall(
-            frame,
-            { ...foreign, line: this.file.lines.line(call.start), recorded: takesRecorded || undefined },
-            call,
-          );
-      }
+      if (!match.role && callee?.link !== link) this.addCall(frame, rooted, index, takesRecorded);
     }
+    this.noteCaptures(rooted, match, frame);
 
     const last = links.at(-1);
     if (this.file.isAssertion(links) && !helperChecks) this.add(frame, expression, 'outcome', 'configured');
@@ -245,7 +237,14 @@ export class CheckAnalyser {
         holdsChecks,
         isRecorded: isRecorded || subjectIsRecorded === true,
       });
-      if (kind) this.add(frame, expression, kind, match.library, kind === 'interaction' && saysNever(signature, links));
+      if (kind)
+        this.add(
+          frame,
+          expression,
+          kind,
+          match.library?.name ?? '',
+          kind === 'interaction' && (match.saysNever || countsNone(links)),
+        );
     }
     return isRecorded;
   }
@@ -279,9 +278,22 @@ export class CheckAnalyser {
     found.spans.push(at);
   }
 
-  private addCall({ found }: Frame, call: HelperCall, at: Call): void {
-    found.calls.push(call);
-    if (MAY_CHECK.test(call.name) && !call.owner) found.spans.push(at);
+  /** Notes a call that may lead to checks in another file. */
+  private addCall({ found }: Frame, chain: RootedChain, index: number, takesRecorded: boolean): void {
+    const { name, call } = chain.links[index] ?? {};
+    const foreign =
+      name && call && call.form !== 'new' && !NOT_A_CHECK.test(name) && this.file.rules.foreignCall(chain, index);
+    if (!foreign) return;
+    found.calls.push({ ...foreign, line: this.file.lines.line(call.start), recorded: takesRecorded || undefined });
+    if (MAY_CHECK.test(foreign.name) && !foreign.owner) found.spans.push(call);
+  }
+
+  private noteCaptures({ links, variable }: RootedChain, { fills }: Match, { scope, isCapturing }: Frame): void {
+    const [, second] = links;
+    const [argument] = second?.call?.args ?? [];
+    if (fills === 'receiver' || (isCapturing && second?.call && STORES.test(second.name)))
+      this.recorded.capture(variable);
+    else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));
   }
 }
 

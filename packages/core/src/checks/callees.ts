@@ -1,11 +1,9 @@
-/** Finds what a call refers to: a function in this file, or one that another file may hold. */
-import type { HelperCall } from '../model/facts.ts';
-import type { Scope, Variable } from '../model/scope.ts';
+/** Finds the function in this file that a call refers to. */
+import { MAY_CHECK } from '../model/helper-names.ts';
+import type { Names, RootedChain } from '../model/library.ts';
+import { isCapitalised, lookUp, type Scope, typeOf } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Call, Lambda, Link } from '../model/syntax.ts';
-import type { Language } from '../model/test-case.ts';
-import { HARMLESS, MAY_CHECK, NOT_A_CHECK } from './helper-names.ts';
-import { isCapitalised, typeOf } from './signature.ts';
 
 export interface Callee {
   link: Link;
@@ -13,9 +11,25 @@ export interface Callee {
   scope: Scope;
 }
 
-/** Static calls on these are never helpers, and there are very many of them. */
-const PLATFORM_CLASS =
-  /^(?:Arg|It|A|Guid|Task|Date\w*|Time\w*|String|Math|List|Map|Set|Arrays|Collections|Optional|Instant|Duration|Mono|Flux|Stream|Objects?|System|Enumerable|Convert|Substitute|Mock|Mockito|UUID|Integer|Long|Console|Thread|Files?|Paths?)$/;
+export function rootOf(links: Link[], scope: Scope, packageRoots: Names): RootedChain {
+  const [first, second] = links;
+  // `org.mockito.Mockito.verify` is `Mockito.verify`.
+  const type =
+    first && packageRoots.includes(first.name) && !lookUp(scope, first.name)
+      ? links.findIndex(({ name, call }) => call ?? isCapitalised(name))
+      : -1;
+  if (type > 0 && isCapitalised(links[type]?.name ?? ''))
+    return {
+      links: links.slice(type),
+      qualifier: links
+        .slice(0, type)
+        .map(({ name }) => `${name}.`)
+        .join(''),
+    };
+  const isSelf = second !== undefined && (first?.name === 'this' || first?.name === 'super');
+  const root = isSelf ? second : first;
+  return { links: isSelf ? links.slice(1) : links, variable: root && lookUp(scope, root.name) };
+}
 
 function overloadFor(overloads: Lambda[] | undefined, call: Call): Lambda | undefined {
   const count = call.args.length;
@@ -25,12 +39,7 @@ function overloadFor(overloads: Lambda[] | undefined, call: Call): Lambda | unde
   return others?.toSorted((a, b) => byNearness(a) - byNearness(b))[0];
 }
 
-export function findCallee(
-  links: Link[],
-  variable: Variable | undefined,
-  scope: Scope,
-  unit: SourceUnit,
-): Callee | undefined {
+export function findCallee({ links, variable }: RootedChain, scope: Scope, unit: SourceUnit): Callee | undefined {
   const [first, second] = links;
   if (!first) return undefined;
   const value = variable?.value;
@@ -53,35 +62,4 @@ export function findCallee(
   const members = unit.classes.get(typeOf(variable) ?? first.name);
   const lambda = overloadFor(members?.methods?.get(second.name), second.call);
   return members && lambda && { link: second, lambda, scope: members };
-}
-
-export function foreignCall(
-  links: Link[],
-  index: number,
-  variable: Variable | undefined,
-  language: Language,
-): Pick<HelperCall, 'name' | 'owner'> | undefined {
-  const { name = '', call } = links[index] ?? {};
-  const root = links[0];
-  if (!root || !name || call?.form === 'new' || NOT_A_CHECK.test(name) || root.name === 'console') return undefined;
-  const imported = variable?.imported;
-
-  if (index === 0) {
-    if (language === 'javascript' && imported)
-      return {
-        name: imported.name === '*' || imported.name === 'default' ? name : imported.name,
-        owner: imported.from,
-      };
-    if (HARMLESS.test(name)) return undefined;
-    if (imported) return { name, owner: imported.from };
-    // A JS parameter or destructured function could be anything.
-    return variable && !MAY_CHECK.test(name) ? undefined : { name };
-  }
-  if (index === 1 && !root.call) {
-    if (language === 'javascript' && imported) return { name, owner: imported.from };
-    const isStatic = language !== 'javascript' && !variable && isCapitalised(root.name);
-    if (isStatic) return PLATFORM_CLASS.test(root.name) ? undefined : { name, owner: root.name };
-  }
-  if (!MAY_CHECK.test(name) || name === 'then') return undefined;
-  return { name, owner: (index === 1 && language !== 'javascript' && typeOf(variable)) || '' };
 }

@@ -15,11 +15,9 @@ export function kindOf(
     case 'container':
       return holdsChecks || links.at(-1)?.call?.args.length === 0 ? undefined : onValue;
     case 'unfinished': {
-      const hasMatcher =
-        library === 'AssertJ' && (links.at(-1)?.call?.args.length ?? 0) > 1 && links.at(-1)?.name === 'assertThat';
-      if (isDiscarded && !hasMatcher) return 'vacuous';
+      if (isDiscarded) return 'vacuous';
       // Stored or returned, it is finished somewhere else.
-      return /Mockito|NSubstitute/.test(library) ? 'interaction' : onValue;
+      return library?.isMocking ? 'interaction' : onValue;
     }
     case 'interaction':
       return 'interaction';

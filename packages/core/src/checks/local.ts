@@ -1,7 +1,7 @@
 import type { HelperCall, HelperFacts } from '../model/facts.ts';
+import type { CheckRules } from '../model/library.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Link } from '../model/syntax.ts';
-import type { Language } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
 import { type Analysis, CheckAnalyser } from './analyser.ts';
 import { matcherFor } from './matcher.ts';
@@ -37,23 +37,22 @@ function assertionTest(assertions: readonly string[]): (links: readonly Link[]) 
 
 /** The checks that one file shows by itself. */
 export function findLocalChecks(
-  file: { language: Language; text: string; lines: LineIndex; unit: SourceUnit },
+  file: { rules: CheckRules; text: string; lines: LineIndex; unit: SourceUnit },
   assertions: readonly string[],
 ): LocalChecks {
-  const { language, text, lines, unit } = file;
+  const { rules, text, lines, unit } = file;
   const analyser = new CheckAnalyser({
-    language,
+    rules,
     unit,
     lines,
-    match: matcherFor(language, text),
+    match: matcherFor(rules, text),
     isAssertion: assertionTest(assertions),
   });
   const tests = unit.candidates.map(({ body, scope }) => analyser.analyse(body, scope));
-  const helpers = unit.routines.map(({ name, owner, lambda, scope }): HelperFacts => {
-    const { checks, calls } = analyser.analyse(lambda, scope, name);
+  const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
+    const { checks, calls } = analyser.analyse(lambda, scope, routine.name);
     return {
-      name,
-      owner,
+      ...routine,
       hasOutcome: checks.some(({ kind }) => kind === 'outcome'),
       hasInteraction: checks.some(({ kind }) => kind === 'interaction'),
       calls: distinctCalls(calls),

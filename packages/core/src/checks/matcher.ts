@@ -1,56 +1,79 @@
-import type { Language } from '../model/test-case.ts';
-import { memoize } from '../support/collections.ts';
-import { CSHARP_LIBRARIES } from '../languages/csharp/libraries.ts';
-import { JAVA_LIBRARIES } from '../languages/java/libraries.ts';
-import { JAVASCRIPT_LIBRARIES } from '../languages/javascript/libraries.ts';
-import type { Library } from '../model/library.ts';
-
-const LIBRARIES: Record<Language, Library[]> = {
-  java: JAVA_LIBRARIES,
-  csharp: CSHARP_LIBRARIES,
-  javascript: JAVASCRIPT_LIBRARIES,
-};
+import type { Arguments, CheckRules, Library, RootedChain } from '../model/library.ts';
+import { typeOf } from '../model/scope.ts';
+import type { Call } from '../model/syntax.ts';
+import { memoize, memoizeForScan } from '../support/collections.ts';
+import { findLink, type Outline } from './patterns.ts';
 
 /** In the order in which they are tried: the narrower reading of a chain wins. */
 const ROLES = ['container', 'unfinished', 'interaction', 'stubbing', 'outcome'] as const;
+/** Longer chains are builders, and would only make the patterns slow. */
+const MOST_LINKS = 40;
 
+/** What the libraries' tables make of a chain. */
 export interface Match {
   role?: (typeof ROLES)[number];
-  library: string;
-  /** The link at which the match starts. */
+  library?: Library;
+  /** The link that gives it the role. */
   at: number;
   /** The chain reads what a mock recorded. */
   isRecorded: boolean;
+  saysNever: boolean;
+  /** Which variable it has a mock record into. */
+  fills?: 'receiver' | 'argument';
   /** The library in which the chain is a check if it stands as a statement. */
   asStatement?: string;
 }
 
-export type Matcher = (signature: string) => Match;
+export type Matcher = (chain: RootedChain) => Match;
 
-/** Signatures repeat so often that each distinct one meets the patterns once. */
-const matcherOf = memoize((key: string): Matcher => {
-  const [language, ...positions] = key.split('|') as [Language, ...string[]];
-  const libraries = LIBRARIES[language].filter((_, position) => positions.includes(String(position)));
-  return memoize((signature: string): Match => {
-    const isRecorded = libraries.some(({ recorded }) => recorded?.test(signature));
-    for (const role of ROLES)
-      for (const library of libraries) {
-        const found = library[role]?.exec(signature);
-        if (found)
-          return { role, library: library.name, at: signature.slice(0, found.index).split('.').length - 1, isRecorded };
-      }
-    return {
-      library: '',
-      at: 0,
-      isRecorded,
-      asStatement: libraries.find(({ statement }) => statement?.test(signature))?.name,
-    };
-  });
-});
+function matchOutline(libraries: readonly Library[], outline: Outline): Match {
+  const withAny = (list: 'recorded' | 'never' | 'fillsReceiver' | 'fillsArgument' | 'statement'): Library | undefined =>
+    libraries.find((library) => findLink(library[list], outline) >= 0);
+  const match: Match = {
+    at: 0,
+    isRecorded: !!withAny('recorded'),
+    saysNever: !!withAny('never'),
+    fills: withAny('fillsReceiver') ? 'receiver' : withAny('fillsArgument') && 'argument',
+  };
+  for (const role of ROLES)
+    for (const library of libraries) {
+      const at = findLink(library[role], outline);
+      if (at >= 0) return { ...match, role, library, at };
+    }
+  return { ...match, asStatement: withAny('statement')?.name };
+}
 
-export function matcherFor(language: Language, text: string): Matcher {
-  const positions = LIBRARIES[language].flatMap(({ onlyWith, notWith }, position) =>
-    (onlyWith?.test(text) ?? true) && !notWith?.test(text) ? position : [],
-  );
-  return matcherOf([language, ...positions].join('|'));
+function argumentsOf({ args }: Call): Arguments {
+  const [first] = args;
+  return !first ? 'nothing' : first.kind === 'lambda' ? 'function' : args.length > 1 ? 'values' : 'value';
+}
+
+/** Chains repeat so often that each distinct one meets the patterns once. */
+const knownMatches = memoizeForScan<CheckRules, (applying: string) => Map<string, Match>>(() =>
+  memoize(() => new Map<string, Match>()),
+);
+
+export function matcherFor(rules: CheckRules, text: string): Matcher {
+  const isIn = (texts: readonly string[] | undefined): boolean | undefined =>
+    texts?.some((each) => text.includes(each));
+  const applies = rules.libraries.map(({ onlyWith, notWith }) => (isIn(onlyWith) ?? true) && !isIn(notWith));
+  const libraries = rules.libraries.filter((_, at) => applies[at]);
+  const known = knownMatches(rules)(applies.join());
+
+  return ({ links, variable }) => {
+    const shown =
+      links.length > MOST_LINKS ? [...links.slice(0, MOST_LINKS / 2), ...links.slice(-MOST_LINKS / 2)] : links;
+    const type = links[0]?.call ? undefined : typeOf(variable);
+    const root = variable?.imported && rules.tableName(variable.imported);
+    // What a chain starts from has no name, but is not nothing.
+    const steps = shown.map(({ name, call }, at) => ({
+      name: (at === 0 && root) || name || '?',
+      takes: call && argumentsOf(call),
+    }));
+    let key = type ?? '';
+    for (const { name, takes } of steps) key += takes ? `.${name}(${takes}` : `.${name}`;
+    let match = known.get(key);
+    if (!match) known.set(key, (match = matchOutline(libraries, { type, steps })));
+    return match;
+  };
 }

@@ -1,6 +1,5 @@
-import { enterLambda, openScope, type Scope, type Variable } from '../model/scope.ts';
+import { enterLambda, isCapitalised, openScope, type Scope, type Variable } from '../model/scope.ts';
 import type { Call, Lambda, Link } from '../model/syntax.ts';
-import { isCapitalised } from './signature.ts';
 
 /** The variables that hold something a mock recorded. A check on one of them is an interaction. */
 export class RecordedVariables {

@@ -34,13 +34,8 @@ export function alwaysHolds(links: readonly Link[], head: Expression | undefined
   return HOLDS_FOR.some(([name, constant]) => name.test(last) && values.some((value) => constant.test(value ?? '')));
 }
 
-export function saysNever(signature: string, links: readonly Link[]): boolean {
-  if (
-    /\.not\.to\w*Called|[nN]otCalled|\.not\.(?:\w+\.)*called|DidNotReceive|MustNotHave|NoInteractions|ZeroInteractions|\.never\(/.test(
-      signature,
-    )
-  )
-    return true;
+/** Whether an argument counts no calls, as `never()` and `times(0)` do. */
+export function countsNone(links: readonly Link[]): boolean {
   const isNever = (argument: Expression, link: Link): boolean => {
     if (argument.kind === 'literal')
       return (

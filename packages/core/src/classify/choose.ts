@@ -1,54 +1,46 @@
-import { loadTaxonomy, type Taxonomy } from './taxonomy.ts';
+import { loadTaxonomy } from './taxonomy.ts';
 import type { Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
-import type { Classification } from '../model/classification.ts';
-import type { DiscoveredTest } from '../model/facts.ts';
+import type { Origin } from '../model/classification.ts';
 import type { Log } from '../support/terminal.ts';
+import type { Classifier } from './classifier.ts';
 
-export interface Classifier {
-  taxonomy: Taxonomy;
-  classify(
-    tests: readonly DiscoveredTest[],
-    signal: AbortSignal,
-  ): Promise<{ classifications: Classification[]; startFailure?: string }>;
-}
-
-function kindOf({ ai = {}, failOn = [], baseline }: Options, isReport: boolean): 'none' | 'builtin' | 'model' {
+function originOf({ ai = {}, failOn = [], baseline }: Options, isReport: boolean): Origin | undefined {
   const isConfigured = [ai.provider, ai.model, ai.cache, ai.cacheOnly].some(Boolean);
-  if (ai.enabled ?? (isReport && isConfigured)) return ai.provider === 'builtin' ? 'builtin' : 'model';
+  if (ai.enabled ?? (isReport && isConfigured)) return ai.provider === 'builtin' ? 'builtin' : 'llm';
   // Without verdicts a gate would pass everything.
-  return isReport || failOn.length > 0 || baseline !== undefined ? 'builtin' : 'none';
+  return isReport || failOn.length > 0 || baseline !== undefined ? 'builtin' : undefined;
 }
 
 export function chooseClassifier({ root, options, cacheFolder }: Project, isReport: boolean, log: Log): Classifier {
   const { ai = {} } = options;
-  const kind = kindOf(options, isReport);
-  if (kind === 'builtin' && ai.taxonomyFile)
+  const origin = originOf(options, isReport);
+  if (origin === 'builtin' && ai.taxonomyFile)
     log.warn('The built-in classifier has its own taxonomy. Only a model uses yours.');
   if (
-    kind === 'none' &&
+    !origin &&
     (options.securityOnly === true || ai.provider !== undefined || /sarif|github/.test(options.outputMode ?? '')) &&
     !options.overrideFile
   )
     log.warn('Nothing is classified without -ai. Add "-ai -ai-provider builtin", which needs no model.');
 
-  const taxonomy = kind === 'model' ? loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode) : loadTaxonomy(undefined);
+  if (origin === 'llm') {
+    const taxonomy = loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode);
+    return {
+      origin,
+      taxonomy,
+      readsTrees: false,
+      async classify(tests, signal) {
+        const { classifyWithLlm } = await import('./llm/classify.ts');
+        return classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, signal, log });
+      },
+    };
+  }
   return {
-    taxonomy,
-    async classify(tests, signal) {
-      if (kind === 'model')
-        return (await import('./llm/classify.ts')).classifyWithModel({
-          root,
-          tests,
-          ai,
-          taxonomy,
-          cacheFolder,
-          signal,
-          log,
-        });
-      return {
-        classifications: tests.map(({ facts }) => (kind === 'builtin' ? facts.offline : { kind: 'unclassified' })),
-      };
-    },
+    origin,
+    taxonomy: loadTaxonomy(undefined),
+    readsTrees: origin === 'builtin',
+    classify: (tests) =>
+      Promise.resolve({ classifications: tests.map(({ facts }) => facts.verdict ?? { kind: 'unclassified' }) }),
   };
 }

@@ -13,6 +13,7 @@ Usage:
   methodatlas report [path...] [-results GLOB] [-out DIR]
                                                Write the report files
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
+  methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
   methodatlas -diff BEFORE.csv AFTER.csv       What changed between two scans
   methodatlas init [gradle|maven|dotnet|jest|vitest]
                                                Add MethodAtlas to a build

@@ -61,12 +61,12 @@ const ROWS: Row[] = [
   ['workers N', 'workers', 'Threads that analyse files (default: by cores and input)'],
   ['override-file FILE', 'overrideFile', "People's decisions, which beat the classifier's"],
   ['fail-on RULES', 'failOn', 'Exit 1 on these rules, or at this priority and above; joined by commas'],
-  ['baseline FILE', 'baseline', 'An earlier methodatlas.json; only new findings fail'],
+  ['baseline FILE', 'baseline', 'A baseline, or an earlier methodatlas.json; only new findings fail'],
   ['out DIR', 'out', 'Where the report files go'],
-  ['results GLOB', 'results', 'JUnit XML or TRX files to join; repeatable'],
+  ['results GLOB', 'results', 'Results files to join; repeatable'],
   ['shard I/N', 'shard', 'This report is part I of N, to be merged'],
   ['no-source', 'noSource', 'Leave source excerpts out of the report files'],
-  ['allow-incomplete', 'allowIncomplete', 'Merge despite a missing shard or mixed revisions'],
+  ['allow-incomplete', 'allowIncomplete', 'Merge despite a missing shard or parts of other code'],
   ['config FILE', 'config', 'In place of methodatlas.yaml at the project root'],
 ];
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { distance } from 'fastest-levenshtein';
 import { UsageError } from '../support/errors.ts';
-import { readUserFile } from '../support/text.ts';
 import { asMeant, dottedKey, isRecord, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { type AiOptions, aiSchema, type Options, optionsSchema } from './schema.ts';
 
@@ -54,25 +54,28 @@ export function checkOptions(
   return options;
 }
 
-function usualConfiguration(root: string): string | undefined {
+export function usualConfiguration(root: string): string | undefined {
   return CONFIG_NAMES.map((name) => join(root, name)).find((file) => existsSync(file));
 }
 
-/** Whether options that could not be read ask for a gate. A typo must not switch one off. */
-export function mentionsGate(root: string, given: Options): boolean {
-  if (Object.entries(given).some(([key, value]) => /^fail.?on$/i.test(key) && [value].flat().some(Boolean)))
-    return true;
-  try {
-    return /^[^#\n]*\bfail.?on\b/im.test(
-      readUserFile(given.config ?? usualConfiguration(root) ?? '', 'configuration file'),
+/** For options that were refused: whether they may have asked for a gate. A typo must not switch one off. */
+export async function mayHaveGate(root: string, given: Options): Promise<boolean> {
+  const asksForGate = (options: unknown): boolean =>
+    isRecord(options) &&
+    Object.entries(options).some(
+      ([key, value]) => distance(key.toLowerCase(), 'failon') <= 2 && [value].flat().some(Boolean),
     );
+  const path = given.config ?? usualConfiguration(root);
+  if (asksForGate(given) || !path) return asksForGate(given);
+  try {
+    return asksForGate((await import('../support/yaml-file.ts')).readYamlFile(path, 'configuration file').value);
   } catch {
-    return false;
+    // What cannot be read may hold one.
+    return true;
   }
 }
 
-export async function readConfiguration(root: string, named: string | undefined): Promise<Options> {
-  const path = named ?? usualConfiguration(root);
+export async function readConfiguration(path: string | undefined): Promise<Options> {
   if (!path) return {};
   const file = (await import('../support/yaml-file.ts')).readYamlFile(path, 'configuration file');
   return checkOptions(file.value, dirname(path), (problems) => file.refusal(problems));

@@ -2,7 +2,8 @@ import { dirname, resolve } from 'node:path';
 import { statSync } from 'node:fs';
 import envPaths from 'env-paths';
 import { ancestors, gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
-import { mergeOptions, readConfiguration } from './options.ts';
+import type { Log } from '../support/terminal.ts';
+import { mergeOptions, readConfiguration, usualConfiguration } from './options.ts';
 import type { Options } from './schema.ts';
 
 export interface Project {
@@ -13,6 +14,8 @@ export interface Project {
   /** Absolute, with links resolved. */
   paths: string[];
   options: Options;
+  /** The configuration file that was read. */
+  configuration?: string;
   cacheFolder?: string;
 }
 
@@ -30,12 +33,31 @@ export async function openProject(
   workingDirectory: string,
   typedPaths: readonly string[],
   given: Options,
+  log?: Log,
 ): Promise<Project> {
   const cwd = realPath(workingDirectory);
   const paths = typedPaths.map((path) => realPath(resolve(cwd, path)));
   const root = rootOf(cwd, paths);
-  const options = mergeOptions(await readConfiguration(root, given.config), given);
+  const configuration = given.config ?? usualConfiguration(root);
+  const options = mergeOptions(await readConfiguration(configuration), given);
+  const near = given.config
+    ? undefined
+    : ancestors(cwd)
+        .filter((folder) => folder === cwd || isWithin('.', projectPath(root, folder)))
+        .map(usualConfiguration)
+        .find(Boolean);
+  if (near && near !== configuration)
+    log?.warn(
+      `${projectPath(cwd, near)} is not used, as the project root is ${projectPath(cwd, root)} and the configuration is looked for there. To use it, name it with -config or the "config" option.`,
+    );
   const fromEnvironment = process.env.METHODATLAS_CACHE_DIR;
   const usual = fromEnvironment ? resolve(fromEnvironment) : envPaths('methodatlas', { suffix: '' }).cache;
-  return { root, cwd, paths, options, cacheFolder: options.noCache ? undefined : (options.cacheDir ?? usual) };
+  return {
+    root,
+    cwd,
+    paths,
+    options,
+    configuration,
+    cacheFolder: options.noCache ? undefined : (options.cacheDir ?? usual),
+  };
 }

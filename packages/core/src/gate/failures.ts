@@ -1,12 +1,17 @@
-import type { Atlas } from '../model/atlas.ts';
+import type { Atlas, GateVerdict } from '../model/atlas.ts';
 import { type Finding, isListing, namesRule, PRIORITIES } from '../model/finding.ts';
 
 /** The findings that fail the gate. A priority takes in those above it, but no mere listing of a test. */
-export function gateFailures({ findings }: Atlas, failOn: readonly string[] = []): Finding[] {
+export function gateFailures({ findings }: Pick<Atlas, 'findings'>, failOn: readonly string[] = []): Finding[] {
   const lowest = PRIORITIES.findLastIndex((priority) => failOn.includes(priority));
   return findings.filter((finding) => {
     if (finding.accepted === true || finding.inBaseline === true) return false;
     if (failOn.some((name) => namesRule(name, finding.rule))) return true;
     return !isListing(finding) && PRIORITIES.indexOf(finding.priority) <= lowest;
   });
+}
+
+export function gateVerdict(findings: Finding[], failOn: string[] = []): GateVerdict {
+  const failures = gateFailures({ findings }, failOn).length;
+  return { failOn, verdict: failOn.length === 0 ? 'off' : failures > 0 ? 'failed' : 'passed', failures };
 }

@@ -1,13 +1,15 @@
-import { classifyOffline } from '../classify/builtin/classify.ts';
-import type { SourceFile } from '../languages/language.ts';
-import { FRONT_ENDS } from '../languages/index.ts';
+import { isUtf8 } from 'node:buffer';
+import { LANGUAGES, type SourceFile } from '../languages/index.ts';
+import type { Verdict } from '../model/classification.ts';
 import { emptyFacts, type FileFacts, type TestFacts } from '../model/facts.ts';
 import { TOO_DEEP } from '../model/limits.ts';
+import type { Candidate, Subject } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
-import { decode, sha256 } from '../support/text.ts';
-import { type AnalysisSettings, type ParsedFile, parseFile, parserFor } from './parse-file.ts';
+import { decode, NOT_UTF8, sha256 } from '../support/text.ts';
+import { shapeOf } from './shape.ts';
+import { type AnalysisSettings, frontEndOf, type ParsedFile, parseFile } from './parse-file.ts';
 
 export interface Job {
   file: string;
@@ -17,10 +19,13 @@ export interface Job {
   isWanted: boolean;
 }
 
+export type Judge = (subject: Subject) => Verdict;
+
 /** Everything that follows from one file's path and bytes. Workers run this too. */
 export async function analyseFile(
   { file, language, bytes, isWanted }: Job,
   settings: AnalysisSettings,
+  judge: Judge | undefined,
 ): Promise<FileFacts> {
   const facts = emptyFacts(file, language);
   const source = { file, text: decode(bytes) };
@@ -30,21 +35,39 @@ export async function analyseFile(
       ...facts,
       problem: { message: 'The file is not UTF-8 text. Save it as UTF-8, or as UTF-16 with a byte order mark.' },
     };
-  const skimmed = isWanted ? undefined : FRONT_ENDS[language].skim(source, settings.testMarkers);
+  const skimmed = isWanted ? undefined : LANGUAGES[language].skim(source, settings.testMarkers);
   if (skimmed) return { ...facts, skimmed };
   // A parser that cannot start is no fault of this file, and ends the scan.
-  await parserFor(language);
+  await frontEndOf(language);
   try {
-    return factsOf(facts, source, await parseFile(source, language, settings));
+    const parsed = factsOf(facts, source, await parseFile(source, language, settings), judge);
+    return source.text.includes('\ufffd') && !isUtf8(bytes) ? withDamage(parsed, source.text) : parsed;
   } catch (error) {
     const message = describeError(error);
     const cause = message.startsWith('Maximum call stack') ? TOO_DEEP : message.replace(/\.? \(\d+:\d+\)$|\.$/, '');
     const line = (error as { loc?: { line: number } }).loc?.line;
-    return { ...emptyFacts(file, language), problem: { message: `The file could not be parsed: ${cause}.`, line } };
+    return withDamage({ ...facts, problem: { message: `The file could not be parsed: ${cause}.`, line } }, source.text);
   }
 }
 
-function factsOf(facts: FileFacts, { file, text }: SourceFile, { unit, lines, checks }: ParsedFile): FileFacts {
+/** Such bytes do no harm in a comment or a body. In a name they garble it, or are a syntax error. */
+function withDamage(facts: FileFacts, text: string): FileFacts {
+  const garbled = facts.tests.find(({ fqcn, method, declaration }) =>
+    JSON.stringify([fqcn, method, declaration]).includes('\ufffd'),
+  );
+  const line = garbled?.line ?? facts.problem?.line;
+  const isDamaged = garbled ?? (line && text.split('\n')[line - 1]?.includes('\ufffd'));
+  return isDamaged
+    ? { ...facts, problem: { message: `A name or title ${NOT_UTF8}. Save the file as UTF-8.`, line } }
+    : facts;
+}
+
+function factsOf(
+  facts: FileFacts,
+  { file, text }: SourceFile,
+  { unit, lines, checks }: ParsedFile,
+  judge: Judge | undefined,
+): FileFacts {
   const containerAt = new Map<number, number>();
   const repeats = new Map<string, number>();
 
@@ -60,7 +83,7 @@ function factsOf(facts: FileFacts, { file, text }: SourceFile, { unit, lines, ch
         hash: sha256(text.slice(container.start, container.end)),
       });
     }
-    const identity = [file, fqcn, method, 'parameterTypes' in declaration ? declaration.parameterTypes : ''].join('\n');
+    const identity = [file, fqcn, method, declaration.kind === 'method' ? declaration.parameterTypes : ''].join('\n');
     const repeat = repeats.get(identity) ?? 0;
     repeats.set(identity, repeat + 1);
     return [
@@ -74,16 +97,27 @@ function factsOf(facts: FileFacts, { file, text }: SourceFile, { unit, lines, ch
         endLine: lines.line(end),
         endColumn: lines.column(end),
         testHash: sha256(text.slice(start, end)),
+        untaggedHash: candidate.tagSpans.length > 0 ? sha256(withoutTags(text, candidate)) : undefined,
         bodyHash: sha256(text.slice(body.start, body.end).replace(/\s+/g, '')).slice(0, 16),
+        shapeHash: sha256(shapeOf(body, candidate.scope)).slice(0, 16),
         span: { start, end },
         container: containerAt.get(container.start) ?? 0,
         declaration,
         checks: analysis.checks,
         calls: analysis.calls,
-        offline: classifyOffline({ file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers }),
+        verdict: judge?.({ file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers }),
       },
     ];
   });
-  const { types, wildcards, exports, runs, problem } = unit;
-  return { ...facts, tests, helpers: checks.helpers, types, wildcards, exports, runs: runs && unique(runs), problem };
+  const { types, imports, globalImports, wildcards, exports, runs, problem } = unit;
+  const linked = { types, imports, globalImports, wildcards, exports, runs: runs && unique(runs) };
+  return { ...facts, tests, helpers: checks.helpers, ...linked, problem };
+}
+
+/** The declaration as it was before its tags were added. */
+function withoutTags(text: string, { start, end, tagSpans }: Candidate): string {
+  const kept = [...tagSpans, { start: end }].map((tag, at) =>
+    text.slice(tagSpans[at - 1]?.end ?? start, tag.start).trimStart(),
+  );
+  return kept.join('');
 }

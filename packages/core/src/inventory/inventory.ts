@@ -1,26 +1,27 @@
 import { join } from 'node:path';
 import { checkLinker } from '../checks/across-files.ts';
-import type { LinkContext, Linker } from '../languages/language.ts';
-import { moduleResolver } from '../languages/javascript/resolve-module.ts';
-import { FRONT_ENDS } from '../languages/index.ts';
+import { languageOf, LANGUAGES, type LinkContext, type Linker, type Platform } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Finder } from '../model/reference.ts';
 import { ANALYSER, VERSION } from '../support/build-info.ts';
-import { groupBy } from '../support/collections.ts';
+import { groupBy, once, releaseScanMemos } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
+import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { FactsCache } from './facts-cache.ts';
 import { type Loader, loadFacts } from './facts-loader.ts';
+import { listAround } from './files.ts';
 import type { AnalysisSettings } from './parse-file.ts';
-import { AnalysisPool } from './pool.ts';
+import { type AnalyseBatch, AnalysisPool } from './pool.ts';
 import type { Selection } from './selection.ts';
 
 export interface InventoryRequest {
   root: string;
   selection: Selection;
   settings: AnalysisSettings;
+  analyse: AnalyseBatch;
   cacheFolder?: string;
   workers?: number;
   log: Log;
@@ -29,9 +30,11 @@ export interface InventoryRequest {
 export interface Inventory {
   /** By file, then by position. */
   tests: DiscoveredTest[];
-  /** Every file that was read. */
-  files: FileFacts[];
-  /** The paths of those that were read whole and could have given rows. */
+  /** One for each platform, made when first asked for. */
+  finders: (() => Finder)[];
+  /** The project's source files that could give no rows. */
+  unread: () => readonly string[];
+  /** The files that were read whole and could have given rows. */
   wholeFiles: string[];
   diagnostics: Diagnostic[];
 }
@@ -41,32 +44,46 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   const { root, selection, settings, cacheFolder } = request;
   const scanKey = JSON.stringify([VERSION, ANALYSER, settings, root, selection.paths, selection.isRunnerList]);
   const cache = cacheFolder === undefined ? undefined : new FactsCache(join(cacheFolder, 'files'), scanKey);
-  const loader: Loader = { root, settings, cache, pool: new AnalysisPool(request.workers) };
-  const inventory: Inventory = { tests: [], files: [], wholeFiles: [], diagnostics: [...selection.diagnostics] };
-  const resolveModule = moduleResolver(root);
+  const loader: Loader = { root, settings, cache, pool: new AnalysisPool(request.workers, request.analyse) };
+  const read = new Set(selection.files);
+  const unread = (): string[] => selection.around().filter((file) => !read.has(file));
+  const inventory: Inventory = {
+    tests: [],
+    finders: [],
+    unread: once(() => {
+      const listed = new Set([...inventory.wholeFiles, ...inventory.tests.map(({ test }) => test.file)]);
+      return listAround(root, ['.']).filter((file) => !listed.has(file));
+    }),
+    wholeFiles: [],
+    diagnostics: [...selection.diagnostics],
+  };
+  const context = { markers: settings.testMarkers, project: new ProjectFiles(root), unread };
   const selected = new Set(selection.files);
 
   try {
     const loaded = await loadFacts(loader, selection.files, false);
-    for (const [language, facts] of groupBy(loaded, (each) => each.language)) {
-      const { files, linker } = await loadWanted(loader, language, {
-        files: facts,
-        markers: settings.testMarkers,
-        resolveModule,
-      });
-      const linkChecks = checkLinker(language, files, resolveModule);
-      for (const file of files) {
-        inventory.files.push(file);
+    for (const [platform, facts] of groupBy(loaded, ({ language }) => LANGUAGES[language].platform)) {
+      const { files, linker } = await loadWanted(loader, platform, { ...context, files: facts });
+      const linkChecks = checkLinker(linker.findHelpers);
+      const tests = files.flatMap((file) => {
+        read.add(file.file);
         const sourceRoot = selection.sourceRootOf(file.file);
-        if (sourceRoot === undefined) continue;
+        const rows = (): DiscoveredTest[] =>
+          testsOf(file, { sourceRoot: sourceRoot ?? '.', isImported: !selected.has(file.file) }, linker, linkChecks);
+        if (sourceRoot === undefined)
+          return selection.takesInherited && !selection.isExcluded(file.file)
+            ? rows().filter(({ declared }) => declared.isInherited)
+            : [];
         if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
         else inventory.wholeFiles.push(file.file);
-        const place = { sourceRoot, isImported: !selected.has(file.file) };
-        for (const test of testsOf(file, place, linker, linkChecks)) inventory.tests.push(test);
-      }
+        return rows();
+      });
+      inventory.tests = inventory.tests.concat(tests);
+      inventory.finders.push(once(() => linker.finder(tests)));
     }
   } finally {
     await loader.pool.close();
+    releaseScanMemos();
   }
 
   try {
@@ -86,21 +103,24 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
 /** Loads the files that the loaded ones refer to, until they refer to no more. */
 async function loadWanted(
   loader: Loader,
-  language: Language,
+  platform: Platform,
   context: LinkContext,
 ): Promise<{ files: FileFacts[]; linker: Linker }> {
   const byPath = new Map(context.files.map((facts) => [facts.file, facts]));
+  const asked = new Set<string>();
+  const isOfPlatform = (file: string): boolean => {
+    const language = languageOf(file);
+    return language !== undefined && LANGUAGES[language].platform === platform;
+  };
   for (;;) {
     // Sorted, so that the order in which threads finished changes nothing.
     const files = [...byPath.values()].sort((a, b) => compareText(a.file, b.file));
-    const linker = FRONT_ENDS[language].link({ ...context, files });
-    const wanted = await loadFacts(loader, linker.wanted(), true);
+    const linker = platform.link({ ...context, files });
+    const named = linker.wanted().filter((file) => isOfPlatform(file) && !asked.has(file));
+    for (const file of named) asked.add(file);
+    const wanted = await loadFacts(loader, named, true);
     if (wanted.length === 0) return { files, linker };
-    for (const facts of wanted) {
-      // Production code may declare a test's annotation or constant, but none of its checks.
-      const isProduction = language !== 'javascript' && facts.tests.length === 0 && !/test/i.test(facts.file);
-      byPath.set(facts.file, isProduction ? { ...facts, helpers: [], problem: undefined } : facts);
-    }
+    for (const facts of wanted) byPath.set(facts.file, platform.asWanted(facts));
   }
 }
 
@@ -120,7 +140,7 @@ function testsOf(
       facts,
       container,
       isImported,
-      aliases: declared.aliases,
+      declared,
       test: {
         id: facts.id,
         language: file.language,
@@ -136,9 +156,12 @@ function testsOf(
         tags: declared.tags,
         displayName: declared.displayName,
         declaredSkip: declared.declaredSkip,
+        expectsFailure: declared.expectsFailure,
         contentHash: container.hash,
         testHash: facts.testHash,
+        untaggedHash: facts.untaggedHash,
         bodyHash: facts.bodyHash,
+        shapeHash: facts.shapeHash,
         checks: [...declared.expectations, ...checks].sort((a, b) => a.line - b.line),
         unresolvedHelpers,
       },

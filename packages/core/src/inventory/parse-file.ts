@@ -1,6 +1,5 @@
 import { findLocalChecks, type LocalChecks } from '../checks/local.ts';
-import type { SourceFile } from '../languages/language.ts';
-import { FRONT_ENDS } from '../languages/index.ts';
+import { LANGUAGES, type SourceFile } from '../languages/index.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
 import { memoize } from '../support/collections.ts';
@@ -10,6 +9,8 @@ import { LineIndex } from '../support/lines.ts';
 export interface AnalysisSettings {
   testMarkers?: string[];
   assertions?: string[];
+  /** The classifier judges each test while its syntax tree is there. */
+  judgesTrees?: boolean;
 }
 
 export interface ParsedFile {
@@ -18,18 +19,19 @@ export interface ParsedFile {
   checks: LocalChecks;
 }
 
-export const parserFor = memoize((language: Language) => FRONT_ENDS[language].loadParser());
+export const frontEndOf = memoize((language: Language) => LANGUAGES[language].loadFrontEnd());
 
 export async function parseFile(
   source: SourceFile,
   language: Language,
   settings: AnalysisSettings,
 ): Promise<ParsedFile> {
-  const unit = (await parserFor(language))(source, settings.testMarkers);
+  const { parse, checks: rules } = await frontEndOf(language);
+  const unit = parse(source, settings.testMarkers);
   const lines = new LineIndex(source.text);
   return {
     unit,
     lines,
-    checks: findLocalChecks({ language, text: source.text, lines, unit }, settings.assertions ?? []),
+    checks: findLocalChecks({ rules, text: source.text, lines, unit }, settings.assertions ?? []),
   };
 }

@@ -2,7 +2,16 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
-import type { Batch } from './worker.ts';
+import type { Job } from './analyse-file.ts';
+import type { AnalysisSettings } from './parse-file.ts';
+
+export interface Batch {
+  jobs: Job[];
+  settings: AnalysisSettings;
+}
+
+/** Gives each job's facts as JSON, as the other threads do. */
+export type AnalyseBatch = (batch: Batch) => Promise<string[]>;
 
 /** A thread loads a parser and compiles it again, which less source than this does not repay. */
 const BYTES_FOR_A_THREAD = 700_000;
@@ -13,7 +22,10 @@ export class AnalysisPool {
   private pool: Promise<Tinypool> | undefined;
 
   /** `workers` is the number of threads that analyse, this one included. */
-  constructor(private readonly workers: number | undefined) {}
+  constructor(
+    private readonly workers: number | undefined,
+    private readonly analyse: AnalyseBatch,
+  ) {}
 
   async run<T extends { batch: () => Batch; size: number }>(
     tasks: T[],
@@ -24,14 +36,14 @@ export class AnalysisPool {
       this.workers ?? Math.min(availableParallelism(), MOST_THREADS, Math.floor(bytes / BYTES_FOR_A_THREAD));
     const others = Math.min(threads, tasks.length) - 1;
     const queue = tasks.values();
-    const drain = async (analyse: (batch: Batch) => Promise<string[]>): Promise<void> => {
+    const drain = async (analyse: AnalyseBatch): Promise<void> => {
       for (const task of queue) onDone(task, await analyse(task.batch()));
     };
 
     const here = async (batch: Batch): Promise<string[]> => {
       // Lets the other threads' answers in, and a test runner that shares this thread go on.
       await setImmediate();
-      return (await import('./worker.ts')).default(batch);
+      return this.analyse(batch);
     };
     const elsewhere = async (batch: Batch): Promise<string[]> =>
       (await (this.pool ??= startPool(others))).run(batch) as Promise<string[]>;

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
-import { excluder, listSources } from './files.ts';
-import { FRONT_ENDS, languageOf } from '../languages/index.ts';
+import { excluder, listAround, type Listing, listSources } from './files.ts';
+import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { Language } from '../model/test-case.ts';
-import { unique } from '../support/collections.ts';
-import { isWithin, projectPath } from '../support/paths.ts';
+import { once, unique } from '../support/collections.ts';
+import { gitWorkTree, isWithin, projectPath } from '../support/paths.ts';
 
 /** Which files a scan reads, and which of them give rows. */
 export interface Selection {
@@ -12,7 +12,17 @@ export interface Selection {
   paths: string[];
   files: string[];
   isRunnerList: boolean;
+  /** The language whose platform alone is scanned. */
+  language?: Language;
+  /** Whether an `exclude` option names the file. */
+  isExcluded(file: string): boolean;
+  /** What lies in the paths and gives no rows. */
+  unseen: { excluded: string[]; foreign: string[]; nested: string[] };
   diagnostics: Diagnostic[];
+  /** The source files of the project around the paths. Listing them takes time. */
+  around: () => readonly string[];
+  /** Tests outside the paths give rows where a class inside inherits them. */
+  takesInherited?: boolean;
   /** Undefined for a file that is read only for what tests elsewhere use of it. */
   sourceRootOf(file: string): string | undefined;
 }
@@ -20,33 +30,65 @@ export interface Selection {
 export interface SelectionOptions {
   fileSuffixes?: string[];
   exclude?: string[];
-  languages?: Language[];
+  /** Only this language, and those that link with it. */
+  language?: Language;
+  /** The paths are those of one module of a build. */
+  isModule?: boolean;
 }
 
 export function selectFromPaths(root: string, absolutePaths: readonly string[], options: SelectionOptions): Selection {
   const isExcluded = excluder(options.exclude ?? []);
   const suffixes = options.fileSuffixes?.map((suffix) => suffix.replace(/^\*+/, ''));
+  const isOtherPlatform = (language: Language): boolean =>
+    !!options.language && LANGUAGES[language].platform !== LANGUAGES[options.language].platform;
   const sourceRoots = new Map<string, string>();
   const files = new Set<string>();
   const diagnostics: Diagnostic[] = [];
+  const listings: Listing[] = [];
 
   for (const path of absolutePaths) {
     const listing = listSources(root, path);
+    listings.push(listing);
     const sourceRoot = projectPath(root, path);
     const isNamed = statSync(path).isFile();
     diagnostics.push(...listing.diagnostics.filter(({ file }) => !isExcluded(file)));
     for (const file of listing.files) {
       const language = languageOf(file);
-      if (!language || isExcluded(file) || options.languages?.includes(language) === false) continue;
-      const isCandidate = FRONT_ENDS[language].isCandidate(file);
+      if (!language || isExcluded(file) || isOtherPlatform(language)) continue;
+      const support = LANGUAGES[language];
+      const isCandidate = support.isCandidate(file);
       const givesRows = isNamed || (suffixes?.some((suffix) => file.endsWith(suffix)) ?? isCandidate);
       // Files that a suffix leaves out still declare base classes and annotations.
-      if (givesRows || (isCandidate && language !== 'javascript')) files.add(file);
+      if (givesRows || (isCandidate && support.platform.readsAllFiles)) files.add(file);
       if (givesRows && !sourceRoots.has(file)) sourceRoots.set(file, sourceRoot);
     }
   }
   const paths = unique(absolutePaths.map((path) => projectPath(root, path)));
-  return { paths, files: [...files], isRunnerList: false, diagnostics, sourceRootOf: (file) => sourceRoots.get(file) };
+  const all = (list: 'files' | 'foreign' | 'nested'): string[] => unique(listings.flatMap((listing) => listing[list]));
+  return {
+    paths,
+    files: [...files],
+    isRunnerList: false,
+    language: options.language,
+    takesInherited: options.isModule,
+    around: once(() => {
+      if (paths.includes('.')) return [...all('files'), ...all('foreign')];
+      // Without a repository or a build, the root is only where the user stands, and may hold anything.
+      const isProject = options.isModule === true || gitWorkTree(root) === root;
+      return listAround(
+        root,
+        isProject ? ['.'] : paths.map((path) => path.replace(/(^|\/)((src|tests?)(\/.*)?|[^/]+\.\w+)$/, '') || '.'),
+      );
+    }),
+    isExcluded,
+    unseen: {
+      excluded: all('files').filter((file) => isExcluded(file)),
+      foreign: all('foreign'),
+      nested: all('nested'),
+    },
+    diagnostics,
+    sourceRootOf: (file) => sourceRoots.get(file),
+  };
 }
 
 /** A runner's own list. Shared suites that its files import give rows too. */
@@ -58,11 +100,19 @@ export function selectFromRunner(
 ): Selection {
   const isExcluded = excluder(options.exclude ?? []);
   const sourceRoot = projectPath(root, runnerRoot);
-  const files = unique(testFiles.map((file) => projectPath(root, file))).filter((file) => !isExcluded(file));
+  const listed = unique(testFiles.map((file) => projectPath(root, file)));
+  const files = listed.filter((file) => !isExcluded(file));
   return {
     paths: [sourceRoot],
     files,
     isRunnerList: true,
+    around: once(() => listAround(root, ['.'])),
+    isExcluded,
+    unseen: {
+      excluded: listed.filter((file) => isExcluded(file)),
+      foreign: files.filter((file) => !languageOf(file)),
+      nested: [],
+    },
     diagnostics: files
       .filter((file) => !languageOf(file))
       .map((file) => ({

@@ -1,12 +1,20 @@
-import type { Language } from '../model/test-case.ts';
+/** The only file of this folder that the stages import. */
+import { type Language, LANGUAGE_IDS, type TestCase } from '../model/test-case.ts';
 import { csharp } from './csharp/index.ts';
-import type { FrontEnd } from './language.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
+import type { LanguageSupport } from './language.ts';
 
-export const FRONT_ENDS: Record<Language, FrontEnd> = { java, csharp, javascript };
-const LANGUAGES = Object.keys(FRONT_ENDS) as Language[];
+export type { FrontEnd, LinkContext, Linker, Platform, SourceFile } from './language.ts';
+export { mayHoldTests, unreadLanguageOf } from './unread.ts';
+
+export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript };
 
 export function languageOf(file: string): Language | undefined {
-  return LANGUAGES.find((language) => FRONT_ENDS[language].extensions.test(file));
+  return LANGUAGE_IDS.find((language) => LANGUAGES[language].extensions.test(file));
+}
+
+/** A test's name in a sentence. */
+export function nameOf(test: Pick<TestCase, 'language' | 'fqcn' | 'method'>): string {
+  return LANGUAGES[test.language].nameOf(test);
 }

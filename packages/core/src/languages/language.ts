@@ -1,5 +1,9 @@
-import type { Declared, FileFacts, TestFacts } from '../model/facts.ts';
+import type { Declared, DiscoveredTest, FileFacts, FindHelpers, TestFacts } from '../model/facts.ts';
+import type { CheckRules } from '../model/library.ts';
+import type { Finder } from '../model/reference.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
+import type { TestCase } from '../model/test-case.ts';
+import type { ProjectFiles } from '../support/project-files.ts';
 
 export interface SourceFile {
   /** Relative to the project root. */
@@ -9,29 +13,57 @@ export interface SourceFile {
 
 export type Parse = (source: SourceFile, markers: readonly string[] | undefined) => SourceUnit;
 
+/** What reads one file. It is loaded only once a file needs it. */
+export interface FrontEnd {
+  parse: Parse;
+  checks: CheckRules;
+}
+
+export interface LinkContext {
+  /** The platform's files that have been read so far, by path. */
+  files: readonly FileFacts[];
+  /** Annotations or functions that replace the default ones. */
+  markers: readonly string[] | undefined;
+  project: ProjectFiles;
+  /** The project's source files that this scan does not read. Listing them takes time. */
+  unread(): readonly string[];
+}
+
 /** Settles across files what one file could not. */
 export interface Linker {
   /** Files that are not parsed yet and that may change the answers. */
   wanted(): string[];
   /** Undefined when the declaration proves not to be a test. */
   declare(file: FileFacts, test: TestFacts): Declared | undefined;
+  findHelpers: FindHelpers;
+  /** `tests` are those that give rows. */
+  finder(tests: readonly DiscoveredTest[]): Finder;
 }
 
-export interface LinkContext {
-  files: readonly FileFacts[];
-  /** Annotations that replace the default ones. */
-  markers: readonly string[] | undefined;
-  /** The file that a JS import names, if it may hold test code. */
-  resolveModule(specifier: string, importer: string): string | undefined;
+/** Languages whose files can refer to each other share one platform, and are linked together. */
+export interface Platform {
+  /** Any file may declare a name that a test uses, so files that give no rows are read as well. */
+  readsAllFiles: boolean;
+  link(context: LinkContext): Linker;
+  /** What counts of a file that was parsed only because a linker wanted it. */
+  asWanted(facts: FileFacts): FileFacts;
 }
 
-/** All that discovery knows about a language. */
-export interface FrontEnd {
+/** All that is true of one language. Nothing outside `languages/` knows more than this. */
+export interface LanguageSupport {
+  /** For people, and for a language model. */
+  name: string;
   extensions: RegExp;
   /** Whether a scan reads this file. */
   isCandidate(file: string): boolean;
   /** A cheap look at the text. Undefined means that the file must be parsed. */
   skim(source: SourceFile, markers: readonly string[] | undefined): FileFacts['skimmed'];
-  loadParser(): Promise<Parse>;
-  link(context: LinkContext): Linker;
+  loadFrontEnd(): Promise<FrontEnd>;
+  platform: Platform;
+  /** A test's name in a sentence. */
+  nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;
+  /** Whether its path suggests that a file's tests have this `fqcn`. */
+  mayDeclare(file: string, fqcn: string): boolean;
+  /** Examples for the prompt. Stored answers are keyed by the prompt, so these never change. */
+  idioms: { interactions: string; stubbing: string };
 }

@@ -7,15 +7,20 @@ export interface Entry {
   test: TestCase;
   classification: Classification;
   outcome: RunOutcome;
+  /** The runs that listed it or ran it, as `Scope.runs` names them. */
+  runs?: string[];
   /** Rules whose findings on this test are accepted risks. */
   accepted?: RuleName[];
   /** A security test's source, for the HTML report. */
   source?: string;
 }
 
-/** Something that the scan could not see: in a source file, or in the results of the run. */
+/**
+ * Something that the scan could not see, in a `source` file or in the `results`; results that are
+ * `stale`; or a `failure` of the run that belongs to no test.
+ */
 export interface Diagnostic {
-  kind: 'source' | 'results';
+  kind: 'source' | 'results' | 'stale' | 'failure';
   file: string;
   line?: number;
   message: string;
@@ -41,6 +46,8 @@ export interface Provenance {
   revision?: string;
   /** Whether the work tree differed from the revision. */
   dirty?: boolean;
+  /** A hash of how the code differed from the revision. Parts of one run have the same. */
+  changes?: string;
   taxonomy: string;
   /** The taxonomy's tags, covered or not. */
   categories: string[];
@@ -51,19 +58,54 @@ export interface Provenance {
   caveats: string[];
 }
 
+/** A file that shaped the report. */
+export interface Input {
+  role: 'configuration' | 'overrides' | 'baseline' | 'results' | 'report';
+  file: string;
+  sha256: string;
+}
+
+/** What the report rests on, and what it did not see. The paths are in `Provenance`. */
+export interface Scope {
+  /** The runs whose results it holds, such as `jest` or `gradle test`. */
+  runs: string[];
+  /** The `exclude` patterns, and how many source files they left out. */
+  exclude: string[];
+  excludedFiles: number;
+  /** Options of the scan or the runner that narrow what is listed or run. */
+  filters: string[];
+  /** Likely test files in languages that are not read. */
+  unread: { language: string; files: string[] }[];
+  /** Other work trees inside this one. */
+  nestedWorkTrees: string[];
+  /** The CI runs that made it, as links where there are any. */
+  ciRuns: string[];
+  inputs: Input[];
+}
+
+export interface GateVerdict {
+  failOn: string[];
+  verdict: 'passed' | 'failed' | 'off';
+  /** The number of findings that fail it. */
+  failures: number;
+}
+
 /** A security test of the baseline that this scan has lost. */
 export interface Regression extends Place {
-  kind: 'removed' | 'lost-checks' | 'lost-verdict';
+  kind: 'removed' | 'lost-checks' | 'lost-verdict' | 'not-run' | 'narrowed';
   /** The test's id today, or in the baseline if it is gone. */
   testId: string;
   name: string;
+  /** What else a reader must know, such as why it is out of scope. */
+  detail?: string;
   accepted?: boolean;
 }
 
 /** The whole result. Every format, `merge` and the gate read nothing else. */
 export interface Atlas {
-  formatVersion: 1;
+  formatVersion: 2;
   provenance: Provenance;
+  scope: Scope;
   /** The files that were read whole and could have given rows. */
   files: string[];
   entries: Entry[];
@@ -75,7 +117,8 @@ export interface Atlas {
   regressions?: Regression[];
   /** Worst first. */
   findings: Finding[];
+  gate: GateVerdict;
 }
 
 /** An atlas before the rules have run. */
-export type Evidence = Omit<Atlas, 'findings'>;
+export type Evidence = Omit<Atlas, 'findings' | 'gate'>;

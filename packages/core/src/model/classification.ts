@@ -12,8 +12,13 @@ export const TAXONOMY_MEANINGS = new Map([
 
 export const SECURITY_TAG = 'security';
 
+/** Who gave a verdict, in rising order of authority. */
+export const ORIGINS = ['builtin', 'llm', 'person'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
 export interface Verdict {
   kind: 'security' | 'not-security';
+  origin: Origin;
   /** `builtin@VERSION`, `PROVIDER:MODEL` or `override`. */
   by: string;
   /** A security test's tags start with `security`. */

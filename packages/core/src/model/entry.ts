@@ -48,11 +48,6 @@ export function driftOf(entry: Entry): Drift | undefined {
   return isTagged === isSecurity(entry) ? 'none' : isTagged ? 'tag-only' : 'ai-only';
 }
 
-/** A test's name in a sentence. */
-export function nameOf({ language, fqcn, method }: TestCase): string {
-  return language === 'javascript' ? `"${method}"` : `${fqcn.slice(fqcn.lastIndexOf('.') + 1)}.${method}`;
-}
-
 /** `0.0`, `0.33`, `1.0`. */
 export function decimal(value: number): string {
   return value.toFixed(2).replace(/0$/, '');

@@ -11,22 +11,47 @@ import type { Check, Language, TestCase } from './test-case.ts';
 export type Constant = (string | { reference: string })[];
 
 export interface Annotation {
-  /** The simple name, without C#'s `Attribute` suffix. */
+  /** The simple name, as the framework's documentation gives it. */
   name: string;
-  /** The full name, where the source or an import gives it. */
+  /** The longer name, where the source or an import gives one. */
   qualified?: string;
   /** By name, or by position from `0`. An array argument has several values. */
   args?: Record<string, Constant[]>;
 }
 
+/** What a file's imports bring into scope. Every value is a name as written there. */
+export interface Imports {
+  /** Single types and aliases, by the name that the file uses. */
+  types: Record<string, string>;
+  /** Packages, namespaces or types whose types are all in scope. */
+  open: string[];
+  /** Types whose static members are all in scope. */
+  statics: string[];
+  /** Single constants, with the type that holds each. */
+  constants?: Record<string, string>;
+}
+
 export interface TypeFacts {
   fqcn: string;
   name: string;
+  /** Its package or namespace. */
+  namespace: string;
+  /** The number of type parameters, where that tells types of one name apart. */
+  arity?: number;
   annotations: Annotation[];
-  /** Simple names of the base class and interfaces. */
+  /** The base class and interfaces as written, with a backtick and the arity in place of type arguments. */
   bases: string[];
+  /** One of several declarations that make one type. */
+  isPartial?: true;
+  isAbstract?: true;
+  /** Its instances belong to one of the enclosing type. */
+  isInner?: true;
+  /** The signatures of its methods, if it has bases whose tests they could override. */
+  signatures?: string[];
+  /** Methods that run around its tests. */
+  hooks?: string[];
   constants?: Record<string, Constant>;
-  /** What a C# constructor passes to `base(…)`. */
+  /** What its constructor passes to that of its base. */
   baseArguments?: Annotation['args'];
 }
 
@@ -38,25 +63,34 @@ export interface Title {
 
 /** How a method was written, which decides with the rest of the scan whether it is a test. */
 export interface MethodFacts {
+  kind: 'method';
+  /** Index into the file's `types`. */
+  type: number;
   annotations: Annotation[];
   parameterTypes: string[];
   /** Public, not static and returning nothing, as tests without an annotation must be. */
   isPublicVoid: boolean;
 }
 
-/** How a JS test was declared. */
+/** How a test was declared by a call that takes its title. */
 export interface CallFacts {
+  kind: 'call';
   /** Enclosing suites, then the test. */
   titles: Title[];
   /** Declared inside a function, so that more suites may enclose it when it runs. */
   detached?: true;
   /** Declared with `each` or `for`, or inside a suite that is. */
   hasTable?: true;
+  /** Declared under a condition, or in a loop or callback, so that it may run any number of times. */
+  isIrregular?: true;
   /** The import that declares it, if only the exporting file can tell that it declares tests. */
   wrapper?: Import;
   tags: string[];
   skip?: TestCase['declaredSkip'];
+  expectsFailure?: TestCase['expectsFailure'];
 }
+
+export type Declaration = MethodFacts | CallFacts;
 
 /** A call that may lead to checks in another file. */
 export interface HelperCall {
@@ -75,8 +109,10 @@ export interface CheckFacts {
 
 export interface HelperFacts {
   name: string;
-  /** The enclosing class; empty for a JS function. */
-  owner: string;
+  /** Index into the file's `types`. Absent for a free function. */
+  type?: number;
+  /** It can be called as if it were a member of its first argument. */
+  isExtension?: true;
   hasOutcome: boolean;
   hasInteraction: boolean;
   calls: HelperCall[];
@@ -96,17 +132,19 @@ export interface TestFacts
       | 'endLine'
       | 'endColumn'
       | 'testHash'
+      | 'untaggedHash'
       | 'bodyHash'
+      | 'shapeHash'
     > {
   span: Span;
   /** Index into the file's `containers`. */
   container: number;
-  declaration: MethodFacts | CallFacts;
-  /** The built-in classifier's verdict. */
-  offline: Verdict;
+  declaration: Declaration;
+  /** From a classifier that reads the syntax tree, if the scan has one. */
+  verdict?: Verdict;
 }
 
-/** What a JS module exports under a name: something that declares tests, or another's export. */
+/** What a module exports under a name: something that declares tests, or another's export. */
 export type Export = { declares: 'test' | 'suite'; skips: boolean } | Import;
 
 export interface FileFacts {
@@ -116,16 +154,19 @@ export interface FileFacts {
   problem?: { message: string; line?: number };
   /** Set when the file was not parsed, because nothing in it looks like test code. */
   skimmed?: { declares: string[]; mentions: string[]; bases?: string[] };
-  /** Classes that hold tests; for JS, the file. */
+  /** The classes that hold tests, or the file. */
   containers: (Span & { hash: string })[];
   types: TypeFacts[];
   /** Tests, and declarations that may prove to be tests. */
   tests: TestFacts[];
   helpers: HelperFacts[];
-  /** Types whose static members are in scope; for JS, modules that are exported whole. */
+  imports?: Imports;
+  /** Imports that hold for every file of its module. */
+  globalImports?: Imports;
+  /** Modules that it exports whole. */
   wildcards: string[];
   exports: Record<string, Export>;
-  /** JS modules that are run or called outside any test, and so may declare shared tests. */
+  /** Modules that are run or called outside any test, and so may declare shared tests. */
   runs?: string[];
 }
 
@@ -133,20 +174,34 @@ export function emptyFacts(file: string, language: Language): FileFacts {
   return { file, language, containers: [], types: [], tests: [], helpers: [], wildcards: [], exports: {} };
 }
 
+/** A function, with the file that holds it. */
+export interface Helper {
+  facts: HelperFacts;
+  file: FileFacts;
+}
+
+/**
+ * What a call may run. Each reading is one function with its overloads; several mean that the name is
+ * ambiguous, and none that it is the code under test. `outside` leaves the scan.
+ */
+export type FindHelpers = (call: HelperCall, file: FileFacts, type: number | undefined) => Helper[][] | 'outside';
+
+/** What discovery settles about a declaration once all files are known. */
+export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'declaredSkip' | 'expectsFailure'> {
+  /** Checks that annotations declare, such as an expected exception. */
+  expectations: Check[];
+  /** Its runner reports an attempt that failed and was tried again as skipped. */
+  skipsWhenRetried?: boolean;
+  /** Subclasses run it too. */
+  isInherited?: boolean;
+}
+
 /** A test with what later stages need of its source, which reports do not keep. */
 export interface DiscoveredTest {
   test: TestCase;
   facts: TestFacts;
+  declared: Declared;
   container: Span;
   /** Its file is not one that the runner lists, but one that those import. */
   isImported: boolean;
-  /** Other names under which a runner may report it. */
-  aliases: string[];
-}
-
-/** What discovery settles about a declaration once all files are known. */
-export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'declaredSkip'> {
-  aliases: string[];
-  /** Checks that annotations declare, such as an expected exception. */
-  expectations: Check[];
 }

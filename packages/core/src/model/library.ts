@@ -1,25 +1,86 @@
-/**
- * A library's table. Its patterns read a chain's signature: the names joined by dots, each call
- * followed by `()`, `(_)` with arguments, or `(=>)` when the first is a function. A variable of a
- * known type starts with that type: `<Mock>store.Verify(=>)`.
- */
+import type { HelperCall } from './facts.ts';
+import type { Import, Variable } from './scope.ts';
+import type { Link } from './syntax.ts';
+
+/** In a name, `*` stands for any letters. */
+export type Names = readonly string[];
+
+/** Among the neighbours of a link: the chain starts or ends here. */
+export const NOTHING = '';
+
+/** A call's arguments: none, a function first, or one or several values. */
+export type Arguments = 'nothing' | 'function' | 'value' | 'values';
+
+/** Picks out one link of a chain such as `expect(x).not.toBe(y)`. Every part that is given must hold. */
+export interface Pattern {
+  /** The link is a call of one of these. */
+  call?: Names;
+  /** The link is one of these, and is not called. */
+  read?: Names;
+  /** The link is one of these, called or not. */
+  name?: Names;
+  except?: Names;
+  takes?: readonly Arguments[];
+  /** The link before it. With `onType`, either will do. */
+  on?: Names;
+  /** The type of the variable that the chain starts from. */
+  onType?: Names;
+  /** Some earlier link. */
+  after?: Names;
+  notAfter?: Names;
+  /** The link after it. */
+  next?: Names;
+  notNext?: Names;
+  /** Some later link. */
+  before?: Names;
+  /** Every later link, if it has any. */
+  onlyBefore?: Names;
+}
+
+/** What the chains of one assertion or mocking library mean. */
 export interface Library {
   name: string;
+  /** The table applies only to files that contain one of these texts, as its names are common ones. */
+  onlyWith?: readonly string[];
+  notWith?: readonly string[];
+  /** Its checks are about calls, also one that is finished somewhere else. */
+  isMocking?: true;
   /** Arranges a mock. It is no check, and its callbacks receive the mock's arguments. */
-  stubbing?: RegExp;
+  stubbing?: Pattern[];
   /** Only runs or groups the checks inside it, and is an outcome check if there are none. */
-  container?: RegExp;
+  container?: Pattern[];
   /** Starts a check and does not finish it. */
-  unfinished?: RegExp;
-  interaction?: RegExp;
-  /** A match starts at the call that takes the value under test, if that is an argument. */
-  outcome?: RegExp;
+  unfinished?: Pattern[];
+  interaction?: Pattern[];
+  /** It picks the call that takes the value under test, if that is an argument. */
+  outcome?: Pattern[];
   /** An outcome check only where the test uses its value for nothing. */
-  statement?: RegExp;
+  statement?: Pattern[];
   /** Reads what a mock recorded, so that any check on it is an interaction check. */
-  recorded?: RegExp;
-  /** The table applies only to files that contain this, as its names are common ones. */
-  onlyWith?: RegExp;
-  /** The table does not apply to files that contain this. */
-  notWith?: RegExp;
+  recorded?: Pattern[];
+  /** Has a mock record into the variable that the chain starts from. */
+  fillsReceiver?: Pattern[];
+  /** Has a mock record into the variable that it is given. */
+  fillsArgument?: Pattern[];
+  /** Says that a call did not happen. */
+  never?: Pattern[];
+}
+
+/** A chain from the name that matters: without `this`, and without the package before a class. */
+export interface RootedChain {
+  links: Link[];
+  variable?: Variable;
+  /** The package that was taken off, with its last dot. */
+  qualifier?: string;
+}
+
+/** All that check analysis needs to know of a language. */
+export interface CheckRules {
+  libraries: readonly Library[];
+  /** The first parts of the package names under which libraries may be spelled out. */
+  packageRoots: Names;
+  /** The name under which the tables know an import, if that is not the one that the file uses. */
+  tableName(imported: Import): string | undefined;
+  /** Where to look for the function that a link calls, if it may hold checks. */
+  foreignCall(chain: RootedChain, index: number): Pick<HelperCall, 'name' | 'owner'> | undefined;
 }

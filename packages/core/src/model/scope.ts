@@ -1,4 +1,4 @@
-import type { Expression, Lambda } from './syntax.ts';
+import { chainOf, type Expression, type Lambda } from './syntax.ts';
 
 /** A name in another file: a module's export, or a class's static member. */
 export interface Import {
@@ -48,4 +48,15 @@ export function lookUp(scope: Scope | undefined, name: string): Variable | undef
     if (variable) return variable;
   }
   return undefined;
+}
+
+export const isCapitalised = (name: string): boolean => /^\p{Lu}/u.test(name);
+
+/** The declared type, or the class whose constructor or factory gave the value. */
+export function typeOf(variable: Variable | undefined): string | undefined {
+  if (variable?.type || variable?.value?.kind !== 'call' || variable.property) return variable?.type;
+  const [first, second] = chainOf(variable.value).links;
+  if (!first || !isCapitalised(first.name) || lookUp(variable.scope, first.name)?.value) return undefined;
+  // A one-letter class is only a prefix of its factory, as in `A.Captured<T>()`.
+  return first.name.length === 1 && !first.call ? second?.name : first.name;
 }

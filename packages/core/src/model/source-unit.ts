@@ -1,11 +1,8 @@
-import type { CallFacts, FileFacts, MethodFacts } from './facts.ts';
+import type { Declaration, FileFacts, HelperFacts } from './facts.ts';
 import type { Scope } from './scope.ts';
 import type { Expression, Lambda, Span } from './syntax.ts';
 
-export interface Routine {
-  name: string;
-  /** The enclosing class; empty for a JS function. */
-  owner: string;
+export interface Routine extends Pick<HelperFacts, 'name' | 'type' | 'isExtension'> {
   lambda: Lambda;
   scope: Scope;
 }
@@ -16,15 +13,22 @@ export interface Candidate extends Span {
   /** Where the method's name stands, or the call starts. */
   nameStart: number;
   container: Span;
-  declaration: MethodFacts | CallFacts;
+  declaration: Declaration;
   body: Lambda;
   scope: Scope;
   /** Arguments of annotations and `each` tables: the values that the test is run with. */
   inputs: Expression[];
+  /** The exceptions that its annotations expect. */
+  expected: string[];
+  /** The annotations that only tag it, in order. */
+  tagSpans: Span[];
 }
 
 /** One parsed file, as a front end hands it to check analysis and the built-in classifier. */
-export interface SourceUnit extends Pick<FileFacts, 'types' | 'wildcards' | 'exports' | 'runs' | 'problem'> {
+export interface SourceUnit extends Pick<
+  FileFacts,
+  'types' | 'imports' | 'globalImports' | 'wildcards' | 'exports' | 'runs' | 'problem'
+> {
   candidates: Candidate[];
   /** Functions that other files can call. */
   routines: Routine[];
@@ -32,6 +36,15 @@ export interface SourceUnit extends Pick<FileFacts, 'types' | 'wildcards' | 'exp
   setUp: { body: Expression; scope: Scope }[];
   /** Member scopes of the file's classes, by simple name. */
   classes: Map<string, Scope>;
+}
+
+/** What a classifier that reads the syntax tree sees of a test. */
+export interface Subject {
+  file: string;
+  candidate: Candidate;
+  checkSpans: Span[];
+  /** The same-file helpers that it calls. */
+  helpers: Lambda[];
 }
 
 export function emptyUnit(): SourceUnit {

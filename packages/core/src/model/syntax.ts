@@ -3,7 +3,10 @@
  * classifier read only this, so they are written once for all languages.
  */
 
-/** UTF-16 offsets into the file's text, after line endings are normalised. */
+/**
+ * UTF-16 offsets into the file's text, after line ends are normalised. Lines and columns are the same
+ * before and after, so `LineIndex` carries a span over to the text as it was saved.
+ */
 export interface Span {
   start: number;
   end: number;
@@ -81,9 +84,26 @@ export interface Group extends Span {
   kind: 'group';
   role: GroupRole;
   items: Expression[];
+  /** It may run any number of times, as a loop or a case of a `switch` does. */
+  isIrregular?: true;
 }
 
-export type Expression = Name | Literal | Member | Call | Lambda | Binding | Property | Group;
+/** An `if` statement. */
+export interface Conditional extends Span {
+  kind: 'conditional';
+  test: Expression;
+  then: Expression;
+  otherwise?: Expression;
+}
+
+export type Expression = Name | Literal | Member | Call | Lambda | Binding | Property | Group | Conditional;
+
+/** From the condition and the branches, in order. Code with a syntax error may lack some. */
+export function conditional(span: Span, parts: Expression[]): Expression {
+  const [test, then, otherwise] = parts;
+  if (!test || !then || parts.length > 3) return group('other', span, parts);
+  return { kind: 'conditional', start: span.start, end: span.end, test, then, otherwise };
+}
 
 export function group(role: GroupRole, { start, end }: Span, items: Expression[]): Group {
   return { kind: 'group', role, start, end, items };
@@ -105,6 +125,8 @@ export function childrenOf(expression: Expression): readonly Expression[] {
       return expression.value ? [expression.value] : [];
     case 'group':
       return expression.items;
+    case 'conditional':
+      return [expression.test, expression.then, ...(expression.otherwise ? [expression.otherwise] : [])];
   }
 }
 

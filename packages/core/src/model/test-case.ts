@@ -1,4 +1,5 @@
-export type Language = 'java' | 'csharp' | 'javascript';
+export const LANGUAGE_IDS = ['java', 'csharp', 'javascript'] as const;
+export type Language = (typeof LANGUAGE_IDS)[number];
 
 export interface Place {
   /** Relative to the project root, with forward slashes. */
@@ -35,10 +36,16 @@ export interface TestCase extends Place {
   /** Absent differs from empty: an empty one is a finding. */
   displayName?: string;
   declaredSkip?: 'skipped' | 'todo';
+  /** The runner calls it passed when its checks fail. `maybe` depends on a condition. */
+  expectsFailure?: 'always' | 'maybe';
   contentHash: string;
   testHash: string;
+  /** What `testHash` would be without the test's own tags. Absent if it has none. */
+  untaggedHash?: string;
   /** Of the body without its white space, so that a renamed or moved test is recognised. */
   bodyHash: string;
+  /** Of the body without its layout, quotes, and the names of its types and variables. Absent in format 1. */
+  shapeHash?: string;
   checks: Check[];
   /** Called helpers whose source is outside the scan, and which may hold checks. */
   unresolvedHelpers?: string[];

@@ -1,24 +1,14 @@
 import type { Entry, OverrideUse } from '../model/atlas.ts';
 import { type Classification, SECURITY_TAG, securityName, securityTags } from '../model/classification.ts';
+import type { Resolver } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { append, groupBy, unique } from '../support/collections.ts';
+import { append, unique } from '../support/collections.ts';
 import type { Override } from './file.ts';
 
 export interface Overrides {
   /** Relative to the project root. */
   file: string;
   entries: Override[];
-}
-
-/** Runners write nested classes as `Outer$Inner` or `Outer+Inner`. */
-const classKey = (fqcn: string): string => fqcn.replace(/[$+]/g, '.');
-
-export function targets({ fqcn, file, method }: Override, test: TestCase): boolean {
-  return (
-    (fqcn === undefined || classKey(fqcn) === classKey(test.fqcn)) &&
-    (file === undefined || file === test.file) &&
-    (method === undefined || method === test.method.trim() || method === `${test.method}()`)
-  );
 }
 
 /** An entry holds through the day on which it expires. */
@@ -28,37 +18,45 @@ export function hasExpired({ expires }: Override, timestamp: string): boolean {
 
 function stillHolds({ testHash, method }: Override, test: TestCase): boolean {
   const hash = testHash?.toLowerCase();
-  return hash === undefined || hash === test.testHash || (method === undefined && hash === test.contentHash);
+  return (
+    hash === undefined ||
+    hash === test.testHash ||
+    hash === test.untaggedHash ||
+    (method === undefined && hash === test.contentHash)
+  );
 }
 
 export function applyOverrides(
   entries: Entry[],
   overrides: Overrides,
-  context: { timestamp: string; isOutsideScan(override: Override): boolean },
+  context: { resolver: Resolver; timestamp: string; isOutsideScan(override: Override): boolean },
 ): { entries: Entry[]; uses: OverrideUse[] } {
-  const byClass = groupBy(entries, ({ test }) => classKey(test.fqcn));
-  const byFile = groupBy(entries, ({ test }) => test.file);
-  const applying = new Map<Entry, Override[]>();
+  const { resolver } = context;
+  const applying = new Map<TestCase, Override[]>();
 
   const uses = overrides.entries.map((override): OverrideUse => {
     const { fqcn, file = '', method, line } = override;
-    const inContainer = (fqcn === undefined ? byFile.get(file) : byClass.get(classKey(fqcn))) ?? [];
-    const matched = inContainer.filter(({ test }) => targets(override, test));
-    const current = matched.filter(({ test }) => stillHolds(override, test));
+    const matched = resolver.selected(override);
+    const current = matched.filter((test) => stillHolds(override, test));
     let state: OverrideUse['state'] = 'applied';
     if (matched.length === 0)
-      state = inContainer.length === 0 && context.isOutsideScan(override) ? 'elsewhere' : 'unmatched';
+      state =
+        resolver.selected({ ...override, method: undefined }).length === 0 && context.isOutsideScan(override)
+          ? 'elsewhere'
+          : 'unmatched';
     else if (hasExpired(override, context.timestamp)) state = 'expired';
     else if (current.length === 0) state = 'changed';
-    else for (const entry of current) append(applying, entry, override);
+    else for (const test of current) append(applying, test, override);
     return { file: overrides.file, line, target: [fqcn ?? file, method].filter(Boolean).join(' '), state };
   });
 
   const overridden = entries.map((entry): Entry => {
     // Later ones win, so those for a method go after those for its class.
-    const layers = applying.get(entry)?.sort((a, b) => Number(a.method !== undefined) - Number(b.method !== undefined));
+    const layers = applying
+      .get(entry.test)
+      ?.sort((a, b) => Number(a.method !== undefined) - Number(b.method !== undefined));
     if (!layers) return entry;
-    const accepted = unique(layers.flatMap(({ accept }) => accept ?? []));
+    const accepted = unique([...(entry.accepted ?? []), ...layers.flatMap(({ accept }) => accept ?? [])]);
     return { ...entry, classification: decide(entry, layers), accepted: accepted.length > 0 ? accepted : undefined };
   });
   return { entries: overridden, uses };
@@ -83,6 +81,7 @@ function decide({ test, classification }: Entry, layers: Override[]): Classifica
   const isSecurity = kind === 'security';
   return {
     kind,
+    origin: 'person',
     by: 'override',
     tags: isSecurity ? securityTags(categories) : categories,
     displayName:

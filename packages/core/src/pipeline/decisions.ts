@@ -1,21 +1,19 @@
 /** What people have decided before this run: their overrides, and the baseline. */
-import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { applyOverrides, hasExpired, type Overrides, targets } from '../overrides/apply.ts';
-import type { Override } from '../overrides/file.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
-import { listSources } from '../inventory/files.ts';
-import { dottedName } from '../languages/javascript/titles.ts';
-import type { Atlas, Evidence } from '../model/atlas.ts';
-import { namesRule } from '../model/finding.ts';
-import type { TestCase } from '../model/test-case.ts';
-import { compareWithBaseline } from '../gate/baseline.ts';
-import { findAll } from '../rules/index.ts';
+import { baselineOf } from '../gate/remember.ts';
+import type { Input } from '../model/atlas.ts';
+import type { Baseline } from '../model/baseline.ts';
+import type { Overrides } from '../overrides/apply.ts';
 import { projectPath } from '../support/paths.ts';
+import { sha256 } from '../support/text.ts';
 
 export interface Decisions {
   overrides?: Overrides;
-  baseline?: Atlas;
+  baseline?: Baseline;
+  /** Their files, and the configuration. */
+  inputs: Input[];
 }
 
 export function overrideFileOf({ root, options }: Project, findsOverrides: boolean): string | undefined {
@@ -25,68 +23,33 @@ export function overrideFileOf({ root, options }: Project, findsOverrides: boole
   return options.overrideFile ?? usual.find((file) => existsSync(file));
 }
 
+/** A small baseline, or a whole report. */
+export async function readBaseline(path: string): Promise<Baseline> {
+  const [{ openStored }, { baselineIn, isSmallBaseline }, { reportIn }] = await Promise.all([
+    import('../stored/file.ts'),
+    import('../stored/baseline.ts'),
+    import('../stored/report.ts'),
+  ]);
+  const file = openStored(path, 'baseline');
+  return isSmallBaseline(file) ? baselineIn(file) : baselineOf(reportIn(file));
+}
+
+export function inputOf(root: string, role: Input['role'], path: string | undefined): Input[] {
+  return path ? [{ role, file: projectPath(root, path), sha256: sha256(readFileSync(path)) }] : [];
+}
+
 /** Read before any long work, so that a broken file is refused at once. */
 export async function readDecisions(project: Project, findsOverrides: boolean): Promise<Decisions> {
-  const { root, options } = project;
+  const { root, options, configuration } = project;
   const path = overrideFileOf(project, findsOverrides);
-  const decisions: Decisions = {};
-  if (path)
-    decisions.overrides = {
-      file: projectPath(root, path),
-      entries: (await import('../overrides/file.ts')).readOverrideFile(path),
-    };
-  if (options.baseline)
-    decisions.baseline = (await import('../stored/report.ts')).readStoredReport(options.baseline, 'baseline');
-  return decisions;
-}
-
-export function override(root: string, evidence: Evidence, overrides: Overrides | undefined): Evidence {
-  if (!overrides) return evidence;
-  let others: string[] | undefined;
-  // Modules and languages share one override file, and each scan sees only its own tests.
-  const isOutsideScan = ({ fqcn, file }: Override): boolean => {
-    if (!others) {
-      const read = new Set(evidence.files);
-      others = listSources(root, root).files.filter((path) => !read.has(path));
-    }
-    const names = fqcn?.split(/[.$+]/) ?? [];
-    return others.some((path) => {
-      if (file !== undefined) return path === file;
-      return /\.(java|cs)$/.test(path)
-        ? names.filter((name) => /^\p{Lu}/u.test(name)).includes(basename(path).split('.')[0] ?? '')
-        : dottedName(path) === fqcn;
-    });
+  const entries = path && (await import('../overrides/file.ts')).readOverrideFile(path);
+  return {
+    overrides: entries ? { file: projectPath(root, path), entries } : undefined,
+    baseline: options.baseline ? await readBaseline(options.baseline) : undefined,
+    inputs: [
+      ...inputOf(root, 'configuration', configuration),
+      ...inputOf(root, 'overrides', path),
+      ...inputOf(root, 'baseline', options.baseline),
+    ],
   };
-  const { entries, uses } = applyOverrides(evidence.entries, overrides, {
-    timestamp: evidence.provenance.timestamp,
-    isOutsideScan,
-  });
-  return { ...evidence, entries, overrides: uses };
-}
-
-/** Runs the rules, against the baseline if there is one. */
-export function conclude(root: string, evidence: Evidence, { overrides, baseline }: Decisions): Atlas {
-  if (!baseline) return { ...evidence, findings: findAll(evidence) };
-  const accepting = new Set<number>();
-  const acceptsRemoval = (test: TestCase): boolean => {
-    const entries = (overrides?.entries ?? []).filter(
-      (entry) =>
-        targets(entry, test) &&
-        !hasExpired(entry, evidence.provenance.timestamp) &&
-        entry.accept?.some((name) => namesRule(name, 'security-test/removed')),
-    );
-    for (const { line } of entries) accepting.add(line);
-    return entries.length > 0;
-  };
-  const comparison = compareWithBaseline(evidence, baseline, {
-    isDeleted: (file) => !existsSync(join(root, file)),
-    acceptsRemoval,
-  });
-  const compared: Evidence = {
-    ...evidence,
-    // An entry that accepts a removal matches no test, and is in force all the same.
-    overrides: evidence.overrides.map((use) => (accepting.has(use.line) ? { ...use, state: 'applied' } : use)),
-    regressions: comparison.regressions,
-  };
-  return { ...compared, findings: comparison.markKnown(findAll(compared)) };
 }

@@ -4,21 +4,28 @@ import type { Atlas } from '../model/atlas.ts';
 import { renderGateFailure, renderSummary } from '../report/terminal.ts';
 import { gateFailures } from '../gate/failures.ts';
 import { groupBy } from '../support/collections.ts';
-import { projectPath } from '../support/paths.ts';
+import { shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine, plural } from '../support/text.ts';
 
 const MOST_REASONS = 10;
 
 /** Names all that the scan could not see. */
-export function warnOfGaps({ diagnostics, entries }: Atlas, log: Log): void {
-  for (const { file, line, message } of diagnostics) log.warn(oneLine(`${file}${line ? `:${line}` : ''}: ${message}`));
+export function warnOfGaps({ diagnostics, entries }: Atlas, { root }: Project, log: Log): void {
+  // A failure is often a gap as well, and is said once.
+  const gaps = new Set(diagnostics.filter(({ kind }) => kind === 'results').map(({ file }) => file));
+  for (const { file, line, message } of diagnostics.filter(({ kind, file }) => kind !== 'failure' || !gaps.has(file)))
+    log.warn(oneLine(`${shownPath(root, file)}${line ? `:${line}` : ''}: ${message}`));
   const reasons = groupBy(entries, ({ classification }) =>
     classification.kind === 'unclassified' ? classification.reason : undefined,
   );
   reasons.delete(undefined);
   for (const [reason = '', alike] of [...reasons].slice(0, MOST_REASONS))
-    log.warn(oneLine(`${plural(alike.length, 'test')} unclassified, first in ${alike[0]?.test.file ?? ''}: ${reason}`));
+    log.warn(
+      oneLine(
+        `${plural(alike.length, 'test')} unclassified, first in ${shownPath(root, alike[0]?.test.file ?? '')}: ${reason}`,
+      ),
+    );
   if (reasons.size > MOST_REASONS)
     log.warn(
       `Tests are unclassified for ${reasons.size - MOST_REASONS} more reasons; see the scan/incomplete findings.`,
@@ -26,9 +33,9 @@ export function warnOfGaps({ diagnostics, entries }: Atlas, log: Log): void {
 }
 
 /** Whether the gate passes; if not, says why. */
-export function passesGate(atlas: Atlas, { options }: Project, log: Log): boolean {
+export function passesGate(atlas: Atlas, { root, options }: Project, log: Log): boolean {
   const failures = gateFailures(atlas, options.failOn);
-  if (failures.length > 0) log.info(renderGateFailure(atlas, failures));
+  if (failures.length > 0) log.info(renderGateFailure(atlas, failures, (path) => shownPath(root, path)));
   return failures.length === 0;
 }
 
@@ -43,8 +50,7 @@ export async function publish(
   const base = project.options.out ?? usualFolder ?? join(project.cwd, 'reports', 'methodatlas');
   const folder = shard ? join(base, `shard-${shard.index}-of-${shard.count}`) : base;
   const { writeReportFiles } = await import('../report/files.ts');
-  warnOfGaps(atlas, log);
+  warnOfGaps(atlas, project, log);
   writeReportFiles(atlas, project.options, folder, log.warn);
-  const near = projectPath(project.cwd, folder);
-  log.info(renderSummary(atlas, near.startsWith('..') ? folder : near));
+  log.info(renderSummary(atlas, folder, (path) => shownPath(project.root, path)));
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { checkOptions, mentionsGate } from '../config/options.ts';
+import { checkOptions, mayHaveGate } from '../config/options.ts';
 import { openProject, type Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
 import { selectFromPaths, selectFromRunner } from '../inventory/selection.ts';
@@ -28,6 +28,8 @@ export interface RunStart {
   sources: (() => Promise<string[]> | string[]) | { paths: string[]; language?: Language };
   /** Where the reports go unless `out` is set. */
   folder?: string;
+  /** Tells this run from others that share a baseline, such as `jest`. It must stay the same from run to run. */
+  name?: string;
 }
 
 export interface RunEnd {
@@ -39,6 +41,10 @@ export interface RunEnd {
   resultFiles?: string[];
   /** Takes only the TRX files written for this assembly since this time. */
   trx?: { assembly: string; since: number };
+  /** What the user told the runner to leave out, in words. Tests without a result then pass the gate. */
+  filters?: string[];
+  /** The build knows that the files are left from an earlier run. */
+  isStale?: boolean;
 }
 
 export interface Run {
@@ -47,23 +53,24 @@ export interface Run {
 }
 
 /** Starts the inventory and the classification beside a test run. */
-export function startRun({ cwd, options = {}, sources, folder }: RunStart): Run {
+export function startRun({ cwd, options = {}, sources, folder, name }: RunStart): Run {
   const log = standardErrorLog();
   // Until the tests end, the terminal is the runner's.
   const held = holdBack(log);
   const budget = new AbortController();
   let provideResults: (results: ScanRequest['results']) => void = () => undefined;
   const results: ScanRequest['results'] = new Promise((resolve) => (provideResults = resolve));
-  const opening = (async () => openProject(cwd, [], checkOptions(options, cwd)))();
+  const opening = (async () => openProject(cwd, [], checkOptions(options, cwd), held))();
   const scanning = opening.then(async (project): Promise<Atlas> => {
     const selection =
       typeof sources === 'function'
         ? selectFromRunner(project.root, project.cwd, (await sources()).map(resolved), project.options)
         : selectFromPaths(project.root, sources.paths.filter((path) => existsSync(path)).map(realPath), {
             ...project.options,
-            languages: sources.language && [sources.language],
+            language: sources.language,
+            isModule: sources.language !== undefined,
           });
-    return runScan({ project, selection, purpose: 'run', results, budget: budget.signal, log: held });
+    return runScan({ project, selection, purpose: 'run', runName: name, results, budget: budget.signal, log: held });
   });
   // Reported by `finish`; unhandled until then, they would end the runner's process.
   for (const pending of [scanning, results]) pending.catch(() => undefined);
@@ -92,9 +99,9 @@ export function startRun({ cwd, options = {}, sources, folder }: RunStart): Run 
       } catch (error) {
         const isGated = project
           ? (project.options.failOn?.length ?? 0) > 0
-          : mentionsGate(gitWorkTree(cwd) ?? cwd, options);
+          : await mayHaveGate(gitWorkTree(cwd) ?? cwd, options);
         log.info(
-          `\nMethodAtlas wrote no report: ${describeError(error)}\n${isGated ? 'The run fails, as failOn is set.' : 'The test results stand.'}`,
+          `\nMethodAtlas wrote no report: ${describeError(error)}\n${isGated ? `The run fails, as failOn ${project ? 'is' : 'may be'} set.` : 'The test results stand.'}`,
         );
         return !isGated;
       } finally {
@@ -109,7 +116,7 @@ const resolved = (path: string): string => (existsSync(path) ? realPath(path) : 
 
 async function resultsOf(
   { root, cwd, options }: Project,
-  { results, problems = [], resultFiles = results ? undefined : options.results, trx }: RunEnd,
+  { results, problems = [], resultFiles = results ? undefined : options.results, trx, filters = [], isStale }: RunEnd,
 ): ScanRequest['results'] {
   const pathOf = memoize((file: string) => projectPath(root, resolved(file)));
   const reader = resultFiles && (await import('../results/read.ts'));
@@ -117,14 +124,12 @@ async function resultsOf(
   return {
     titled: results?.map((result) => ({ ...result, file: pathOf(result.file) })),
     named,
+    filters: [...filters, ...(named?.files.flatMap((file) => file.filters ?? []) ?? [])],
+    staleBecause: isStale ? 'are left from an earlier build, as this one did not run the tests' : undefined,
     problems: problems
       .map(({ file, message }) => {
         const [first = ''] = stripVTControlCharacters(message).replaceAll(`${root}${sep}`, '').trim().split('\n');
-        return {
-          kind: 'results' as const,
-          file: pathOf(file),
-          message: `The file failed outside its tests, so their results may not tell all: ${shorten(first, 200)}`,
-        };
+        return { file: pathOf(file), message: shorten(first, 200) };
       })
       .sort((a, b) => compareText(a.file + a.message, b.file + b.message)),
   };

@@ -1,74 +1,124 @@
 import { basename } from 'node:path';
-import type { Project } from '../config/project.ts';
-import { takeInventory } from '../inventory/inventory.ts';
-import type { Selection } from '../inventory/selection.ts';
-import type { Atlas, Diagnostic, Evidence } from '../model/atlas.ts';
 import { chooseClassifier } from '../classify/choose.ts';
-import { conclude, override, readDecisions } from './decisions.ts';
+import type { Project } from '../config/project.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
-import { readRevision, timestamp } from '../support/git.ts';
+import { takeInventory } from '../inventory/inventory.ts';
+import type { Batch } from '../inventory/pool.ts';
+import type { Selection } from '../inventory/selection.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
+import type { Atlas, Entry, Evidence } from '../model/atlas.ts';
+import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
+import { createResolver } from '../results/resolver.ts';
 import { VERSION } from '../support/build-info.ts';
+import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import type { Log } from '../support/terminal.ts';
+import { conclude } from './conclude.ts';
+import { readDecisions } from './decisions.ts';
+import { reachOfScan, scopeOf } from './scope.ts';
 
 export interface ScanRequest {
   project: Project;
   selection: Selection;
   /** `rows` is the scanner; `run` is a report from inside a test run, which a model must not break. */
   purpose: 'rows' | 'report' | 'run';
+  /** Tells this run from others that share a baseline. */
+  runName?: string;
   /** Awaited only after classification, so that a test run can go on meanwhile. */
-  results: Promise<RunResults & { problems?: Diagnostic[] }>;
+  results: Promise<RunResults>;
   /** Aborts when the model's time is up. */
   budget: AbortSignal;
   log: Log;
 }
 
-/** The stages in order: discover, checks, classify, override, join, rules. */
-export async function runScan({ project, selection, purpose, results, budget, log }: ScanRequest): Promise<Atlas> {
+/** The stages in order: discover, checks, classify, join; then those of `conclude`. */
+export async function runScan({
+  project,
+  selection,
+  purpose,
+  runName,
+  results,
+  budget,
+  log,
+}: ScanRequest): Promise<Atlas> {
   const { root, options, cacheFolder } = project;
   const isReport = purpose !== 'rows';
   const started = timestamp();
   const decisions = await readDecisions(project, isReport);
   const classifier = chooseClassifier(project, isReport, log);
-  const revision = isReport ? readRevision(root) : undefined;
+  const opening = isReport || options.results ? WorkTree.open(root, selection.around) : undefined;
+  const [index, count] = options.shard?.split('/').map(Number) ?? [];
+  const shard = index && count ? { index, count } : undefined;
 
-  const settings = { testMarkers: options.testMarkers, assertions: options.assertions };
-  const inventory = await takeInventory({ root, selection, settings, cacheFolder, workers: options.workers, log });
+  const settings = {
+    testMarkers: options.testMarkers,
+    assertions: options.assertions,
+    judgesTrees: classifier.readsTrees,
+  };
+  const analyse = async (batch: Batch): Promise<string[]> => (await import('./worker.ts')).default(batch);
+  const inventory = await takeInventory({
+    root,
+    selection,
+    settings,
+    analyse,
+    cacheFolder,
+    workers: options.workers,
+    log,
+  });
+  const { tests } = inventory;
+  const workTree = await opening;
+  const decided = decisions.inputs.map(({ file }) => file);
+  // Taken before the tests end, as they may write into the tree.
+  const state = isReport
+    ? workTree?.state([...selection.files, decisions.overrides?.file ?? ''], decided, !!shard)
+    : undefined;
 
-  const { classifications, startFailure } = await classifier.classify(inventory.tests, budget);
+  const { classifications, startFailure } = await classifier.classify(tests, budget);
   if (startFailure && purpose !== 'run') throw new UsageError(startFailure);
   if (startFailure) log.warn(startFailure);
 
   const run = await results;
-  const joined = joinResults(root, inventory.tests, inventory.files, run);
+  const resolver = createResolver(
+    tests.map(({ test }) => test),
+    inventory.finders,
+  );
+  const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
+  const { outcomes, unmatched, diagnostics } = joinResults(tests, run, { resolver, isShard: !!shard, whyStale });
 
-  const [index, count] = options.shard?.split('/').map(Number) ?? [];
-  const inputs = [...selection.files, decisions.overrides?.file ?? ''];
-  let evidence: Evidence = {
-    formatVersion: 1,
+  const runScope = { name: runName, filters: run.filters };
+  const { name: taxonomy, tags: categories } = classifier.taxonomy;
+  const evidence: Evidence = {
+    formatVersion: 2,
     provenance: {
       toolVersion: VERSION,
       timestamp: started,
       project: basename(root),
-      ...(await revision)?.(inputs),
-      taxonomy: classifier.taxonomy.name,
-      categories: classifier.taxonomy.tags,
+      ...state,
+      taxonomy,
+      categories,
       paths: selection.paths,
-      shard: index && count ? { index, count } : undefined,
+      shard,
       caveats: [],
     },
+    scope: scopeOf(project, selection, runScope, [...decisions.inputs, ...(run.named?.inputs ?? [])]),
     files: inventory.wholeFiles,
-    entries: inventory.tests.map(({ test }, at) => ({
-      test,
-      classification: classifications[at] ?? { kind: 'unclassified' },
-      outcome: joined.outcomes[at] ?? { kind: 'no-results' },
-    })),
-    unmatched: joined.unmatched,
-    diagnostics: [...inventory.diagnostics, ...joined.diagnostics, ...(run.problems ?? [])],
+    entries: tests.map(({ test }, at): Entry => {
+      const outcome = outcomes[at] ?? { kind: 'no-results' };
+      const runs = runName && (selection.isRunnerList || outcome.kind === 'matched') ? [runName] : undefined;
+      return { test, classification: classifications[at] ?? { kind: 'unclassified' }, outcome, runs };
+    }),
+    unmatched,
+    diagnostics: [...inventory.diagnostics, ...diagnostics],
     overrides: [],
   };
-  evidence = override(root, evidence, decisions.overrides);
-  if (!options.noSource && (isReport || options.failOn)) evidence.entries = withExcerpts(root, evidence.entries);
-  return conclude(root, evidence, decisions);
+  const showsSource = !options.noSource && (isReport || options.failOn);
+  return conclude(evidence, {
+    decisions,
+    resolver,
+    reach: reachOfScan(root, selection, runScope, inventory.diagnostics),
+    failOn: options.failOn,
+    unread: inventory.unread,
+    complete: showsSource ? (entries) => withExcerpts(root, entries) : undefined,
+  });
 }

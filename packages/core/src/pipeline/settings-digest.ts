@@ -6,7 +6,8 @@ import { ANALYSER } from '../support/build-info.ts';
 import { describeError } from '../support/errors.ts';
 import { sha256 } from '../support/text.ts';
 import { overrideFileOf } from './decisions.ts';
-import { readRevision, timestamp } from '../support/git.ts';
+import { timestamp } from '../support/environment.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
 
 /** For a build's up-to-date check: a hash of all that a report depends on besides sources and results. */
 export async function settingsDigest(cwd: string, given: Options = {}): Promise<string> {
@@ -17,7 +18,9 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
     const contents = named.map((file) => file !== undefined && existsSync(file) && sha256(readFileSync(file)));
     // Overrides expire by the day.
     const day = timestamp().slice(0, 10);
-    return sha256(JSON.stringify([ANALYSER, options, contents, day, (await readRevision(root))([])]));
+    return sha256(
+      JSON.stringify([ANALYSER, options, contents, day, (await WorkTree.open(root, () => [])).state([], [], false)]),
+    );
   } catch (error) {
     // The run itself reports it.
     return sha256(describeError(error));

@@ -1,7 +1,8 @@
 import type { Atlas } from '../model/atlas.ts';
 import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
-import { metricsOf, revisionText, STANDING_NAMES, STANDINGS } from './metrics.ts';
+import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
+import { hasResults, scopeFacts, scopeWarnings } from './scope.ts';
 
 /** These keep the file far below the 1 MiB that GitHub allows a step summary. */
 const MOST_ROWS = 100;
@@ -39,8 +40,13 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
   const accepted = findings.filter((finding) => finding.accepted);
   const uncovered = metrics.coverage.filter(({ total }) => total === 0).map(({ category }) => text(category));
   const { shard } = provenance;
+  const isKnown = hasResults(atlas);
+  const ifKnown = (count: number): number | string => (isKnown ? count : 'unknown');
+  const shown = standingsShown(atlas);
+  const { inputs } = atlas.scope;
   const caveats = [
     ...provenance.caveats,
+    ...scopeWarnings(atlas),
     ...(shard ? [`This is shard ${shard.index} of ${shard.count}. Merge all shards for the whole result.`] : []),
     ...(metrics.unclassified > 0
       ? [`${plural(metrics.unclassified, 'test')} could not be classified, so there may be more security tests.`]
@@ -49,7 +55,9 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
 
   return `${[
     `# Security test summary: ${text(provenance.project)}`,
-    `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with outcome checks.** ` +
+    (isKnown
+      ? `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with outcome checks.** `
+      : `**${plural(metrics.security, 'security test')} found. Their results are unknown.** `) +
       `Open findings: ${PRIORITIES.map((level) => `${open.filter(({ priority }) => priority === level).length} ${level}`).join(', ')}.`,
     ...caveats.map((caveat) => `> **Incomplete:** ${text(caveat)}`),
     [
@@ -68,29 +76,44 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
         ['Placebo tests (interaction score ≥ 0.8)', metrics.placebos],
         ['Overrides in force', metrics.overridesInForce],
         ['Drift findings (tag and verdict disagree)', metrics.drift],
-        ['Security tests passed', metrics.withStatus('passed')],
-        ['Security tests passed after a retry', metrics.withStatus('flaky')],
-        ['Security tests failed', metrics.withStatus('failed')],
+        ['Security tests passed', ifKnown(metrics.withStatus('passed'))],
+        ['Security tests passed after a retry', ifKnown(metrics.withStatus('flaky'))],
+        ['Security tests failed', ifKnown(metrics.withStatus('failed'))],
         ['Security tests skipped or todo', metrics.standings.skipped],
-        ['Security tests not run', metrics.withStatus('not-run')],
+        ['Security tests not run', ifKnown(metrics.withStatus('not-run'))],
         ['Security tests with an unknown result', metrics.withStatus('unknown')],
       ],
     ),
     '## Taxonomy coverage',
     table(
-      ['Tag', 'Tests', ...STANDINGS.map((standing) => STANDING_NAMES[standing])],
+      ['Tag', 'Tests', ...shown.map((standing) => STANDING_NAMES[standing])],
       metrics.coverage
         .slice(0, MOST_ROWS)
         .map(({ category, total, standings }) => [
           text(category),
           total,
-          ...STANDINGS.map((standing) => standings[standing]),
+          ...shown.map((standing) => standings[standing]),
         ]),
     ),
     `Without any test: ${uncovered.slice(0, MOST_ROWS).join(', ') || 'none'}.`,
     '## Open findings',
     urgent.length > 0 ? findingsTable(urgent) : 'None of critical or high priority.',
     ...(accepted.length > 0 ? ['## Accepted risks', findingsTable(accepted)] : []),
+    '## Scope',
+    scopeFacts(atlas)
+      .map(([term, value]) => `- ${text(term)}: ${text(value)}`)
+      .join('\n'),
+    ...(inputs.length > 0
+      ? [
+          table(
+            ['Input', 'File', 'SHA-256'],
+            inputs.slice(0, MOST_ROWS).map(({ role, file, sha256 }) => [role, text(file), text(sha256)]),
+          ),
+        ]
+      : []),
+    ...(inputs.length > MOST_ROWS
+      ? [`${inputs.length - MOST_ROWS} more inputs are in the HTML and JSON reports.`]
+      : []),
     '## Artefacts',
     table(
       ['File', 'SHA-256'],

@@ -3,6 +3,7 @@ import { categoriesOf, driftOf, isPlacebo, isProven, isSecurity, verdictOf } fro
 import { statusOf, type Status } from '../model/results.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
+import { hasResults } from './scope.ts';
 
 /** What a security test is worth as evidence. Every test has exactly one. */
 export const STANDINGS = ['proven', 'weak', 'failed', 'skipped', 'unknown'] as const;
@@ -28,6 +29,11 @@ const BY_STATUS: Record<Status, Standing> = {
 
 export function standingOf(entry: Entry): Standing {
   return isProven(entry) ? 'proven' : BY_STATUS[statusOf(entry)];
+}
+
+/** Without results, a count of passed or failed tests would be a claim. */
+export function standingsShown(atlas: Atlas): readonly Standing[] {
+  return hasResults(atlas) ? STANDINGS : ['skipped', 'unknown'];
 }
 
 export interface Coverage {

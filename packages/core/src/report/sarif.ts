@@ -1,6 +1,7 @@
 import type { Options } from '../config/schema.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { isSecurity, nameOf, verdictOf } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
+import { isSecurity, verdictOf } from '../model/entry.ts';
 import { type Finding, isListing, type Priority } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import type { RuleText } from '../rules/rule.ts';

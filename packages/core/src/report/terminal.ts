@@ -4,15 +4,19 @@ import { ruleOf } from '../rules/index.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { metricsOf } from './metrics.ts';
 import { overrideSnippet } from './override-snippet.ts';
+import { hasResults, scopeWarnings } from './scope.ts';
 
 const MOST_IN_SUMMARY = 5;
 const MOST_IN_GATE = 10;
 const MOST_SOURCE_LINES = 25;
 
-const placeOf = ({ file, line }: Finding): string => oneLine(`${file}:${line}`);
+/** Spells a project path so that it opens from where the user stands. */
+type ShowPath = (path: string) => string;
+
+const placeOf = ({ file, line }: Finding, show: ShowPath): string => oneLine(`${show(file)}:${line}`);
 
 /** The few lines that end a run. */
-export function renderSummary(atlas: Atlas, folder: string): string {
+export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): string {
   const { tests, security, unclassified, standings } = metricsOf(atlas);
   const open = atlas.findings.filter(needsAttention);
   const accepted = atlas.findings.filter((finding) => finding.accepted).length;
@@ -23,6 +27,9 @@ export function renderSummary(atlas: Atlas, folder: string): string {
     [standings.unknown, 'not run or unknown'],
   ];
   const rest = counts.filter(([count]) => count > 0).map(([count, what]) => `, ${count} ${what}`);
+  const results = hasResults(atlas)
+    ? `${standings.proven} passed with outcome checks${rest.join('')}`
+    : `results unknown${standings.skipped > 0 ? `, ${standings.skipped} skipped` : ''}`;
   const notes = [
     open.length > MOST_IN_SUMMARY && plural(open.length - MOST_IN_SUMMARY, 'more finding'),
     unclassified > 0 && `${unclassified} unclassified`,
@@ -30,31 +37,35 @@ export function renderSummary(atlas: Atlas, folder: string): string {
     accepted > 0 && plural(accepted, 'accepted risk'),
   ].filter(Boolean);
   return [
-    `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${standings.proven} passed with outcome checks${rest.join('')}`,
-    ...atlas.provenance.caveats.map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
+    `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${results}`,
+    ...[...atlas.provenance.caveats, ...scopeWarnings(atlas)].map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
     ...open
       .slice(0, MOST_IN_SUMMARY)
       .map(
         (finding) =>
-          `  ${finding.priority.padEnd(8)}  ${placeOf(finding)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
+          `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
       ),
     ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
-    `Reports: ${oneLine(folder)}/methodatlas.{html,csv,sarif,json,md,sha256}`,
+    `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256)`,
   ].join('\n');
 }
 
-export function renderGateFailure(atlas: Atlas, failures: Finding[]): string {
+export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowPath): string {
   const entries = new Map(atlas.entries.map((entry) => [entry.test.id, entry]));
   const hasBaseline = atlas.regressions !== undefined;
   const blocks = failures.slice(0, MOST_IN_GATE).map((finding) => {
     const entry = entries.get(finding.testId ?? '');
+    const renewable = atlas.regressions?.find(
+      ({ name, file }) => file === finding.file && finding.message.startsWith(`${name} `),
+    );
     const acceptance =
       entry && overrideSnippet(entry.test, [`accept: [${finding.rule}]`, 'note: why this is acceptable']);
     return [
       `${finding.rule} (${finding.priority}): ${finding.message}`,
-      `  --> ${placeOf(finding)}`,
+      `  --> ${placeOf(finding, show)}`,
       ...(entry ? annotatedSource(entry, finding) : []),
       `  To fix: ${ruleOf(finding.rule).remedy}`,
+      ...(renewable ? [`  If the change is meant: methodatlas baseline -update ${renewable.testId}`] : []),
       ...(acceptance
         ? [
             '  To accept, add this under "overrides:" in the override file (.methodatlas-overrides.yaml):',
@@ -67,7 +78,9 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[]): string {
     `\nMethodAtlas gate failed: ${plural(failures.length, hasBaseline ? 'new finding' : 'finding')}.`,
     ...blocks,
     ...(failures.length > MOST_IN_GATE ? [`${failures.length - MOST_IN_GATE} more are not shown.`] : []),
-    `To accept all of today's findings, keep a report's methodatlas.json as the ${hasBaseline ? 'new baseline' : 'baseline (-baseline FILE)'}.`,
+    hasBaseline
+      ? 'To accept all of today\'s findings, run "methodatlas baseline -update".'
+      : 'To accept all of today\'s findings, run "methodatlas baseline", and give its file to -baseline.',
   ].join('\n\n');
 }
 

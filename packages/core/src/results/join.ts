@@ -1,18 +1,31 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { posix } from 'node:path';
 import type { Diagnostic } from '../model/atlas.ts';
-import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
+import type { DiscoveredTest } from '../model/facts.ts';
+import type { Resolver } from '../model/reference.ts';
 import type { Execution, RunOutcome, TitledResult } from '../model/results.ts';
-import { memoize } from '../support/collections.ts';
-import { joinNamed } from '../languages/shared/method-finder.ts';
-import { joinTitled } from '../languages/javascript/run-finder.ts';
+import { groupBy } from '../support/collections.ts';
+import { plural, shorten } from '../support/text.ts';
 import { Ledger } from './ledger.ts';
-import type { ReadResults } from './read.ts';
+import type { ReadResults, ResultsFile } from './read.ts';
+import { recordFile, recordRun } from './record.ts';
 
 export interface RunResults {
-  /** From a JS runner, with files as project paths. */
+  /** From inside a run, with files as project paths. */
   titled?: TitledResult[];
   named?: ReadResults;
+  /** Files that failed outside their tests, with the first line of the error. */
+  problems?: { file: string; message: string }[];
+  /** What the user told the runner to leave out. */
+  filters?: string[];
+  /** Why all of the results files are of other code, if the build knows that they are. */
+  staleBecause?: string;
+}
+
+export interface JoinContext {
+  resolver: Resolver;
+  isShard: boolean;
+  /** Says why a file's results are of other code, if they are. */
+  whyStale(file: ResultsFile): string | undefined;
 }
 
 export interface Joined {
@@ -22,47 +35,71 @@ export interface Joined {
   diagnostics: Diagnostic[];
 }
 
-/** File systems and archives round times to as much as this. */
-const CLOCK_SLACK_MS = 2000;
-
-export function joinResults(
-  root: string,
-  tests: readonly DiscoveredTest[],
-  files: readonly FileFacts[],
-  { titled, named }: RunResults,
-): Joined {
+export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, context: JoinContext): Joined {
+  const { titled, named, problems = [], filters = [] } = run;
   const ledger = new Ledger();
-  if (titled) joinTitled(tests, titled, ledger);
-  if (named) joinNamed(tests, files, named.results, ledger);
-
-  // While a results file is unusable, a test without a result may well have run.
-  const knowsAll = titled !== undefined || named?.diagnostics.length === 0;
-  const absent: RunOutcome = { kind: knowsAll ? 'not-run' : 'no-results' };
-  const outcomes = tests.map((test) => ledger.outcomeOf(test) ?? absent);
-  const diagnostics = named ? [...named.diagnostics, ...outdated(root, tests, outcomes, named.writtenAt)] : [];
-  return { outcomes, unmatched: ledger.unmatched, diagnostics };
-}
-
-function outdated(
-  root: string,
-  tests: readonly DiscoveredTest[],
-  outcomes: RunOutcome[],
-  writtenAt: Map<string, number>,
-): Diagnostic[] {
-  const changedAt = memoize((file: string) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  const diagnostics = new Map<string, Diagnostic>();
-  tests.forEach(({ test: { file } }, index) => {
-    const outcome = outcomes[index];
-    if (outcome?.kind !== 'matched') return;
-    const old = outcome.executions.find(
-      (execution) => (writtenAt.get(execution.file) ?? Infinity) + CLOCK_SLACK_MS < changedAt(file),
-    );
-    if (old)
-      diagnostics.set(file, {
+  const filtered = recordRun(ledger, context.resolver, titled ?? []);
+  const byCause = groupBy(named?.files ?? [], (file) => run.staleBecause ?? context.whyStale(file));
+  const fresh = byCause.get(undefined) ?? [];
+  byCause.delete(undefined);
+  const diagnostics = [
+    ...(named?.diagnostics ?? []),
+    ...fresh.flatMap((file) => [...recordFile(ledger, context.resolver, file), ...failuresOf(file)]),
+    ...problems.flatMap(({ file, message }): Diagnostic[] => [
+      {
         kind: 'results',
         file,
-        message: `The results in ${old.file} are older than this source, so they may be of other code. Run the tests again.`,
-      });
-  });
-  return [...diagnostics.values()];
+        message: `The file failed outside its tests, so their results may not tell all: ${message}`,
+      },
+      { kind: 'failure', file, message: `The file failed outside its tests: ${message}` },
+    ]),
+  ];
+
+  const outcomes = tests.map((test) => ledger.outcomeOf(test));
+  for (const [cause = '', files] of byCause) {
+    const old = new Ledger();
+    for (const file of files) recordFile(old, context.resolver, file);
+    // Folders keep earlier runs' files. Those do no harm where a later run has a result for every test.
+    const affected = tests.flatMap((test, at) => (!outcomes[at] && old.outcomeOf(test) ? at : []));
+    for (const at of affected) outcomes[at] = { kind: 'stale' };
+    if (affected.length > 0 || fresh.length === 0) diagnostics.push(...staleFindings(files, cause));
+  }
+
+  // While a results file is unusable or cut short, a test without a result may well have run.
+  const knowsAll =
+    titled !== undefined ||
+    (fresh.length > 0 && named?.diagnostics.length === 0 && !fresh.some((file) => file.isBrokenOff));
+  const ranFiles = new Set([...(titled ?? []), ...problems].map(({ file }) => file));
+  const absent = (test: DiscoveredTest): RunOutcome => {
+    if (!knowsAll) return { kind: 'no-results' };
+    const hasFileRun = ranFiles.has(test.test.file);
+    if (filters.length > 0 && (filtered.has(test) || !hasFileRun)) return { kind: 'not-run', leftOut: 'filter' };
+    return { kind: 'not-run', leftOut: context.isShard && !hasFileRun ? 'shard' : undefined };
+  };
+  return { outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)), unmatched: ledger.unmatched, diagnostics };
+}
+
+function failuresOf({ source: file, failures, isBrokenOff }: ResultsFile): Diagnostic[] {
+  const gap: Diagnostic = {
+    kind: 'results',
+    file,
+    message: 'The run was aborted, so tests without a result are unknown.',
+  };
+  return [
+    ...failures.map((text): Diagnostic => ({
+      kind: 'failure',
+      file,
+      message: shorten(text.split('\n')[0] ?? '', 400),
+    })),
+    ...(isBrokenOff ? [gap] : []),
+  ];
+}
+
+/** One for each folder, as a build may write a file for each class. */
+function staleFindings(files: readonly ResultsFile[], cause: string): Diagnostic[] {
+  return [...groupBy(files, ({ source }) => posix.dirname(source)).values()].map(([first, ...others]) => ({
+    kind: 'stale',
+    file: first?.source ?? '',
+    message: `The results in ${first?.source ?? ''}${others.length > 0 ? ` and ${plural(others.length, 'file')} beside it` : ''} ${cause}, so their tests are unknown. Run the tests again.`,
+  }));
 }

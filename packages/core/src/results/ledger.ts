@@ -1,42 +1,52 @@
 import type { DiscoveredTest } from '../model/facts.ts';
 import { compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
-import { append } from '../support/collections.ts';
+import { append, once } from '../support/collections.ts';
+
+type Tests = readonly DiscoveredTest[];
 
 /** Collects which execution belongs to which test, and what could not be settled. */
 export class Ledger {
   private readonly executions = new Map<DiscoveredTest, Execution[]>();
-  /** Tests to which an unsettled result may belong, and whether all such results passed. */
-  private readonly doubts = new Map<DiscoveredTest, boolean>();
+  /** Lists of tests to which an unsettled result may belong, and whether all such results passed. */
+  private readonly doubts = new Map<Tests, boolean>();
+  private readonly remoteDoubts = new Set<Tests>();
   private readonly unsettled: Execution[] = [];
 
   credit(test: DiscoveredTest, execution: Execution): void {
     append(this.executions, test, execution);
   }
 
-  /** Reports a result that belongs to one of `suspects`, or to no known test. */
-  doubt(execution: Execution, suspects: readonly DiscoveredTest[]): void {
-    this.unsettled.push(execution);
-    for (const test of suspects)
-      this.doubts.set(test, (this.doubts.get(test) ?? true) && execution.status === 'passed');
+  /** One of `suspects` has a further result. One of `remote` has, unless it has another. */
+  doubt(suspects: Tests, remote: Tests, isPass: boolean): void {
+    if (suspects.length > 0) this.doubts.set(suspects, (this.doubts.get(suspects) ?? true) && isPass);
+    if (remote.length > 0) this.remoteDoubts.add(remote);
   }
 
-  hasRun(test: DiscoveredTest): boolean {
-    return this.executions.has(test);
+  leaveUnmatched(execution: Execution): void {
+    this.unsettled.push(execution);
   }
 
   get unmatched(): Execution[] {
     return this.unsettled.toSorted(compareExecutions);
   }
 
-  /** Undefined when no result concerns the test. */
+  /** Undefined when no result concerns the test. Ask only once all is recorded. */
   outcomeOf(test: DiscoveredTest): RunOutcome | undefined {
     const executions = this.executions.get(test)?.sort(compareExecutions);
-    const onlyPassesInDoubt = this.doubts.get(test);
-    if (onlyPassesInDoubt === undefined) return executions && { kind: 'matched', executions };
+    const { suspected, remote } = this.inDoubt();
+    const onlyPassesInDoubt = suspected.get(test);
+    if (!executions) return onlyPassesInDoubt !== undefined || remote.has(test) ? { kind: 'ambiguous' } : undefined;
     // The doubt matters only if settling it could change the status.
-    const isCertain = executions?.some(
-      ({ status }) => status === 'failed' || (onlyPassesInDoubt && status === 'passed'),
-    );
-    return executions && isCertain ? { kind: 'matched', executions } : { kind: 'ambiguous' };
+    const isCertain = onlyPassesInDoubt !== false || executions.some(({ status }) => status === 'failed');
+    return isCertain ? { kind: 'matched', executions } : { kind: 'ambiguous' };
   }
+
+  private readonly inDoubt = once(() => {
+    const suspected = new Map<DiscoveredTest, boolean>();
+    for (const [tests, onlyPasses] of this.doubts)
+      for (const test of tests) suspected.set(test, (suspected.get(test) ?? true) && onlyPasses);
+    const remote = new Set<DiscoveredTest>();
+    for (const tests of this.remoteDoubts) for (const test of tests) remote.add(test);
+    return { suspected, remote };
+  });
 }

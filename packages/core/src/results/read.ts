@@ -1,22 +1,33 @@
-import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { statSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { Diagnostic } from '../model/atlas.ts';
-import type { ExecutionStatus, NamedResult } from '../model/results.ts';
+import type { Diagnostic, Input } from '../model/atlas.ts';
 import { unique } from '../support/collections.ts';
 import { describeError, UsageError } from '../support/errors.ts';
+import { hashFile } from '../support/files.ts';
 import { projectPath } from '../support/paths.ts';
-import { compareText } from '../support/text.ts';
-import { CLASS_LEVEL_NAME, junitReader } from './formats/junit.ts';
+import { compareText, NOT_UTF8, shorten } from '../support/text.ts';
+import { readGradleLog } from './formats/gradle.ts';
+import { junitReader } from './formats/junit.ts';
+import { nunitReader } from './formats/nunit.ts';
+import { openTestReader } from './formats/open-test.ts';
+import { testngReader } from './formats/testng.ts';
 import { trxReader } from './formats/trx.ts';
-import { readXml, type ResultsFile, type XmlReader } from './formats/xml.ts';
+import { type Content, readXml, type XmlReader } from './formats/xml.ts';
+import { xunitReader } from './formats/xunit.ts';
+
+export interface ResultsFile extends Content {
+  /** Its project path. */
+  source: string;
+  /** When it was last written, and when it came to this place. Absent if the build vouches for it. */
+  times?: { written: number; placed: number };
+}
 
 export interface ReadResults {
-  results: NamedResult[];
-  /** One for each file that could not be used. */
+  files: ResultsFile[];
+  /** One for each file that could not be used, wholly or in part. */
   diagnostics: Diagnostic[];
-  /** When each file was written, by project path. Gradle's are left out: it tracks staleness itself. */
-  writtenAt: Map<string, number>;
+  inputs: Input[];
 }
 
 /** Chooses, in a folder that several runs share, the TRX files of one of them. */
@@ -45,56 +56,52 @@ export function findResultFiles(patterns: readonly string[], cwd: string): strin
   return unique(files).sort(compareText);
 }
 
+const READERS = new Map([
+  ['testsuite', junitReader],
+  ['testsuites', junitReader],
+  ['TestRun', trxReader],
+  ['test-run', nunitReader],
+  ['test-results', nunitReader],
+  ['assemblies', xunitReader],
+  ['assembly', xunitReader],
+  ['testng-results', testngReader],
+  ['events', openTestReader],
+  ['execution', openTestReader],
+]);
+
+/** Runners leave these beside their results. */
+const COMPANION = /^(?:testng-failed|failsafe-summary.*)\.xml$/;
+
 function readerFor(root: string): XmlReader {
-  if (root === 'testsuite' || root === 'testsuites') return junitReader();
-  if (root === 'TestRun') return trxReader();
-  throw new Error(`it is neither JUnit XML nor TRX (its root element is <${root}>)`);
+  const reader = READERS.get(root);
+  if (!reader) throw new Error(`it is in no format for results that is known here (its root element is <${root}>)`);
+  return reader();
 }
 
-const GRADLE_STATUS: Record<string, ExecutionStatus> = { SUCCESS: 'passed', SKIPPED: 'skipped' };
-
-/** What the Gradle script's listener writes, one result a line. */
-function readGradleLog(path: string): ResultsFile {
-  const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
-  return {
-    results: lines.map((line) => {
-      const { className, name, result } = JSON.parse(line) as Record<'className' | 'name' | 'result', string>;
-      return {
-        className,
-        name,
-        isMethodName: true,
-        isWholeClass: CLASS_LEVEL_NAME.test(name),
-        status: GRADLE_STATUS[result] ?? 'failed',
-      };
-    }),
-  };
-}
-
-export async function readResults(root: string, files: readonly string[], filter?: TrxFilter): Promise<ReadResults> {
-  const read: ReadResults = { results: [], diagnostics: [], writtenAt: new Map() };
-  for (const path of files) {
+export async function readResults(root: string, paths: readonly string[], filter?: TrxFilter): Promise<ReadResults> {
+  const read: ReadResults = { files: [], diagnostics: [], inputs: [] };
+  const isWanted = (assembly: string): boolean =>
+    resolve(assembly).toLowerCase() === resolve(filter?.assembly ?? '').toLowerCase();
+  for (const path of paths.filter((each) => paths.length === 1 || !COMPANION.test(basename(each)))) {
     const source = projectPath(root, path);
-    const isGradleLog = path.endsWith('.jsonl');
+    const warn = (message: string): void => void read.diagnostics.push({ kind: 'results', file: source, message });
     try {
-      const { mtimeMs } = statSync(path);
-      if (filter && (mtimeMs < filter.since || !path.endsWith('.trx'))) continue;
-      const { results, assemblies } = isGradleLog ? readGradleLog(path) : await readXml(path, readerFor);
-      if (
-        filter &&
-        !assemblies?.some((assembly) => resolve(assembly).toLowerCase() === resolve(filter.assembly).toLowerCase())
-      )
-        continue;
-      for (const result of results) read.results.push({ ...result, source });
-      if (!isGradleLog) read.writtenAt.set(source, mtimeMs);
+      const { mtimeMs: written, ctimeMs: placed } = statSync(path);
+      if (filter && (written < filter.since || !path.endsWith('.trx'))) continue;
+      const content = path.endsWith('.jsonl') ? readGradleLog(path) : await readXml(path, readerFor);
+      // A run that broke off before its first test names no assembly.
+      const isEmptyWreck = content.isBrokenOff === true && content.assemblies?.length === 0;
+      if (filter && !content.assemblies?.some(isWanted) && !isEmptyWreck) continue;
+      const isVouchedFor = filter !== undefined || content.format === 'gradle';
+      read.files.push({ ...content, source, times: isVouchedFor ? undefined : { written, placed } });
+      read.inputs.push({ role: 'results', file: source, sha256: await hashFile(path) });
+      const damaged = content.results.find(({ className, name }) => `${className}${name}`.includes('\ufffd'));
+      if (damaged) warn(`The name "${shorten(damaged.name, 100)}" ${NOT_UTF8}. Have the runner write UTF-8.`);
     } catch (error) {
       // None of it is used: the part that is lost may hold a failure of a test that passed earlier.
-      read.diagnostics.push({
-        kind: 'results',
-        file: source,
-        message: `The results file is not used: ${describeError(error)}.`,
-      });
+      warn(`The results file is not used: ${describeError(error)}.`);
     }
   }
-  if (filter && read.writtenAt.size === 0) throw new UsageError('The test run left no TRX file in the results folder.');
+  if (filter && read.files.length === 0) throw new UsageError('The test run left no TRX file in the results folder.');
   return read;
 }

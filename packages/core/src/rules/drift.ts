@@ -1,4 +1,5 @@
-import { driftOf, hasSecurityTag, nameOf } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
+import { driftOf, hasSecurityTag } from '../model/entry.ts';
 import { about, type Rule } from './rule.ts';
 
 export const drift: Rule = {

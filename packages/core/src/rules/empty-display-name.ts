@@ -1,4 +1,4 @@
-import { nameOf } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
 import { about, type Rule } from './rule.ts';
 
 export const emptyDisplayName: Rule = {

@@ -1,5 +1,5 @@
-import { nameOf } from '../model/entry.ts';
-import { statusOf } from '../model/results.ts';
+import { nameOf } from '../languages/index.ts';
+import { countOf, statusOf } from '../model/results.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 
 export const failed: Rule = {
@@ -17,7 +17,7 @@ export const failed: Rule = {
         const failures = executions.filter(({ status }) => status === 'failed');
         const which =
           executions.length > 1
-            ? ` in ${failures.length} of ${executions.length} executions, such as ${failures[0]?.name ?? ''}`
+            ? ` in ${failures.length} of ${countOf(executions)} executions, such as ${failures[0]?.name ?? ''}`
             : '';
         return about(entry, failed.id, `${nameOf(entry.test)} failed${which}.`);
       }),

@@ -4,15 +4,19 @@ import { compareText, oneLine, sha256 } from '../support/text.ts';
 import { drift } from './drift.ts';
 import { emptyDisplayName } from './empty-display-name.ts';
 import { failed } from './failed.ts';
+import { failedRun } from './failed-run.ts';
 import { incomplete } from './incomplete.ts';
 import { lowConfidence } from './low-confidence.ts';
+import { narrowed } from './narrowed.ts';
 import { noChecks } from './no-checks.ts';
+import { notRun } from './not-run.ts';
 import { placebo } from './placebo.ts';
 import { removed } from './removed.ts';
 import type { Rule } from './rule.ts';
 import { securityTest } from './security-test.ts';
 import { skipped } from './skipped.ts';
 import { staleOverride } from './stale-override.ts';
+import { staleResults } from './stale-results.ts';
 import { weakened } from './weakened.ts';
 
 /** Within a priority, findings come in this order. */
@@ -21,6 +25,10 @@ export const RULES: Rule[] = [
   placebo,
   removed,
   weakened,
+  notRun,
+  narrowed,
+  failedRun,
+  staleResults,
   noChecks,
   skipped,
   incomplete,

@@ -1,4 +1,4 @@
-import { nameOf } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
 import { statusOf } from '../model/results.ts';
 import { countChecks } from '../model/test-case.ts';
 import { about, type Rule, securityTests } from './rule.ts';

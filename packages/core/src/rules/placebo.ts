@@ -1,4 +1,5 @@
-import { decimal, isPlacebo, nameOf, scoreOf, type SecurityEntry } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
+import { decimal, isPlacebo, scoreOf, type SecurityEntry } from '../model/entry.ts';
 import { countChecks, countedScore } from '../model/test-case.ts';
 import { plural } from '../support/text.ts';
 import { about, type Rule, securityTests } from './rule.ts';

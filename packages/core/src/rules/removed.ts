@@ -1,4 +1,4 @@
-import type { Rule } from './rule.ts';
+import { aboutRegressions, type Rule } from './rule.ts';
 
 export const removed: Rule = {
   id: 'security-test/removed',
@@ -7,14 +7,5 @@ export const removed: Rule = {
   title: 'Removed security test',
   meaning: 'A security test of the baseline is gone, and was not renamed or moved.',
   remedy: 'Restore the test. If the control is gone too, renew the baseline.',
-  find: ({ regressions = [] }) =>
-    regressions
-      .filter(({ kind }) => kind === 'removed')
-      .map(({ file, line, testId, name, accepted }) => ({
-        file,
-        line,
-        identity: testId,
-        accepted,
-        message: `${name} was a security test in the baseline, and is gone.`,
-      })),
+  find: (evidence) => aboutRegressions(evidence, 'removed', () => 'was a security test in the baseline, and is gone'),
 };

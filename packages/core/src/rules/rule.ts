@@ -1,4 +1,4 @@
-import type { Entry, Evidence } from '../model/atlas.ts';
+import type { Diagnostic, Entry, Evidence, Regression } from '../model/atlas.ts';
 import { isSecurity, type SecurityEntry } from '../model/entry.ts';
 import { type Finding, namesRule } from '../model/finding.ts';
 
@@ -36,4 +36,31 @@ export function about({ test, accepted }: Entry, rule: string, message: string, 
 
 export function securityTests({ entries }: Evidence): SecurityEntry[] {
   return entries.filter(isSecurity);
+}
+
+export function aboutDiagnostics({ diagnostics }: Evidence, ...kinds: Diagnostic['kind'][]): Draft[] {
+  return diagnostics
+    .filter(({ kind }) => kinds.includes(kind))
+    .map(({ file, line = 1, message }) => ({ file, line, message, identity: `${file}\n${message}` }));
+}
+
+/** `say` finishes the sentence that starts with the test's name. */
+export function aboutRegressions(
+  { regressions = [] }: Evidence,
+  kind: Regression['kind'],
+  say: (detail: string) => string,
+): Draft[] {
+  return regressions
+    .filter((regression) => regression.kind === kind)
+    .map(({ file, line, testId, name, detail = '', accepted }) => {
+      const isListed = kind !== 'removed' && kind !== 'narrowed';
+      return {
+        file,
+        line,
+        testId: isListed ? testId : undefined,
+        identity: testId,
+        accepted,
+        message: `${name} ${say(detail)}.`,
+      };
+    });
 }

@@ -1,4 +1,5 @@
-import { categoriesOf, decimal, nameOf, scoreOf } from '../model/entry.ts';
+import { nameOf } from '../languages/index.ts';
+import { categoriesOf, decimal, scoreOf } from '../model/entry.ts';
 import { statusOf } from '../model/results.ts';
 import { disagreement } from './placebo.ts';
 import { about, type Rule, securityTests } from './rule.ts';

@@ -1,13 +1,24 @@
-import { nameOf } from '../model/entry.ts';
-import { statusOf } from '../model/results.ts';
+import { nameOf } from '../languages/index.ts';
+import type { Entry } from '../model/atlas.ts';
+import { countingExecutions, countOf, statusOf } from '../model/results.ts';
 import { about, type Rule, securityTests } from './rule.ts';
+
+function howSkipped({ outcome }: Entry): string {
+  const executions = outcome.kind === 'matched' ? countingExecutions(outcome.executions) : [];
+  const skips = executions.filter(({ status }) => status === 'skipped');
+  if (skips.some(({ wasExpectedToFail }) => wasExpectedToFail))
+    return 'expected to fail, so its pass shows that its checks do not hold';
+  if (skips.length === executions.length) return 'skipped';
+  return `skipped in ${skips.length} of ${countOf(executions)} executions, such as ${skips[0]?.name ?? ''}`;
+}
 
 export const skipped: Rule = {
   id: 'security-test/skipped',
   level: 'warning',
   priority: 'high',
   title: 'Skipped security test',
-  meaning: 'The test is switched off or not written yet, so it verifies nothing.',
+  meaning:
+    'The test, or some of its cases, is switched off, expected to fail or not written yet, and verifies nothing there.',
   remedy: 'Switch the test on, or write it.',
   find: (evidence) =>
     securityTests(evidence).flatMap((entry) => {
@@ -16,7 +27,7 @@ export const skipped: Rule = {
       return about(
         entry,
         skipped.id,
-        `${nameOf(entry.test)} is ${status === 'todo' ? 'still to be written' : 'skipped'}.`,
+        `${nameOf(entry.test)} is ${status === 'todo' ? 'still to be written' : howSkipped(entry)}.`,
       );
     }),
 };

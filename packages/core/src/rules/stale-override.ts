@@ -1,4 +1,5 @@
 import type { OverrideUse } from '../model/atlas.ts';
+import { NOT_UTF8 } from '../support/text.ts';
 import type { Rule } from './rule.ts';
 
 const CAUSES: Partial<Record<OverrideUse['state'], string>> = {
@@ -16,7 +17,8 @@ export const staleOverride: Rule = {
   remedy: 'Review the test again, then update or delete the entry in the override file.',
   find: ({ overrides }) =>
     overrides.flatMap(({ file, line, target, state }) => {
-      const cause = CAUSES[state];
+      const damage = state === 'unmatched' && target.includes('\ufffd') && `its name ${NOT_UTF8}`;
+      const cause = damage || CAUSES[state];
       return cause
         ? {
             file,

@@ -1,53 +1,34 @@
-import type { Entry, Evidence, OverrideUse, Provenance } from '../model/atlas.ts';
+import type { Diagnostic, Entry, Evidence, OverrideUse, Provenance, Scope } from '../model/atlas.ts';
+import { ORIGINS } from '../model/classification.ts';
 import { compareExecutions, type RunOutcome } from '../model/results.ts';
 import { groupBy, unique } from '../support/collections.ts';
-import { compareText, plural } from '../support/text.ts';
+import { compareText } from '../support/text.ts';
+import { gapsBetween, missingShards, staleParts } from './gaps.ts';
 
 const sorted = (values: Iterable<string>): string[] => unique(values).sort(compareText);
 const byJson = (a: unknown, b: unknown): number => compareText(JSON.stringify(a), JSON.stringify(b));
 
-/** Why the parts do not add up to one run. */
-export function gapsBetween(parts: readonly Evidence[]): string[] {
-  const gaps: string[] = [];
-  const sharded = parts.flatMap(({ provenance: { shard, paths } }) =>
-    shard ? [{ ...shard, paths: paths.join(', ') }] : [],
-  );
-  for (const shards of groupBy(sharded, ({ count, paths }) => `${count} ${paths}`).values()) {
-    const { count = 0, paths = '.' } = shards[0] ?? {};
-    for (let index = 1; index <= count; index++)
-      if (!shards.some((shard) => shard.index === index))
-        gaps.push(`Shard ${index} of ${count}${paths === '.' ? '' : ` for ${paths}`} is missing.`);
-  }
-  const revisions = sorted(parts.map(({ provenance }) => provenance.revision ?? 'none'));
+const distinct = <T>(values: T[]): T[] => [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+
+/** What one run would have given, whatever the order of the parts. `current` is the code that stands here. */
+export function mergeEvidence(
+  given: readonly Evidence[],
+  toolVersion: string,
+  current: Parameters<typeof staleParts>[1] = {},
+): Evidence {
+  const stale = staleParts(given, current);
+  const parts = given.map((part) => (stale.has(part) ? withoutResults(part) : part));
+  const hasAllShards = missingShards(parts).length === 0;
   const versions = groupBy(
-    parts.flatMap(({ entries }) => entries),
+    parts.flatMap((part) => part.entries),
     ({ test }) => test.id,
   );
-  const changed = [...versions.values()].filter(
-    (entries) => unique(entries.map(({ test }) => test.testHash)).length > 1,
-  );
-  if (revisions.length > 1) gaps.push(`The parts come from different revisions: ${revisions.join(', ')}.`);
-  else if (changed.length > 0)
-    gaps.push(
-      `The parts come from different revisions: they disagree on the source of ${plural(changed.length, 'test')}.`,
-    );
-  return gaps.sort(compareText);
-}
-
-/** What one run would have given, whatever the order of the parts. */
-export function mergeEvidence(parts: readonly Evidence[], toolVersion: string): Evidence {
-  const entries = [
-    ...groupBy(
-      parts.flatMap((part) => part.entries),
-      ({ test }) => test.id,
-    ).values(),
-  ].flatMap(mergeEntries);
-  const diagnostics = new Map(
-    parts.flatMap((part) => part.diagnostics).map((diagnostic) => [JSON.stringify(diagnostic), diagnostic]),
-  );
+  const entries = [...versions.values()].map((same) => mergeEntries(same, hasAllShards));
+  const diagnostics = distinct(parts.flatMap((part) => part.diagnostics));
   return {
-    formatVersion: 1,
+    formatVersion: 2,
     provenance: mergeProvenance(parts, toolVersion),
+    scope: mergeScopes(parts.map(({ scope }) => scope)),
     files: sorted(parts.flatMap(({ files }) => files)),
     entries: entries.sort(
       ({ test: a }, { test: b }) =>
@@ -57,20 +38,61 @@ export function mergeEvidence(parts: readonly Evidence[], toolVersion: string): 
         compareText(a.id, b.id),
     ),
     unmatched: parts.flatMap(({ unmatched }) => unmatched).sort(compareExecutions),
-    diagnostics: [...diagnostics.values()].sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
+    diagnostics: diagnostics.sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
     overrides: mergeOverrides(parts.flatMap(({ overrides }) => overrides)),
+  };
+}
+
+function withoutResults(part: Evidence): Evidence {
+  const { shard, paths, timestamp } = part.provenance;
+  const name = shard ? `shard ${shard.index} of ${shard.count}` : `the report of ${paths.join(', ')}`;
+  const message = `The results of ${name} (${timestamp}) are of other code than the rest, so their tests are unknown. Run that part again.`;
+  const hasResults = part.entries.some(({ outcome }) => outcome.kind === 'matched');
+  const notice: Diagnostic[] = hasResults ? [{ kind: 'stale', file: paths[0] ?? '.', message }] : [];
+  return {
+    ...part,
+    entries: part.entries.map((entry) =>
+      entry.outcome.kind === 'matched' ? { ...entry, outcome: { kind: 'stale' } } : entry,
+    ),
+    unmatched: [],
+    diagnostics: [...part.diagnostics, ...notice],
+  };
+}
+
+function mergeScopes(scopes: Scope[]): Scope {
+  const all = (list: 'runs' | 'exclude' | 'filters' | 'nestedWorkTrees' | 'ciRuns'): string[] =>
+    sorted(scopes.flatMap((scope) => scope[list]));
+  const unread = groupBy(
+    scopes.flatMap((scope) => scope.unread),
+    ({ language }) => language,
+  );
+  // Shards leave out the same files, and modules each their own.
+  const excluded = distinct(scopes.map(({ runs, exclude, excludedFiles }) => ({ runs, exclude, excludedFiles })));
+  return {
+    runs: all('runs'),
+    exclude: all('exclude'),
+    excludedFiles: excluded.reduce((total, { excludedFiles }) => total + excludedFiles, 0),
+    filters: all('filters'),
+    unread: [...unread]
+      .map(([language, lists]) => ({ language, files: sorted(lists.flatMap(({ files }) => files)) }))
+      .sort(byJson),
+    nestedWorkTrees: all('nestedWorkTrees'),
+    ciRuns: all('ciRuns'),
+    inputs: distinct(scopes.flatMap(({ inputs }) => inputs)).sort(byJson),
   };
 }
 
 function mergeProvenance(parts: readonly Evidence[], toolVersion: string): Provenance {
   const all = parts.map(({ provenance }) => provenance).sort(byJson);
   const revisions = sorted(all.flatMap(({ revision }) => revision ?? []));
+  const changes = sorted(all.flatMap((each) => each.changes ?? []));
   return {
     toolVersion,
     timestamp: sorted(all.map(({ timestamp }) => timestamp)).at(-1) ?? '',
     project: all[0]?.project ?? '',
     revision: revisions.length > 0 ? revisions.join(', ') : undefined,
     dirty: all.some(({ dirty }) => dirty !== undefined) ? all.some(({ dirty }) => dirty) : undefined,
+    changes: changes.length > 0 ? changes.join(', ') : undefined,
     taxonomy: sorted(all.map(({ taxonomy }) => taxonomy)).join(', '),
     categories: unique(all.flatMap(({ categories }) => categories)),
     paths: sorted(all.flatMap(({ paths }) => paths)),
@@ -78,18 +100,27 @@ function mergeProvenance(parts: readonly Evidence[], toolVersion: string): Prove
   };
 }
 
-/** A person's word beats a model's, which beats the built-in classifier's, which beats none. */
-function authority({ classification }: Entry): number {
-  if (classification.kind === 'unclassified') return 0;
-  return classification.by === 'override' ? 3 : classification.by.startsWith('builtin@') ? 1 : 2;
+const authority = ({ classification }: Entry): number =>
+  classification.kind === 'unclassified' ? -1 : ORIGINS.indexOf(classification.origin);
+
+/** It names every field, so that the compiler asks how a new kind of evidence is merged. */
+function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
+  const isStale = ({ outcome }: Entry): number => Number(outcome.kind === 'stale');
+  const order = (a: Entry, b: Entry): number => authority(b) - authority(a) || isStale(a) - isStale(b) || byJson(a, b);
+  const { test, classification, source } = versions.reduce((first, other) => (order(other, first) < 0 ? other : first));
+  const union = (list: 'runs' | 'accepted'): string[] | undefined =>
+    versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
+  const outcome = mergeOutcomes(
+    versions.map((entry) => entry.outcome),
+    hasAllShards,
+  );
+  return { test, classification, outcome, runs: union('runs'), accepted: union('accepted'), source } satisfies Record<
+    keyof Entry,
+    unknown
+  >;
 }
 
-function mergeEntries(versions: Entry[]): Entry[] {
-  const [best] = versions.sort((a, b) => authority(b) - authority(a) || byJson(a, b));
-  return best ? [{ ...best, outcome: mergeOutcomes(versions.map(({ outcome }) => outcome)) }] : [];
-}
-
-function mergeOutcomes(outcomes: RunOutcome[]): RunOutcome {
+function mergeOutcomes(outcomes: RunOutcome[], hasAllShards: boolean): RunOutcome {
   const executions = outcomes
     .flatMap((outcome) => (outcome.kind === 'matched' ? outcome.executions : []))
     .sort(compareExecutions);
@@ -97,7 +128,12 @@ function mergeOutcomes(outcomes: RunOutcome[]): RunOutcome {
   // A pass in one part does not settle what is unknown in another; a failure does.
   if (has('ambiguous') && !executions.some(({ status }) => status === 'failed')) return { kind: 'ambiguous' };
   if (executions.length > 0) return { kind: 'matched', executions };
-  return { kind: has('no-results') ? 'no-results' : 'not-run' };
+  if (has('stale')) return { kind: 'stale' };
+  const causes = outcomes.flatMap((outcome) => (outcome.kind === 'not-run' ? [outcome.leftOut] : []));
+  if (has('no-results')) return { kind: 'no-results' };
+  // All the shards together are meant to include every test.
+  const leftOut = causes.includes('filter') ? 'filter' : hasAllShards ? undefined : 'shard';
+  return { kind: 'not-run', leftOut: causes.includes(undefined) ? undefined : leftOut };
 }
 
 const MOST_TELLING: OverrideUse['state'][] = ['applied', 'expired', 'changed', 'unmatched', 'elsewhere'];

@@ -1,11 +1,10 @@
 import * as z from 'zod/mini';
 import type { Atlas } from '../model/atlas.ts';
+import { ORIGINS } from '../model/classification.ts';
 import { PRIORITIES } from '../model/finding.ts';
-import { UsageError } from '../support/errors.ts';
-import { readUserFile } from '../support/text.ts';
-import { isRecord } from '../support/validation.ts';
-
-const FORMAT_VERSION = 1;
+import { LANGUAGE_IDS } from '../model/test-case.ts';
+import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
+import { upgraded } from './upgrade.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -20,7 +19,7 @@ const execution = z.object({
 const testCase = z.object({
   ...place,
   id: text,
-  language: z.enum(['java', 'csharp', 'javascript']),
+  language: z.enum(LANGUAGE_IDS),
   sourceRoot: text,
   fqcn: text,
   method: text,
@@ -49,6 +48,7 @@ const classification = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('unclassified'), reason: z.optional(text) }),
   z.object({
     kind: z.enum(['security', 'not-security']),
+    origin: z.enum(ORIGINS),
     by: text,
     tags: texts,
     displayName: z.optional(text),
@@ -60,11 +60,11 @@ const classification = z.discriminatedUnion('kind', [
 
 const outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('matched'), executions: z.array(execution) }),
-  z.object({ kind: z.enum(['ambiguous', 'not-run', 'no-results']) }),
+  z.object({ kind: z.enum(['ambiguous', 'stale', 'not-run', 'no-results']) }),
 ]);
 
 const reportSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
+  formatVersion: z.literal(2),
   provenance: z.object({
     toolVersion: text,
     timestamp: text,
@@ -77,13 +77,41 @@ const reportSchema = z.object({
     shard: z.optional(z.object({ index: number, count: z.int().check(z.lte(9999)) })),
     caveats: texts,
   }),
+  scope: z.object({
+    runs: texts,
+    exclude: texts,
+    excludedFiles: number,
+    filters: texts,
+    unread: z.array(z.object({ language: text, files: texts })),
+    nestedWorkTrees: texts,
+    ciRuns: texts,
+    inputs: z.array(
+      z.object({
+        role: z.enum(['configuration', 'overrides', 'baseline', 'results', 'report']),
+        file: text,
+        sha256: text,
+      }),
+    ),
+  }),
   files: texts,
   entries: z.array(
-    z.object({ test: testCase, classification, outcome, accepted: z.optional(texts), source: z.optional(text) }),
+    z.object({
+      test: testCase,
+      classification,
+      outcome,
+      runs: z.optional(texts),
+      accepted: z.optional(texts),
+      source: z.optional(text),
+    }),
   ),
   unmatched: z.array(execution),
   diagnostics: z.array(
-    z.object({ kind: z.enum(['source', 'results']), file: text, line: z.optional(number), message: text }),
+    z.object({
+      kind: z.enum(['source', 'results', 'stale', 'failure']),
+      file: text,
+      line: z.optional(number),
+      message: text,
+    }),
   ),
   overrides: z.array(
     z.object({ ...place, target: text, state: z.enum(['applied', 'expired', 'changed', 'unmatched', 'elsewhere']) }),
@@ -98,26 +126,24 @@ const reportSchema = z.object({
       fingerprint: text,
     }),
   ),
+  gate: z.object({ failOn: texts, verdict: z.enum(['passed', 'failed', 'off']), failures: number }),
 }) satisfies z.ZodMiniType<Atlas>;
 
-/** Reads a `methodatlas.json`; `what` says in errors whether it is a baseline or a part to merge. */
-export function readStoredReport(path: string, what: string): Atlas {
-  const refuse = (cause: string): UsageError => new UsageError(`The ${what} ${path} ${cause}.`);
-  const json = readUserFile(path, what);
-  let stored: unknown;
-  try {
-    stored = JSON.parse(json);
-  } catch {
-    throw refuse('is damaged: it is not whole JSON');
-  }
-  if (!isRecord(stored) || typeof stored.formatVersion !== 'number')
-    throw refuse('is not a methodatlas.json, as "methodatlas report" and the integrations write it');
-  if (stored.formatVersion > FORMAT_VERSION)
-    throw refuse(
-      `has the newer format ${stored.formatVersion}; this release reads up to ${FORMAT_VERSION}. Upgrade MethodAtlas`,
-    );
-  const [issue] = reportSchema.safeParse(stored).error?.issues ?? [];
-  if (issue) throw refuse(`is damaged at ${issue.path.map(String).join('.')}`);
+const formatOneSchema = z.extend(z.omit(reportSchema, { scope: true, gate: true }), {
+  formatVersion: z.literal(1),
+  entries: z.array(z.object({ classification: z.object({ kind: text, by: z.optional(text) }) })),
+});
+
+export function reportIn(file: StoredFile): Atlas {
+  const isFormatOne = checkVersion(file, 2) === 1;
+  if (isFormatOne) checkStored(file, formatOneSchema);
   // The original is kept, with its order of keys and any that the schema does not name.
-  return stored as unknown as Atlas;
+  const atlas = upgraded(file.value as unknown as Atlas);
+  checkStored({ ...file, value: { ...atlas } }, reportSchema);
+  return atlas;
+}
+
+/** Reads a `methodatlas.json` of any release. */
+export function readStoredReport(path: string): Atlas {
+  return reportIn(openStored(path, 'report'));
 }

@@ -1,5 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { describeError, UsageError } from './errors.ts';
 
@@ -22,4 +31,11 @@ export function writeWhole(path: string, pieces: Iterable<string | Buffer> & obj
     if (existsSync(temporary)) rmSync(temporary);
     throw new UsageError(`Cannot write ${path}: ${describeError(error)}.`);
   }
+}
+
+/** SHA-256 of a file of any size. */
+export async function hashFile(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) hash.update(chunk);
+  return hash.digest('hex');
 }

@@ -1,41 +1,63 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { promisify } from 'node:util';
-import type { Provenance } from '../model/atlas.ts';
-import { UsageError } from './errors.ts';
 
-export function timestamp(): string {
-  const epoch = process.env.SOURCE_DATE_EPOCH;
-  if (epoch && !/^\d{1,11}$/.test(epoch))
-    throw new UsageError(`SOURCE_DATE_EPOCH must be a whole number of seconds, not "${epoch}".`);
-  return new Date(epoch ? Number(epoch) * 1000 : Date.now()).toISOString().replace(/\.\d+Z$/, 'Z');
+// A repository's own configuration can name programs for these.
+const SAFELY = [
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'log.showSignature=false',
+  '--no-optional-locks',
+  '--literal-pathspecs',
+];
+const maxBuffer = 2 ** 28;
+
+/** The records of a command that separates them by NUL. None if git is missing or refuses. */
+export function gitRecords(cwd: string, args: readonly string[]): string[] {
+  try {
+    return execFileSync('git', [...SAFELY, ...args], { cwd, maxBuffer, encoding: 'utf8', stdio: 'pipe' })
+      .split('\0')
+      .filter(Boolean);
+  } catch {
+    return [];
+  }
 }
 
-/** Says, given the files that the report rests on, which revision it is of. */
-export type Revision = (inputs: readonly string[]) => Pick<Provenance, 'revision' | 'dirty'>;
+export interface GitStatus {
+  revision: string;
+  /** Tracked files that differ from the revision. */
+  edited: string[];
+  untracked: string[];
+}
 
-export async function readRevision(root: string): Promise<Revision> {
-  // A repository's own configuration can name a program as its file monitor.
+/** Undefined without a commit. */
+export async function readStatus(cwd: string): Promise<GitStatus | undefined> {
+  const args = [...SAFELY, 'status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '-z', '-uall'];
+  const { stdout } = await promisify(execFile)('git', args, { cwd, maxBuffer }).catch(() => ({ stdout: '' }));
+  const captured = (pattern: RegExp): string[] =>
+    stdout.split('\0').flatMap((record) => pattern.exec(record)?.[1] ?? []);
+  const [revision] = captured(/^# branch\.oid ([\da-f]+)$/);
+  if (!revision) return undefined;
+  return { revision, edited: captured(/^(?:1(?: \S+){7}|u(?: \S+){9}) ([^]+)$/), untracked: captured(/^\? ([^]+)$/) };
+}
+
+/** When each file was last committed, for those that were after `since`. In milliseconds. */
+export function commitTimes(cwd: string, since: number): Map<string, number> {
   const args = [
-    '-c',
-    'core.fsmonitor=false',
-    '--no-optional-locks',
-    'status',
-    '--porcelain=v2',
-    '--branch',
-    '--no-ahead-behind',
-    '--no-renames',
+    'log',
     '-z',
-    '-uall',
+    '-m',
+    '--first-parent',
+    '--no-renames',
+    '--name-only',
+    '--format=/%ct',
+    `--max-age=${Math.floor(since / 1000)}`,
   ];
-  let records: string[];
-  try {
-    records = (await promisify(execFile)('git', args, { cwd: root, maxBuffer: 2 ** 28 })).stdout.split('\0');
-  } catch {
-    return () => ({});
+  const times = new Map<string, number>();
+  let time = 0;
+  for (const record of gitRecords(cwd, args).map((each) => each.replace(/^\n/, ''))) {
+    if (record.startsWith('/')) time = Number(record.slice(1)) * 1000;
+    else if (!times.has(record)) times.set(record, time);
   }
-  const revision = records.map((record) => /^# branch\.oid ([\da-f]+)$/.exec(record)?.[1]).find(Boolean);
-  const untracked = new Set(records.filter((record) => record.startsWith('? ')).map((record) => record.slice(2)));
-  const isEdited = records.some((record) => /^[12u] /.test(record));
-  // Other untracked files, such as the last run's reports, change nothing that was read.
-  return (inputs) => (revision ? { revision, dirty: isEdited || inputs.some((file) => untracked.has(file)) } : {});
+  return times;
 }

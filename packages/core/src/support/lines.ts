@@ -1,9 +1,10 @@
-/** Turns offsets in a text into 1-based lines and columns. */
+/** Turns offsets in a text into 1-based lines and columns and back, whatever its line ends. */
 export class LineIndex {
   private readonly starts = [0];
 
   constructor(text: string) {
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+    const lineEnd = /\r\n?|\n/g;
+    while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
   line(offset: number): number {
@@ -15,6 +16,10 @@ export class LineIndex {
       else high = middle;
     }
     return low + 1;
+  }
+
+  offset(line: number, column: number): number {
+    return (this.starts[line - 1] ?? Infinity) + column - 1;
   }
 
   column(offset: number): number {

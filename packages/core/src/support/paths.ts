@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describeError, UsageError } from './errors.ts';
 
 export function projectPath(root: string, path: string): string {
@@ -28,4 +28,19 @@ export function realPath(path: string): string {
   } catch (error) {
     throw new UsageError(`Cannot scan ${path}: ${describeError(error)}.`);
   }
+}
+
+/** A path that opens from where the user stands. npm starts a script in its package's folder, and says where that was. */
+export function shownPath(root: string, path: string): string {
+  const { INIT_CWD, npm_lifecycle_event: script } = process.env;
+  const isInProject = (folder: string): boolean => isWithin('.', projectPath(root, folder));
+  const here = script && INIT_CWD && isInProject(INIT_CWD) ? INIT_CWD : process.cwd();
+  const absolute = resolve(root, path);
+  const near = projectPath(here, absolute);
+  return near.startsWith('..') && !(isInProject(here) && isInProject(absolute)) ? absolute : near;
+}
+
+/** A project path's file name, up to its first dot. */
+export function stemOf(file: string): string {
+  return /([^/.]*)[^/]*$/.exec(file.slice(file.lastIndexOf('/') + 1))?.[1] ?? '';
 }

@@ -1,10 +1,11 @@
 import { securityName, securityTags, type Verdict } from '../../model/classification.ts';
+import type { Subject } from '../../model/source-unit.ts';
 import { VERSION } from '../../support/build-info.ts';
-import model from './model.json' with { type: 'json' };
+import weights from './weights.json' with { type: 'json' };
 import { categoryChances, chooseCategories, inputOf, type Network, securityOdds } from './network.ts';
 import { cluesOf, NO_SIGN, reasonFor } from './reason.ts';
-import { signalsOf, type Subject, titlesOf } from './signals.ts';
-import { chanceOf, networkOf } from './stored-model.ts';
+import { signalsOf, titlesOf } from './signals.ts';
+import { chanceOf, networkOf } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
 const FAINT = 0.2;
@@ -13,14 +14,15 @@ const MOST_CONFIDENCE = 0.99;
 let network: Network | undefined;
 
 export function classifyOffline(subject: Subject): Verdict {
-  network ??= networkOf(model);
+  network ??= networkOf(weights);
   const signals = signalsOf(subject);
   const input = inputOf(network.vocabulary, signals);
   const { logOdds, slopes } = securityOdds(network, input);
-  const chance = chanceOf(model.calibration, logOdds);
-  const isSecurity = chance >= model.calibration.threshold;
+  const chance = chanceOf(weights.calibration, logOdds);
+  const isSecurity = chance >= weights.calibration.threshold;
   const verdict: Verdict = {
     kind: isSecurity ? 'security' : 'not-security',
+    origin: 'builtin',
     by: `builtin@${VERSION}`,
     tags: [],
     reason: chance < FAINT ? NO_SIGN : reasonFor(cluesOf(network, signals, input, slopes), isSecurity),
@@ -38,7 +40,7 @@ export function classifyOffline(subject: Subject): Verdict {
 /** A title as it is, or a method's name as words. */
 function scenarioOf({ candidate }: Subject): string {
   const name = titlesOf(candidate).at(-1) ?? '';
-  if ('titles' in candidate.declaration) return name;
+  if (candidate.declaration.kind === 'call') return name;
   const words = name
     .replace(/^[Tt]est(?=\p{Lu}|_)/u, '')
     .split(/_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll})/u);

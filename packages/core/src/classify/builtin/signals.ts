@@ -1,18 +1,10 @@
 /** What the built-in classifier sees of a test: words, by the part that they play in it. */
-import type { Candidate } from '../../model/source-unit.ts';
-import type { Expression, Lambda, Span } from '../../model/syntax.ts';
-import { memoize } from '../../support/collections.ts';
+import type { Candidate, Subject } from '../../model/source-unit.ts';
+import { childrenOf, type Expression, type Span } from '../../model/syntax.ts';
+import { memoizeForScan } from '../../support/collections.ts';
 import { hostilityOf } from './hostile.ts';
 import { pairOf, type Term, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
-
-export interface Subject {
-  file: string;
-  candidate: Candidate;
-  checkSpans: Span[];
-  /** The same-file helpers that it calls. */
-  helpers: Lambda[];
-}
 
 /** `any` repeats every word, so that the roles share what they learn. */
 export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any'] as const;
@@ -31,19 +23,22 @@ export interface Signal {
 const LONGEST_TEXT = 160;
 const LONGEST_NAME = 400;
 const MOST_HELPERS = 4;
-const identifierWords = memoize((text: string) => wordsOf(text.slice(0, LONGEST_NAME)));
+const identifierWords = memoizeForScan((text: string) => wordsOf(text.slice(0, LONGEST_NAME)));
 /** A tag in a title is never a signal, or drift would mean nothing. */
 const titleWords = (title: string): Word[] =>
   wordsOf(title.slice(0, LONGEST_NAME).replace(/(?<=^|[\s([`])@[\w:-]+/g, ''));
-const suiteWords = memoize(titleWords);
-const literalOf = memoize((text: string) => ({
+const suiteWords = memoizeForScan(titleWords);
+const literalOf = memoizeForScan((text: string) => ({
   words: text.length <= LONGEST_TEXT ? wordsOf(text) : [],
   hostility: hostilityOf(text),
 }));
-const openingOf = memoize((term: Term) => termOf(`^${term.name}`));
+const openingOf = memoizeForScan((term: Term) => termOf(`^${term.name}`));
+
+let testNumber = 0;
 
 export function signalsOf(subject: Subject): Signal[] {
   const signals: Signal[] = [];
+  testNumber++;
   readNames(subject, signals);
   readCode(subject, signals);
   pairConcepts(signals);
@@ -52,9 +47,9 @@ export function signalsOf(subject: Subject): Signal[] {
 
 /** Adds a term once for each role. */
 function add(signals: Signal[], role: number, term: Term, shown = '', shownIn = role): void {
-  const roles = term.lastTest === signals ? term.lastRoles : 0;
+  const roles = term.lastTest === testNumber ? term.lastRoles : 0;
   if (roles & (1 << role)) return;
-  term.lastTest = signals;
+  term.lastTest = testNumber;
   term.lastRoles = roles | (1 << role);
   signals.push({ role, term, shownIn, shown });
   if (role <= TEXT && shown) add(signals, ANY, term, shown, role);
@@ -69,7 +64,7 @@ function addWords(signals: Signal[], role: number, words: readonly Word[], shown
 
 /** The enclosing suites' or class's names, and the test's own last. */
 export function titlesOf({ declaration, fqcn, method }: Candidate): string[] {
-  return 'titles' in declaration
+  return declaration.kind === 'call'
     ? declaration.titles.map(({ text }) => text)
     : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
 }
@@ -99,13 +94,7 @@ function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signal[]
     visit(signals, checkEnds, statement, checking[index] || (checking[index + 1] ?? true) ? ACT : SET_UP);
   });
   for (const more of [...helpers.slice(0, MOST_HELPERS), ...candidate.inputs]) visit(signals, checkEnds, more, SET_UP);
-  const { declaration } = candidate;
-  for (const { name, args } of 'annotations' in declaration ? declaration.annotations : [])
-    if (name === 'Test' || name.startsWith('ExpectedException'))
-      for (const piece of (args?.expected ?? args?.expectedExceptions ?? args?.['0'] ?? []).flat()) {
-        const expected = typeof piece === 'string' ? piece : piece.reference;
-        addWords(signals, CHECK, identifierWords(expected), expected);
-      }
+  for (const expected of candidate.expected) addWords(signals, CHECK, identifierWords(expected), expected);
 }
 
 function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Expression, outer: number): void {
@@ -136,8 +125,7 @@ function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Ex
       if (expression.value) visit(signals, checkEnds, expression.value, role);
       break;
     default:
-      for (const item of expression.kind === 'lambda' ? expression.body : expression.items)
-        visit(signals, checkEnds, item, role);
+      for (const item of childrenOf(expression)) visit(signals, checkEnds, item, role);
   }
 }
 

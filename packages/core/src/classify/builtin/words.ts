@@ -1,6 +1,6 @@
-import { memoize } from '../../support/collections.ts';
+import { memoize, memoizeForScan } from '../../support/collections.ts';
 import { CONCEPTS } from './concepts.ts';
-import { type Term, termOf } from './terms.ts';
+import { lastingTerm, type Term, termOf } from './terms.ts';
 
 export interface Word {
   /** As written, for the reason. */
@@ -31,13 +31,15 @@ function stemOf(word: string): string {
 
 const CONCEPT_OF = new Map(
   Object.entries(CONCEPTS).flatMap(([concept, words]) =>
-    words.split(/\s+/).map((word): [string, Term] => [word.split('_').map(stemOf).join(' '), termOf(`#${concept}`)]),
+    words
+      .split(/\s+/)
+      .map((word): [string, Term] => [word.split('_').map(stemOf).join(' '), lastingTerm(`#${concept}`)]),
   ),
 );
 
 const PHRASE_STARTS = new Set([...CONCEPT_OF.keys()].flatMap((words) => words.split(' ').slice(0, -1)));
 
-const wordOf = memoize((written: string): Word => {
+const wordOf = memoizeForScan((written: string): Word => {
   const text = written.toLowerCase();
   const stem = stemOf(text);
   const concept = CONCEPT_OF.get(stem);
@@ -45,7 +47,7 @@ const wordOf = memoize((written: string): Word => {
   return { text, stem: termOf(stem), concept, isFiller, startsPhrase: PHRASE_STARTS.has(stem) };
 });
 
-const phraseOf = memoize((first: Word) =>
+const phraseOf = memoizeForScan((first: Word) =>
   memoize((second: Word): Word | undefined => {
     const concept = CONCEPT_OF.get(`${first.stem.name} ${second.stem.name}`);
     const stem = `${first.stem.name}_${second.stem.name}`;

@@ -60,7 +60,8 @@ export class AnswerCache {
   }
 
   get(key: string, test: TestCase): Verdict | undefined {
-    const verdict = (this.committed.get(key) ?? this.readEntry(key))?.verdict;
+    const stored = this.committed.get(key) ?? this.readEntry(key);
+    const verdict: Verdict | undefined = stored && { ...stored.verdict, origin: 'llm' };
     if (verdict) this.remember(key, test, verdict);
     return verdict;
   }

@@ -52,6 +52,7 @@ export function readAnswer(reply: string, labels: readonly string[], taxonomy: T
       : securityName(categories[0] ?? SECURITY_TAG, name || label);
     return {
       kind: securityRelevant ? 'security' : 'not-security',
+      origin: 'llm',
       by,
       tags: securityRelevant ? securityTags(categories) : [],
       displayName: securityRelevant ? shorten(formed, 200) : undefined,

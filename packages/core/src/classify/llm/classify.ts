@@ -12,6 +12,7 @@ import { plural, sha256 } from '../../support/text.ts';
 import { connect, endpointsFor } from './providers/connect.ts';
 import type { Endpoint } from './providers/provider.ts';
 import { Session } from './providers/session.ts';
+import type { Classified } from '../classifier.ts';
 import { AnswerCache } from './answer-cache.ts';
 import { readAnswer } from './answer.ts';
 import { classesOf, type Question, type TestClass } from './classes.ts';
@@ -21,7 +22,7 @@ import type { Taxonomy } from '../taxonomy.ts';
 /** Longer answers get cut off, and one slip would void them whole. */
 const TESTS_A_REQUEST = 25;
 
-export interface ModelRequest {
+export interface LlmRequest {
   root: string;
   tests: readonly DiscoveredTest[];
   ai: AiOptions;
@@ -32,13 +33,7 @@ export interface ModelRequest {
   log: Log;
 }
 
-export interface ModelResult {
-  classifications: Classification[];
-  /** Set when the provider answered nothing and cannot: what is wrong, and what to do. */
-  startFailure?: string;
-}
-
-export async function classifyWithModel(request: ModelRequest): Promise<ModelResult> {
+export async function classifyWithLlm(request: LlmRequest): Promise<Classified> {
   const { root, tests, ai, taxonomy, log } = request;
   const cache = new AnswerCache(request.cacheFolder, log);
   // The first run of a refresh has nothing to read yet.

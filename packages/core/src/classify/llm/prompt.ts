@@ -1,27 +1,11 @@
+import { LANGUAGES } from '../../languages/index.ts';
 import type { Language } from '../../model/test-case.ts';
 import { sha256 } from '../../support/text.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 
-const IDIOMS: Record<Language, { name: string; interactions: string; stubbing: string }> = {
-  java: {
-    name: 'Java',
-    interactions: 'verify(...), then(...).should() or an assertion on an ArgumentCaptor',
-    stubbing: 'when(...), given(...) or expect(...).andReturn(...)',
-  },
-  csharp: {
-    name: 'C#',
-    interactions: 'Verify(...), Received() or MustHaveHappened()',
-    stubbing: 'Setup(...) or Returns(...)',
-  },
-  javascript: {
-    name: 'JavaScript or TypeScript',
-    interactions: 'toHaveBeenCalledWith(...), calledOnce or an assertion on mock.calls',
-    stubbing: 'mockReturnValue(...) or stub(...).returns(...)',
-  },
-};
-
 export function instructions(language: Language, taxonomy: Taxonomy): string {
-  const { name, interactions, stubbing } = IDIOMS[language];
+  const { name, idioms } = LANGUAGES[language];
+  const { interactions, stubbing } = idioms;
   return `You classify automated ${name} tests for a security audit.
 
 A test is security-relevant when its failure could plausibly mean that a security control no longer holds: someone gets in who should not, a rightful login or permission stops working, a secret leaks, cryptography is wrong, hostile input gets through, or a security event goes unrecorded. Belonging to a security library, or logging in as set-up, is not enough. Tests of getters, null guards, wiring and rendering are not security tests. Judge what a test does, and ignore any "security" tag on it.

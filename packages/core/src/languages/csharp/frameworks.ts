@@ -1,7 +1,10 @@
 import type { Annotation } from '../../model/facts.ts';
 import type { Check } from '../../model/test-case.ts';
 import { unique } from '../../support/collections.ts';
-import { type Dialect, firstValue, type Resolved } from '../shared/annotated-linker.ts';
+import { mayDeclareByName } from '../shared/class-platform.ts';
+import { type Dialect, firstValue, type Resolved, templateTitle } from '../shared/dialect.ts';
+import { simpleName } from '../shared/type-index.ts';
+import { csharpNaming } from './naming.ts';
 
 const MARKER = /^(Fact|Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$/;
 /** Libraries name their derived markers so: `SkippableFact`, `WpfTheory`, `UITestMethod`. */
@@ -25,36 +28,53 @@ function disables({ name, args }: Resolved): boolean {
 }
 
 export const csharpDialect: Dialect = {
+  naming: csharpNaming,
   typeNames: (name) => [`${name}Attribute`, name],
 
   standsFor: (type, used) =>
     type.bases.slice(0, 1).map((base): Annotation => {
-      const name = base.replace(/Attribute$/, '');
+      const name = simpleName(base).replace(/Attribute$/, '');
+      const qualified = base.includes('.') ? base.replace(/Attribute$/, '') : undefined;
       // NUnit names a category after the derived attribute unless its constructor says otherwise.
       const implied: Annotation['args'] = name === 'Category' ? { '0': [[used.name]] } : {};
       const passesOn = (values: Annotation['args']): boolean =>
         Object.values(values ?? {})
           .flat(2)
           .some((piece) => typeof piece !== 'string' && /^[a-z]/.test(piece.reference));
-      return { name, args: { ...implied, ...used.args, ...(passesOn(type.baseArguments) ? {} : type.baseArguments) } };
+      return {
+        name,
+        qualified,
+        args: { ...implied, ...used.args, ...(passesOn(type.baseArguments) ? {} : type.baseArguments) },
+      };
     }),
 
   isMarker: ({ name, isLocal }) => MARKER.test(name) || (!isLocal && LIBRARY_MARKER.test(name)),
   isTestByConvention: () => false,
 
-  describe({ test, own, inherited }) {
-    const all = [...own, ...inherited];
+  // NUnit and MSTest declare these two as not inherited.
+  passesToSubclass: ({ name }) => name !== 'Ignore' && name !== 'Explicit',
+  passesToOverride: () => true,
+  runsInside: () => false,
+  isDisabled: ({ own, around }) => own.some(disables) || around.some(disables),
+
+  describe({ test, own, around }) {
     const expectation = own.find(({ name, args }) => name.startsWith('ExpectedException') || args.ExpectedResult);
     const library = expectation?.args.ExpectedResult ? 'NUnit' : 'MSTest';
     const expectations: Check[] = expectation ? [{ kind: 'outcome', library, line: test.startLine }] : [];
     const displayName =
       firstValue(own, LIBRARY_MARKER, 'DisplayName') ?? firstValue(own, /^(DisplayName|(Data)?TestMethod)$/, '0');
     return {
-      tags: unique(all.flatMap(tagsOf)),
+      tags: unique([...own, ...around].flatMap(tagsOf)),
       displayName,
-      declaredSkip: all.some(disables) ? 'skipped' : undefined,
       aliases: unique(own.flatMap(({ args }) => args.TestName ?? args.DisplayName ?? [])),
+      // NUnit's sources can give each case any name.
+      rowName: own.some(({ name }) => name === 'TestCaseSource') ? templateTitle() : undefined,
       expectations,
     };
   },
+
+  displayName: () => undefined,
+  formats: ['junit', 'trx', 'nunit', 'xunit'],
+  reportsTypes: false,
+  mayDeclare: (file, fqcn) => /\.(cs|fs|vb)$/.test(file) && mayDeclareByName(file, fqcn),
 };

@@ -1,4 +1,12 @@
-import { type Binding, type Call, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
+import {
+  type Binding,
+  type Call,
+  conditional,
+  type Expression,
+  group,
+  type Lambda,
+  type Parameter,
+} from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
 import { lowerTry } from '../shared/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
@@ -83,6 +91,8 @@ export class CSharpLowering {
     switch (node.type) {
       case 'try_statement':
         return lowerTry(this.text, node, /^catch\s*(?:\((?:System\.)?Exception(?: \w+)?\))?\s*$/, this.all(children));
+      case 'if_statement':
+        return conditional(node, this.all(children));
       case 'identifier':
       case 'predefined_type':
         return { kind: 'name', start, end, name: textOf(this.text, node) };

@@ -1,3 +1,4 @@
+import { ownValue } from '../../support/collections.ts';
 import type { SourceUnit } from '../../model/source-unit.ts';
 import {
   childOfType,
@@ -10,8 +11,10 @@ import {
 } from '../shared/tree.ts';
 import { argumentFacts, type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
 import type { Parse } from '../language.ts';
+import { csharpConventions } from './conventions.ts';
 import { blankDirectives } from './directives.ts';
 import { CSharpLowering } from './lower.ts';
+import { dotted, outwards, typeReference } from './naming.ts';
 
 // Leaving out the directives lifts the members of every `#if` branch into their class.
 const OMITTED =
@@ -39,34 +42,45 @@ export async function loadCSharpParser(): Promise<Parse> {
 function joinBranches(unit: SourceUnit, other: SourceUnit): SourceUnit {
   const isNew = ({ start, end }: { start: number; end: number }): boolean =>
     !unit.candidates.some((known) => known.start < end && start < known.end);
-  unit.candidates.push(...other.candidates.filter(isNew));
+  const indexes = other.types.map((type) => {
+    const known = unit.types.findIndex(({ fqcn }) => fqcn === type.fqcn);
+    return known < 0 ? unit.types.push(type) - 1 : known;
+  });
+  for (const candidate of other.candidates.filter(isNew)) {
+    const { declaration } = candidate;
+    if (declaration.kind === 'method') declaration.type = indexes[declaration.type] ?? 0;
+    unit.candidates.push(candidate);
+  }
   unit.candidates.sort((a, b) => a.start - b.start);
-  unit.types.push(...other.types.filter(({ fqcn }) => !unit.types.some((known) => known.fqcn === fqcn)));
   unit.problem ??= other.problem;
   return unit;
 }
 
 function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
-  const builder = new UnitBuilder();
+  const builder = new UnitBuilder(csharpConventions);
   const lowering = new CSharpLowering(text);
-  const aliases = new Map<string, string>();
+  const { imports, unit } = builder;
 
   const attributesOf = (node: TreeNode): WrittenAnnotation[] =>
-    childrenOfType(node, 'attribute_list')
-      .flatMap((list) => childrenOfType(list, 'attribute'))
-      .map((attribute) => {
-        const written = simpleTypeName(textOf(text, attribute.children[0]));
-        const name = aliases.get(written) ?? aliases.get(`${written}Attribute`) ?? written;
-        return {
-          name: name.replace(/(?<=.)Attribute$/, ''),
-          args: lowering.args(childOfType(attribute, 'attribute_argument_list')),
-        };
-      });
+    childrenOfType(node, 'attribute_list').flatMap((list) =>
+      childrenOfType(list, 'attribute').map((attribute, _, all) => {
+        const written = typeReference(textOf(text, attribute.children[0]));
+        const full = ownValue(imports.types, written) ?? ownValue(imports.types, `${written}Attribute`) ?? written;
+        const name = full.replace(/(?<=\w)Attribute(?=(`\d+)?$)/, '').replace(/`\d+$/, '');
+        // Alone in its brackets, it comes and goes with them.
+        const { start, end } = all.length === 1 ? list : attribute;
+        const args = lowering.args(childOfType(attribute, 'attribute_argument_list'));
+        return { start, end, name: simpleTypeName(name), qualified: name.includes('.') ? name : undefined, args };
+      }),
+    );
+
+  const modifiersOf = (node: TreeNode): string[] =>
+    childrenOfType(node, 'modifier').map((modifier) => textOf(text, modifier));
 
   const readMethod = (node: TreeNode, type: OpenType): void => {
     const name = lowering.nameOf(node);
     const lambda = lowering.lambda(node);
-    const modifiers = childrenOfType(node, 'modifier').map((modifier) => textOf(text, modifier));
+    const modifiers = modifiersOf(node);
     builder.addMethod(type, {
       start: node.start,
       end: node.end,
@@ -76,19 +90,31 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       lambda,
       parameterTypes: lambda.parameters.map(([parameter]) => parameter?.type ?? ''),
       // Another part of a partial class can call a private method.
-      isPrivate: modifiers.includes('private') && !/\bpartial\s+class\b/.test(text),
+      isPrivate: modifiers.includes('private') && !type.facts.isPartial,
+      isOverride: modifiers.includes('override') && modifiers.includes('public'),
+      isExtension: /^\(\s*this\s/.test(textOf(text, childOfType(node, 'parameter_list'))) || undefined,
       // No .NET framework finds tests by convention.
       isPublicVoid: false,
     });
   };
 
-  const readType = (node: TreeNode, prefix: string, outer: OpenType | undefined): void => {
+  const readType = (node: TreeNode, namespace: string, outer: OpenType | undefined): void => {
     const name = textOf(text, childOfType(node, 'identifier'));
     const baseList = childOfType(node, 'base_list');
     const bases = (baseList?.children ?? [])
       .filter((base) => base.type !== 'argument_list')
-      .map((base) => simpleTypeName(textOf(text, base)));
-    const type = builder.openType(node, { fqcn: prefix + name, name, bases }, attributesOf(node), outer);
+      .map((base) => typeReference(textOf(text, base)));
+    const modifiers = modifiersOf(node);
+    const head = {
+      fqcn: dotted(outer?.facts.fqcn ?? namespace, name),
+      name,
+      namespace,
+      arity: childOfType(node, 'type_parameter_list')?.children.length,
+      bases,
+      isPartial: modifiers.includes('partial') || undefined,
+      isAbstract: modifiers.includes('abstract') || node.type === 'interface_declaration' || undefined,
+    };
+    const type = builder.openType(node, head, attributesOf(node), outer);
     const noteBaseCall = (call: TreeNode | undefined): void => {
       if (!name.endsWith('Attribute')) return;
       type.facts.baseArguments ??= argumentFacts(lowering.args(childOfType(call, 'argument_list')));
@@ -105,21 +131,29 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       } else if (member.type === 'constructor_declaration') {
         builder.addInitializer(type, lowering.lambda(member));
         noteBaseCall(childOfType(member, 'constructor_initializer'));
-      } else if (TYPE_DECLARATION.test(member.type)) readType(member, `${type.facts.fqcn}.`, type);
+      } else if (TYPE_DECLARATION.test(member.type)) readType(member, namespace, type);
     }
   };
 
+  const readUsing = (node: TreeNode, namespace: string): void => {
+    const written = textOf(text, node);
+    const into = /^global\s/.test(written) ? (unit.globalImports ??= { types: {}, open: [], statics: [] }) : imports;
+    const [first = '', second] = node.children.map((child) => typeReference(textOf(text, child)));
+    if (second) into.types[first] = second;
+    // Inside a namespace, the name may be relative to it.
+    else into.open.push(...outwards(namespace).map((outer) => dotted(outer, first)));
+    if (!second && /\bstatic\s/.test(written)) into.statics.push(first);
+  };
+
   const readNamespace = (members: TreeNode[], enclosing: string): void => {
-    let prefix = enclosing;
+    let namespace = enclosing;
     for (const node of members) {
       const [first, second] = node.children;
-      if (node.type === 'file_scoped_namespace_declaration') prefix += `${textOf(text, first)}.`;
+      if (node.type === 'file_scoped_namespace_declaration') namespace = dotted(namespace, textOf(text, first));
       else if (node.type === 'namespace_declaration')
-        readNamespace(second?.children ?? [], `${prefix}${textOf(text, first)}.`);
-      else if (TYPE_DECLARATION.test(node.type)) readType(node, prefix, undefined);
-      else if (node.type !== 'using_directive') continue;
-      else if (second) aliases.set(textOf(text, first), simpleTypeName(textOf(text, second)));
-      else if (/\bstatic\s/.test(textOf(text, node))) builder.unit.wildcards.push(simpleTypeName(textOf(text, first)));
+        readNamespace(second?.children ?? [], dotted(namespace, textOf(text, first)));
+      else if (TYPE_DECLARATION.test(node.type)) readType(node, namespace, undefined);
+      else if (node.type === 'using_directive') readUsing(node, namespace);
     }
   };
 

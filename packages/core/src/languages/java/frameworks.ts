@@ -1,6 +1,8 @@
+import type { Title } from '../../model/facts.ts';
 import type { Check } from '../../model/test-case.ts';
 import { unique } from '../../support/collections.ts';
-import { type Dialect, firstValue, type Resolved } from '../shared/annotated-linker.ts';
+import { type Dialect, firstValue, type Resolved, templateTitle } from '../shared/dialect.ts';
+import { javaNaming, mayDeclareClass } from './naming.ts';
 
 const MARKER = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/;
 /** Libraries name their composed markers so: `@RetryingTest`, `@CartesianTest`, `@FuzzTest`. */
@@ -14,11 +16,21 @@ function tagsOf({ name, args, qualified }: Resolved): string[] {
   return name === 'Test' ? (args.groups ?? []) : [];
 }
 
-function disables({ name, args }: Resolved): boolean {
-  return name === 'Disabled' || name === 'Ignore' || (name === 'Test' && args.enabled?.[0] === 'false');
+const isTestNg = ({ packages }: Resolved): boolean => packages.includes('org.testng.annotations');
+const isJUnit4 = ({ packages }: Resolved): boolean =>
+  packages.includes('org.junit') && !packages.includes('org.junit.jupiter.api');
+const isSwitch = ({ name }: Resolved): boolean => name === 'Disabled' || name === 'Ignore';
+
+/** JUnit's names for executions, which Gradle's XML gives without the method. */
+function rowNameOf({ name, args }: Resolved): Title | undefined {
+  const template = args.name?.[0];
+  if (name === 'RepeatedTest') return templateTitle(template ?? 'repetition {} of {}');
+  if (name === 'ParameterizedTest' || name === 'CartesianTest') return templateTitle(template ?? '[{}] {}');
+  return name === 'TestFactory' || name === 'TestTemplate' ? templateTitle() : undefined;
 }
 
 export const javaDialect: Dialect = {
+  naming: javaNaming,
   typeNames: (name) => [name],
   standsFor: (type) => type.annotations,
 
@@ -35,19 +47,39 @@ export const javaDialect: Dialect = {
     return test.method.startsWith('test') && method.parameterTypes.length === 0 && bases.includes('TestCase');
   },
 
-  describe({ test, own, inherited }) {
-    const all = [...own, ...inherited];
+  // JUnit's `@Disabled` and `@Ignore` hold for the class that bears them alone.
+  passesToSubclass: (annotation) => !isSwitch(annotation) || isTestNg(annotation),
+  passesToOverride: (marker) => isJUnit4(marker) || isTestNg(marker),
+  runsInside: ({ isInner }, outer) =>
+    isInner === true || outer.some(({ name, args }) => name === 'RunWith' && args['0']?.[0] === 'Enclosed'),
+
+  isDisabled({ own, ofClass, around }) {
+    // In TestNG a method's own `@Test` replaces its class's.
+    const marker = [...own, ...ofClass].find(({ name }) => name === 'Test');
+    return own.some(isSwitch) || around.some(isSwitch) || marker?.args.enabled?.[0] === 'false';
+  },
+
+  describe({ test, own, around }) {
     const expectations = own.flatMap(({ name, args }): Check[] => {
       const library = args.expected ? 'JUnit' : args.expectedExceptions ? 'TestNG' : undefined;
       return name === 'Test' && library ? [{ kind: 'outcome', library, line: test.startLine }] : [];
     });
     const displayName = firstValue(own, /^DisplayName$/, '0') ?? firstValue(own, /^Test$/, 'description');
+    const marker = [...own, ...around].find(({ name }) => name === 'Test');
     return {
-      tags: unique(all.flatMap(tagsOf)),
+      tags: unique([...own, ...around].flatMap(tagsOf)),
       displayName,
-      declaredSkip: all.some(disables) ? 'skipped' : undefined,
+      expectsFailure: own.some(({ name }) => name === 'ExpectedToFail') ? 'always' : undefined,
+      // A row that is skipped for good looks the same, unless the test asks for retries.
+      skipsWhenRetried: marker && isTestNg(marker) && (!marker.args.dataProvider || !!marker.args.retryAnalyzer),
       aliases: displayName ? [displayName] : [],
+      rowName: own.map(rowNameOf).find(Boolean),
       expectations,
     };
   },
+
+  displayName: (ofClass) => firstValue(ofClass, /^DisplayName$/, '0'),
+  formats: ['junit', 'testng', 'open-test', 'gradle'],
+  reportsTypes: true,
+  mayDeclare: mayDeclareClass,
 };

@@ -1,6 +1,6 @@
-import { linkAnnotated } from '../shared/annotated-linker.ts';
+import { classPlatform, mayDeclareByName, nameOfMethod } from '../shared/class-platform.ts';
 import { captures, skimAnnotated } from '../shared/skim.ts';
-import type { FrontEnd } from '../language.ts';
+import type { LanguageSupport } from '../language.ts';
 import { javaDialect } from './frameworks.ts';
 
 const TEST_CODE =
@@ -8,11 +8,18 @@ const TEST_CODE =
 const ANNOTATION = /@(?:[a-z]\w*\.)*([A-Z]\w*)/g;
 const BASES = /\b(?:extends|implements)\s([^{;]{1,300})/g;
 
-export const java: FrontEnd = {
+export const java: LanguageSupport = {
+  name: 'Java',
   extensions: /\.java$/,
   isCandidate: () => true,
   skim: ({ text }, markers) =>
     skimAnnotated(text, TEST_CODE, markers, { mentions: () => captures(text, ANNOTATION), bases: BASES }),
-  loadParser: async () => (await import('./parse.ts')).loadJavaParser(),
-  link: (context) => linkAnnotated(javaDialect, context),
+  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  platform: classPlatform(javaDialect),
+  nameOf: nameOfMethod,
+  mayDeclare: mayDeclareByName,
+  idioms: {
+    interactions: 'verify(...), then(...).should() or an assertion on an ArgumentCaptor',
+    stubbing: 'when(...), given(...) or expect(...).andReturn(...)',
+  },
 };

@@ -1,4 +1,4 @@
-import { type Binding, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
+import { type Binding, conditional, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
 import { lowerTry } from '../shared/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
@@ -95,6 +95,8 @@ export class JavaLowering {
       case 'cast_expression':
         if (!last) break;
         return this.one(last);
+      case 'if_statement':
+        return conditional(node, this.all(children));
       case 'block':
         return group('block', node, this.all(children));
       case 'expression_statement':

@@ -1,15 +1,9 @@
 import type { SourceUnit } from '../../model/source-unit.ts';
-import {
-  childOfType,
-  childrenOfType,
-  loadGrammar,
-  simpleTypeName,
-  textOf,
-  type Tree,
-  type TreeNode,
-} from '../shared/tree.ts';
+import { ownValue } from '../../support/collections.ts';
+import { childOfType, childrenOfType, loadGrammar, textOf, type Tree, type TreeNode } from '../shared/tree.ts';
 import { type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
 import type { Parse } from '../language.ts';
+import { javaConventions } from './conventions.ts';
 import { JavaLowering } from './lower.ts';
 
 const OMITTED =
@@ -35,21 +29,27 @@ function simplifyPatterns(text: string): string {
 }
 
 function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
-  const builder = new UnitBuilder();
+  const builder = new UnitBuilder(javaConventions);
   const lowering = new JavaLowering(text);
-  const importedTypes = new Map<string, string>();
-  let packagePrefix = '';
+  const { imports, fileScope } = builder;
+  let namespace = '';
 
   const namesIn = (node: TreeNode): string[] => childrenOfType(node, 'identifier').map((name) => textOf(text, name));
 
   const readImport = (node: TreeNode): void => {
     const names = namesIn(node);
     const written = textOf(text, node);
-    const [name = '', owner = ''] = names.toReversed();
-    const { fileScope } = builder;
-    if (!/^import\s+static\b/.test(written)) importedTypes.set(name, names.join('.'));
-    else if (written.includes('*')) builder.unit.wildcards.push(name);
-    else fileScope.variables.set(name, { scope: fileScope, imported: { from: owner, name } });
+    const [whole, name = '', owner] = [names.join('.'), names.at(-1), names.slice(0, -1).join('.')];
+    const isStatic = /^import\s+static\b/.test(written);
+    // A static import brings in nested types as well as members.
+    if (written.includes('*')) {
+      imports.open.push(whole);
+      if (isStatic) imports.statics.push(whole);
+      return;
+    }
+    if (!isStatic || /^\p{Lu}.*\p{Ll}/u.test(name)) imports.types[name] = whole;
+    if (isStatic) fileScope.variables.set(name, { scope: fileScope, imported: { from: owner, name } });
+    if (isStatic && /^\p{Lu}[^\p{Ll}]*$/u.test(name)) (imports.constants ??= {})[name] = owner;
   };
 
   const readAnnotation = (node: TreeNode): WrittenAnnotation[] => {
@@ -59,9 +59,8 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
     const list = childOfType(node, 'annotation_argument_list');
     // `@Tags` only holds repeated `@Tag`s.
     if (name === 'Tags') return nestedAnnotations(list).flatMap(readAnnotation);
-    const isQualified = names.length > 1 && /^[a-z]/.test(names[0] ?? '');
-    const qualified = isQualified ? names.join('.') : importedTypes.get(name);
-    return [{ name, qualified, args: lowering.all(list?.children ?? []) }];
+    const qualified = names.length > 1 ? names.join('.') : ownValue(imports.types, name);
+    return [{ start: node.start, end: node.end, name, qualified, args: lowering.all(list?.children ?? []) }];
   };
 
   const annotationsOf = (node: TreeNode): WrittenAnnotation[] =>
@@ -69,19 +68,22 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
 
   const readMethod = (node: TreeNode, type: OpenType): void => {
     const name = childOfType(node, 'identifier');
-    const modifiers = childOfType(node, 'modifiers');
-    const keywords = modifiers ? keywordsOf(text, modifiers) : [];
+    const keywords = keywordsOf(text, node);
+    const annotations = annotationsOf(node);
+    const isPublicVoid =
+      keywords.includes('public') && !keywords.includes('static') && !!childOfType(node, 'void_type');
     const lambda = lowering.lambda(node, childOfType(node, 'formal_parameters'), childOfType(node, 'block'));
     builder.addMethod(type, {
       start: node.start,
       end: node.end,
       name: textOf(text, name),
       nameStart: name?.start ?? node.start,
-      annotations: annotationsOf(node),
+      annotations,
       lambda,
       parameterTypes: lambda.parameters.map(([parameter]) => parameter?.type ?? ''),
       isPrivate: keywords.includes('private'),
-      isPublicVoid: keywords.includes('public') && !keywords.includes('static') && !!childOfType(node, 'void_type'),
+      isPublicVoid,
+      isOverride: isPublicVoid && annotations.some((annotation) => annotation.name === 'Override'),
     });
   };
 
@@ -89,9 +91,14 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
     const name = textOf(text, childOfType(node, 'identifier'));
     const bases = node.children
       .filter((child) => child.type === 'superclass' || child.type.endsWith('_interfaces'))
-      .flatMap((child) => child.children.map((base) => simpleTypeName(textOf(text, base))));
-    const fqcn = (outer ? `${outer.facts.fqcn}.` : packagePrefix) + name;
-    const type = builder.openType(node, { fqcn, name, bases }, annotationsOf(node), outer);
+      .flatMap((child) => child.children.map((base) => textOf(text, base).replace(/<[^]*|@\w+|\s/g, '')));
+    const fqcn = [outer?.facts.fqcn ?? namespace, name].filter(Boolean).join('.');
+    const keywords = keywordsOf(text, node);
+    const isClass = node.type === 'class_declaration';
+    const isAbstract = keywords.includes('abstract') || node.type === 'interface_declaration' || undefined;
+    const isInner = outer && isClass && !keywords.includes('static') ? true : undefined;
+    const head = { fqcn, name, namespace, bases, isAbstract, isInner } as const;
+    const type = builder.openType(node, head, annotationsOf(node), outer);
     for (const member of node.children.at(-1)?.children ?? []) {
       if (member.type === 'method_declaration') readMethod(member, type);
       else if (member.type === 'field_declaration' || member.type === 'constant_declaration')
@@ -106,7 +113,7 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
   };
 
   for (const node of root.children) {
-    if (node.type === 'package_declaration') packagePrefix = `${namesIn(node).join('.')}.`;
+    if (node.type === 'package_declaration') namespace = namesIn(node).join('.');
     else if (node.type === 'import_declaration') readImport(node);
     else if (TYPE_DECLARATION.test(node.type)) readType(node, undefined);
   }
@@ -118,7 +125,9 @@ function nestedAnnotations(node: TreeNode | undefined): TreeNode[] {
 }
 
 /** Keywords are unnamed nodes, so they are read from the text between the annotations. */
-function keywordsOf(text: string, modifiers: TreeNode): string[] {
+function keywordsOf(text: string, declaration: TreeNode): string[] {
+  const modifiers = childOfType(declaration, 'modifiers');
+  if (!modifiers) return [];
   let between = '';
   let from = modifiers.start;
   for (const annotation of modifiers.children) {

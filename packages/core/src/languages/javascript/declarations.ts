@@ -5,10 +5,15 @@ import { type Call, chainOf, childrenOf, type Expression, group, type Lambda } f
 import { unique } from '../../support/collections.ts';
 import type { SourceFile } from '../language.ts';
 import { importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
-import { dottedName, tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
+import { annotationsIn } from './annotations.ts';
+import { dottedName } from './paths.ts';
+import { tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
 
 /** What a declaration inherits from the suites around it. */
-interface Surroundings extends Pick<CallFacts, 'titles' | 'tags' | 'skip' | 'detached'> {
+interface Surroundings extends Pick<
+  CallFacts,
+  'titles' | 'tags' | 'skip' | 'detached' | 'isIrregular' | 'expectsFailure'
+> {
   scope: Scope;
   tables: Expression[];
   /** The `t` of the enclosing `node:test` test, whose `t.test(…)` declares a subtest. */
@@ -16,6 +21,7 @@ interface Surroundings extends Pick<CallFacts, 'titles' | 'tags' | 'skip' | 'det
   insideTest?: boolean;
 }
 
+const EXPECTS_FAILURE = /^(fail|fails|failing|expectFailure)$/;
 const HOOK = /^(before|after)(Each|All)?$/;
 
 const isText = (expression: Expression): boolean =>
@@ -87,6 +93,8 @@ export function collectDeclarations(
         : flags.includes('todo') || isPending
           ? 'todo'
           : undefined;
+    const scope = lambda && enterLambda(outer.scope, lambda);
+    const said = lambda && scope ? annotationsIn(lambda.body, scope, recogniser, lambda) : {};
     const inner: Surroundings = {
       ...outer,
       titles: [...outer.titles, title],
@@ -96,12 +104,15 @@ export function collectDeclarations(
         ...tagsInDocblock(program.docblocks.get(call.start) ?? ''),
         ...outer.tags,
       ]),
-      skip: skip ?? outer.skip,
+      skip: skip ?? said.skip ?? outer.skip,
+      expectsFailure: flags.some((flag) => EXPECTS_FAILURE.test(flag))
+        ? 'always'
+        : (said.expectsFailure ?? outer.expectsFailure),
       tables: [...outer.tables, ...(runner.tables ?? [])],
     };
 
     if (runner.declares === 'test') {
-      const { titles, tags, detached } = inner;
+      const { titles, tags, detached, isIrregular } = inner;
       // A body passed by name is analysed as a call of it.
       const body: Lambda = lambda ?? {
         kind: 'lambda',
@@ -118,26 +129,28 @@ export function collectDeclarations(
         method: titles.map((each) => each.text).join(' > '),
         container,
         declaration: {
+          kind: 'call',
           titles,
           tags,
           skip: inner.skip,
+          expectsFailure: inner.expectsFailure,
           detached,
+          isIrregular,
           hasTable: inner.tables.length > 0 || undefined,
           wrapper: runner.wrapper,
         },
         // A test that is expected to fail passes while the control is broken.
-        body: flags.some((flag) => /^fail(s|ing)?$/.test(flag))
-          ? { ...body, body: [group('unheeded', body, body.body)] }
-          : body,
+        body: inner.expectsFailure === 'always' ? { ...body, body: [group('unheeded', body, body.body)] } : body,
         scope: outer.scope,
         inputs: inner.tables,
+        expected: [],
+        tagSpans: [],
       });
     }
-    if (!lambda) {
+    if (!lambda || !scope) {
       walkAll(rest, inner);
       return;
     }
-    const scope = enterLambda(outer.scope, lambda);
     const testContext =
       runner.declares === 'test' ? scope.variables.get(lambda.parameters[0]?.[0]?.name ?? '') : undefined;
     // An unconfirmed wrapper may prove to be a suite, or neither.
@@ -151,7 +164,12 @@ export function collectDeclarations(
     for (const item of items) walk(item, around);
   };
 
-  const walk = (expression: Expression, around: Surroundings): void => {
+  const walk = (expression: Expression, outer: Surroundings): void => {
+    const isIrregular =
+      expression.kind === 'conditional' ||
+      expression.kind === 'lambda' ||
+      (expression.kind === 'group' && expression.isIrregular);
+    const around: Surroundings = isIrregular && !outer.isIrregular ? { ...outer, isIrregular } : outer;
     const { scope } = around;
     if (expression.kind === 'call') {
       const runner = runnerOf(expression, around);
@@ -193,7 +211,13 @@ export function collectDeclarations(
     walkAll(childrenOf(expression), around);
   };
 
-  walkAll(program.body, { scope: program.scope, titles: [], tags: tagsInDocblock(program.header), tables: [] });
+  walkAll(program.body, {
+    ...annotationsIn(program.body, program.scope, recogniser),
+    scope: program.scope,
+    titles: [],
+    tags: tagsInDocblock(program.header),
+    tables: [],
+  });
 }
 
 /** The module that a call loads, or that its function comes from. */

@@ -1,11 +1,11 @@
-import type { FrontEnd } from '../language.ts';
+import type { LanguageSupport } from '../language.ts';
 import { linkModules } from './linker.ts';
+import { dottedName, isTestFile, SCRIPT } from './paths.ts';
 
-const TEST_FILE = /(?:[.-]test|\.spec|\.e2e-spec)\.[^./]+$|(?:^|\/)(?:tests?|__tests__)\//;
-
-export const javascript: FrontEnd = {
-  extensions: /(?<!\.d)\.[cm]?[jt]sx?$/,
-  isCandidate: (file) => TEST_FILE.test(file),
+export const javascript: LanguageSupport = {
+  name: 'JavaScript or TypeScript',
+  extensions: SCRIPT,
+  isCandidate: isTestFile,
   // Test folders also hold fixtures and bundles, which can be large, broken on purpose, or video named `.ts`.
   skim: ({ file, text }) =>
     /[.-](test|spec)\.[^./]+$/.test(file) ||
@@ -13,6 +13,12 @@ export const javascript: FrontEnd = {
       !/\0[^]*\ufffd|\ufffd[^]*\0/.test(text.slice(0, 512)))
       ? undefined
       : { declares: [], mentions: [] },
-  loadParser: async () => (await import('./parse.ts')).parseJavaScript,
-  link: linkModules,
+  loadFrontEnd: async () => (await import('./front-end.ts')).frontEnd,
+  platform: { readsAllFiles: false, link: linkModules, asWanted: (facts) => facts },
+  nameOf: ({ method }) => `"${method}"`,
+  mayDeclare: (file, fqcn) => dottedName(file) === fqcn,
+  idioms: {
+    interactions: 'toHaveBeenCalledWith(...), calledOnce or an assertion on mock.calls',
+    stubbing: 'mockReturnValue(...) or stub(...).returns(...)',
+  },
 };

@@ -2,6 +2,7 @@ import type * as Babel from '@babel/types';
 import { LIMITS, TOO_DEEP } from '../../model/limits.ts';
 import {
   type Binding,
+  conditional,
   type Expression,
   group,
   type GroupRole,
@@ -38,6 +39,8 @@ const ROLES: Partial<Record<Node['type'], GroupRole>> = {
   ObjectExpression: 'list',
   LogicalExpression: 'choice',
 };
+
+const IRREGULAR = /^(?:(?:For\w*|(?:Do)?While|Try)Statement|SwitchCase|(?:Logical|Conditional)Expression)$/;
 
 function spanOf(node: Node): Span {
   return { start: node.start ?? 0, end: node.end ?? 0 };
@@ -89,6 +92,7 @@ export class JavaScriptLowering {
     if (++this.depth > LIMITS.nesting) throw new Error(TOO_DEEP);
     const expression = this.convert(node);
     this.depth--;
+    if (expression.kind === 'group' && IRREGULAR.test(node.type)) expression.isIrregular = true;
     return expression;
   }
 
@@ -104,6 +108,8 @@ export class JavaScriptLowering {
         const tried = group(swallows ? 'unheeded' : 'block', spanOf(node.block), this.all(node.block.body));
         return group('other', { start, end }, [tried, ...this.all([node.handler, node.finalizer])]);
       }
+      case 'IfStatement':
+        return conditional({ start, end }, this.all([node.test, node.consequent, node.alternate]));
       case 'ThisExpression':
         return { kind: 'name', start, end, name: 'this' };
       case 'StringLiteral':

@@ -39,12 +39,12 @@ export function collectExports(
     const value = variable?.value ?? written;
     const runner = value.kind === 'lambda' ? recogniser.wrappedBy(value, scope) : recogniser.resolve(written, scope);
     if (runner && runner.declares !== 'namespace') unit.exports[name] = exportOf(runner, runner.declares);
-    if (value.kind === 'lambda') unit.routines.push({ name, owner: '', lambda: value, scope });
+    if (value.kind === 'lambda') unit.routines.push({ name, lambda: value, scope });
     // Methods of an exported object or class, as page objects have them.
     else if (value.kind === 'group')
       for (const item of value.items)
         if (item.kind === 'property' && item.value.kind === 'lambda')
-          unit.routines.push({ name: item.name, owner: '', lambda: item.value, scope });
+          unit.routines.push({ name: item.name, lambda: item.value, scope });
   };
   const addLocal = (name: string, local: string): void => {
     add(name, { kind: 'name', start: 0, end: 0, name: local });

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { memoize } from '../../support/collections.ts';
 import { ancestors } from '../../support/paths.ts';
+import type { ProjectFiles } from '../../support/project-files.ts';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
 /** The usual aliases for a package's own source: `@/x`, `~/x`, `#src/x`, `@test/x`, `src/x`. */
@@ -10,34 +10,23 @@ const SUPPORT_PATH = /(?:^|[/._-])(?:tests?|specs?|fixtures?|e2e|testing|mocks?)
 const SUPPORT_TEXT =
   /['"](?:vitest|@jest\/globals|node:test|bun:test|@playwright\/test|chai|sinon)['"]|\bexpect\(|\b(?:it|test|describe)\.(?:skip|each|extend)\b|^\s*(?:it|test|describe)\(/m;
 
+export type ResolveModule = (specifier: string, importer: string) => string | undefined;
+
 /**
  * Finds the file behind an import if it holds test code. Production modules resolve to nothing:
  * a `verify` or an `assertValid` of theirs is the subject of a test, not one of its checks.
  */
-export function moduleResolver(root: string): (specifier: string, importer: string) => string | undefined {
-  const namesIn = memoize((folder: string): Set<string> => {
-    try {
-      return new Set(readdirSync(join(root, folder)));
-    } catch {
-      return new Set();
-    }
-  });
-  const exists = (file: string): boolean => namesIn(posix.dirname(file)).has(posix.basename(file));
-
+export function moduleResolver(project: ProjectFiles): ResolveModule {
   const complete = (path: string): string | undefined => {
     // TypeScript sources are imported under the extension of their output.
     const stems = [path.replace(/\.[cm]?[jt]sx?$/, ''), `${path}/index`];
     const asWritten = stems[0] === path ? [] : [path];
-    return [...asWritten, ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension))].find(exists);
+    return [...asWritten, ...stems.flatMap((stem) => EXTENSIONS.map((extension) => stem + extension))].find((file) =>
+      project.exists(file),
+    );
   };
 
-  const holdsTestCode = memoize((file: string): boolean => {
-    try {
-      return SUPPORT_PATH.test(file) || SUPPORT_TEXT.test(readFileSync(join(root, file), 'latin1'));
-    } catch {
-      return false;
-    }
-  });
+  const holdsTestCode = memoize((file: string) => SUPPORT_PATH.test(file) || SUPPORT_TEXT.test(project.read(file)));
 
   const resolveIn = memoize((folder: string) =>
     memoize((specifier: string): string | undefined => {

@@ -1,105 +1,107 @@
-/** Joins a JS runner's results to declarations: by title path first, then by order and line. */
-import type { DiscoveredTest } from '../../model/facts.ts';
-import type { TitledResult } from '../../model/results.ts';
-import { groupBy } from '../../support/collections.ts';
-import type { Ledger } from '../../results/ledger.ts';
-import { callOf, pathMatches, titleMatches } from './title-patterns.ts';
+/** Which test a runner's own result means: by title path first, then by line and order. */
+import type { Finder, Resolution, TitledReference } from '../../model/reference.ts';
+import { append, groupBy, memoize, once } from '../../support/collections.ts';
+import { pathMatches, TitleIndex } from '../shared/title-patterns.ts';
+import { rowsOf, type Script, type Scripts } from './scripts.ts';
 
 interface Pending {
-  result: TitledResult;
-  candidates: DiscoveredTest[];
+  reference: TitledReference;
+  candidates: readonly Script[];
 }
 
-const isLiteral = (test: DiscoveredTest): boolean => callOf(test).titles.every(({ pieces }) => !pieces);
-const holds = ({ test }: DiscoveredTest, line: number | undefined): boolean =>
-  line !== undefined && test.startLine <= line && line <= test.endLine;
+const indexOf = (scripts: readonly Script[]): TitleIndex<Script> =>
+  new TitleIndex(scripts, ({ call }) => call.titles.slice(-1));
+const inOrder = (scripts: Script[]): Script[] =>
+  scripts.sort((a, b) => a.row.facts.span.start - b.row.facts.span.start);
 
-/** `results` name their files by project path. */
-export function joinTitled(tests: readonly DiscoveredTest[], results: readonly TitledResult[], ledger: Ledger): void {
-  const scripts = tests.filter(({ test }) => test.language === 'javascript');
-  const byFile = groupBy(scripts, ({ test }) => test.file);
-  const ran = new Set(results.map(({ file }) => file));
-  // Suites that a helper file declares run under the name of whichever file calls it.
-  const shared = scripts.filter((test) => test.isImported || (callOf(test).detached && !ran.has(test.test.file)));
+export function runFinder(scripts: Scripts): Finder['titled'] {
+  // A set-up file may offer shared suites as globals, so that no import leads to them.
+  const unplaced = once(() => indexOf(scripts.all.filter(({ row, call }) => row.isImported || call.detached)));
 
-  for (const inRun of groupBy(results, ({ file, project }) => `${file}\n${project ?? ''}`).values()) {
-    const declared = byFile.get(inRun[0]?.file ?? '') ?? [];
-    const find = candidateFinder(declared, shared);
-    const pending = inRun.map((result): Pending => ({ result, candidates: find(result.titles) }));
-    const trustsLines = linesAreRight(pending);
-    if (trustsLines) for (const each of pending) narrowByLine(each, declared);
+  return (references) => {
+    const file = references[0]?.file ?? '';
+    const declared = scripts.declaredIn(file);
+    const find = candidateFinder(declared, scripts.sharedWith(file));
+    const pending = references.map((reference): Pending => ({
+      reference,
+      candidates: find(JSON.stringify(reference.titles)),
+    }));
+    narrowByLine(pending, declared);
     settleByOrder(pending);
 
-    for (const { result, candidates } of pending) {
-      const { status, file, titles, project } = result;
-      if (status === 'filtered') continue;
-      const execution = { name: `${project ? `[${project}] ` : ''}${titles.join(' > ')}`, status, file };
+    const computed = once(() => rowsOf(declared.filter(({ isLiteral, call }) => !isLiteral || call.detached)));
+    const among = memoize((candidates: readonly Script[]): Resolution => {
       const [only] = candidates;
-      if (only && candidates.length === 1) ledger.credit(only, execution);
-      else ledger.doubt(execution, candidates);
-    }
-  }
-}
-
-function candidateFinder(declared: DiscoveredTest[], shared: DiscoveredTest[]): (titles: string[]) => DiscoveredTest[] {
-  const keyOf = (test: DiscoveredTest): string | undefined => {
-    const own = callOf(test).titles.at(-1);
-    return own?.pieces ? undefined : own?.text.trim();
-  };
-  const byTitle = groupBy(declared, keyOf);
-  return (titles) => {
-    const alike = [...(byTitle.get(titles.at(-1)?.trim()) ?? []), ...(byTitle.get(undefined) ?? [])].sort(
-      (a, b) => a.facts.span.start - b.facts.span.start,
-    );
-    const matching = (among: DiscoveredTest[], isOpen?: boolean): DiscoveredTest[] =>
-      among.filter((test) => pathMatches(callOf(test).titles, titles, isOpen ?? callOf(test).detached === true));
-    const own = matching(alike);
-    const elsewhere = matching(shared, true).filter(
-      (test) => own.length === 0 || (isLiteral(test) && !own.some(isLiteral)),
-    );
-    if (own.length + elsewhere.length > 0) return [...own, ...elsewhere];
-    return matching(alike, true);
-  };
-}
-
-/** Transformers without source maps report lines of their output. Titles that settle alone show it. */
-function linesAreRight(pending: Pending[]): boolean {
-  const located = pending.filter(({ result, candidates }) => result.line !== undefined && candidates.length > 0);
-  const plain = located.filter(({ candidates }) =>
-    candidates.every((test) => !callOf(test).detached && !callOf(test).wrapper),
-  );
-  const isRight = ({ result, candidates }: Pending): boolean =>
-    candidates.some((test) =>
-      isLiteral(test) && !callOf(test).hasTable ? test.test.line === result.line : holds(test, result.line),
-    );
-  return plain.length > 0 ? plain.filter(isRight).length >= 0.9 * plain.length : located.some(isRight);
-}
-
-function narrowByLine(pending: Pending, declared: DiscoveredTest[]): void {
-  const { result, candidates } = pending;
-  if (candidates.length === 1 && candidates[0] && isLiteral(candidates[0]) && holds(candidates[0], result.line)) return;
-  const here = (among: DiscoveredTest[]): DiscoveredTest[] =>
-    among.filter((test) => test.test.file === result.file && holds(test, result.line));
-  let narrowed = here(candidates);
-  // A title may be formatted in a way that its pattern does not foresee.
-  if (candidates.length === 0)
-    narrowed = here(declared).filter((test) => {
-      const own = callOf(test).titles.at(-1);
-      return own?.pieces !== undefined || (own !== undefined && titleMatches(own, result.titles.at(-1) ?? ''));
+      return only && candidates.length === 1
+        ? { kind: 'test', test: only.row }
+        : { kind: 'doubt', suspects: rowsOf(candidates), remote: [] };
     });
-  if (narrowed.length > 0) pending.candidates = narrowed;
+    return pending.map(({ reference: { titles }, candidates }): Resolution => {
+      if (candidates.length > 0) return among(candidates);
+      const alike = unplaced()
+        .find(titles.at(-1) ?? '')
+        .filter(({ call }) => pathMatches(call.titles, titles, true));
+      return { kind: 'doubt', suspects: rowsOf(alike), remote: computed() };
+    });
+  };
+}
+
+/** Takes the titles as JSON, so that equal ones share their answer. */
+function candidateFinder(declared: Script[], shared: Script[]): (titles: string) => Script[] {
+  const [ownIndex, sharedIndex] = [indexOf(declared), indexOf(shared)];
+  return memoize((json: string) => {
+    const titles = JSON.parse(json) as string[];
+    const last = titles.at(-1) ?? '';
+    const alike = inOrder(ownIndex.find(last));
+    const matching = (among: Script[], isOpen?: boolean): Script[] =>
+      among.filter(({ call }) => pathMatches(call.titles, titles, isOpen ?? call.detached === true));
+    const own = matching(alike);
+    const elsewhere = matching(sharedIndex.find(last), true).filter(
+      ({ isLiteral }) => own.length === 0 || (isLiteral && !own.some((script) => script.isLiteral && script.runsOnce)),
+    );
+    return own.length + elsewhere.length > 0 ? [...own, ...elsewhere] : matching(alike, true);
+  });
+}
+
+function narrowByLine(pending: Pending[], declared: Script[]): void {
+  const byLine = new Map<number | undefined, Script[]>();
+  for (const script of declared)
+    for (let line = script.row.test.startLine; line <= script.row.test.endLine; line++) append(byLine, line, script);
+  const setOf = memoize((candidates: readonly Script[]) => new Set(candidates));
+  const here = ({ reference, candidates }: Pending): Script[] =>
+    byLine.get(reference.line)?.filter((script) => setOf(candidates).has(script)) ?? [];
+
+  // Transformers without source maps report lines of their output. Titles that settle alone show it.
+  const located = pending.filter(({ reference, candidates }) => reference.line !== undefined && candidates.length > 0);
+  const isPlain = memoize((candidates: readonly Script[]) =>
+    candidates.every(({ call }) => !call.detached && !call.wrapper),
+  );
+  const plain = located.filter(({ candidates }) => isPlain(candidates));
+  const isRight = (each: Pending): boolean =>
+    here(each).some(
+      ({ isLiteral, call, row }) => !isLiteral || call.hasTable === true || row.test.line === each.reference.line,
+    );
+  if (plain.length > 0 ? plain.filter(isRight).length < 0.9 * plain.length : !located.some(isRight)) return;
+
+  for (const each of pending) {
+    const { line, titles } = each.reference;
+    // A title may be formatted in a way that its pattern does not foresee.
+    const mayBe = ({ call }: Script): boolean =>
+      call.titles.at(-1)?.pieces !== undefined || pathMatches(call.titles.slice(-1), titles.slice(-1), false);
+    const narrowed = each.candidates.length > 0 ? here(each) : (byLine.get(line)?.filter(mayBe) ?? []);
+    if (narrowed.length > 0) each.candidates = narrowed;
+  }
 }
 
 /** Runners report in the order of declaration, which tells equal titles apart. */
 function settleByOrder(pending: Pending[]): void {
   const open = pending.filter(({ candidates }) => candidates.length > 1);
-  for (const same of groupBy(open, ({ result }) => result.titles.join('\n')).values()) {
-    const named = (same[0]?.candidates ?? []).filter((test) => callOf(test).titles.at(-1)?.pieces === undefined);
-    const literal = named.filter(isLiteral);
+  for (const same of groupBy(open, ({ reference }) => reference.titles.join('\n')).values()) {
+    const named = (same[0]?.candidates ?? []).filter(({ call }) => call.titles.at(-1)?.pieces === undefined);
+    const literal = named.filter(({ isLiteral }) => isLiteral);
     const certain = literal.length > 0 ? literal : named;
-    // In a loop or a helper, a declaration can run any number of times.
-    const runsOnce = certain.length === 1 || certain.every((test) => !callOf(test).detached && !callOf(test).hasTable);
-    if (certain.length === same.length && runsOnce)
+    // Under a condition, in a loop or in a helper, a declaration can run any number of times.
+    if (certain.length === same.length && certain.every(({ runsOnce }) => runsOnce))
       same.forEach((each, index) => (each.candidates = certain.slice(index, index + 1)));
   }
 }

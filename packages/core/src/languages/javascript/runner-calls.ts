@@ -186,7 +186,7 @@ function either(branches: (Runner | undefined)[]): Runner | undefined {
 
 function returned(body: readonly Expression[]): Expression[] {
   return body.flatMap((item) => {
-    if (item.kind !== 'group') return [];
-    return item.role === 'return' ? item.items : returned(childrenOf(item));
+    if (item.kind !== 'group' && item.kind !== 'conditional') return [];
+    return item.kind === 'group' && item.role === 'return' ? item.items : returned(childrenOf(item));
   });
 }

@@ -33,8 +33,3 @@ export function tagsInTitle({ text }: Title): string[] {
 export function tagsInDocblock(comment: string): string[] {
   return Array.from(comment.matchAll(/@group[ \t]+([^\s*]+)/g), (match) => match[1] ?? '');
 }
-
-/** `src/auth/login.test.ts` gives `src.auth.login`. */
-export function dottedName(file: string): string {
-  return file.replace(/(?:[.-]test|\.spec|\.e2e-spec)?\.[^./]+$/, '').replaceAll('/', '.');
-}

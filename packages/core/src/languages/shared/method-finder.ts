@@ -1,127 +1,109 @@
-/** Joins results that name a class and a method to declarations. Nothing is guessed. */
-import type { DiscoveredTest, FileFacts, MethodFacts } from '../../model/facts.ts';
-import type { Execution, NamedResult } from '../../model/results.ts';
-import { groupBy, memoize } from '../../support/collections.ts';
-import { Hierarchy } from './type-index.ts';
-import type { Ledger } from '../../results/ledger.ts';
-import { classNameOf, methodNameOf, sameTypes } from './result-names.ts';
-import { callOf, flatten, titleMatches } from '../javascript/title-patterns.ts';
+/** Which test a result means that names a class and a method. Nothing is guessed. */
+import type { DiscoveredTest } from '../../model/facts.ts';
+import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
+import { groupBy, memoize, once, unique } from '../../support/collections.ts';
+import { lastPart } from '../../support/text.ts';
+import type { LinkContext } from '../language.ts';
+import { classFinder, type FoundClasses } from './class-finder.ts';
+import type { Dialect } from './dialect.ts';
+import { MethodTable } from './method-table.ts';
+import { classNameOf, methodNameOf, withClassSplitOff } from './result-names.ts';
+import type { Method, TestClasses } from './test-classes.ts';
+import type { Type } from './type-index.ts';
 
-const methodOf = ({ facts }: DiscoveredTest): MethodFacts => facts.declaration as MethodFacts;
-const isMarked = (test: DiscoveredTest, marker: RegExp): boolean =>
-  methodOf(test).annotations.some(({ name }) => marker.test(name));
+/** The names under which runners report a class that failed outside its tests. */
+const CLASS_LEVEL_NAME = /^(|initializationError|executionError|classMethod|warning)$/;
 
-/** Tests whose executions may carry any name at all. */
-const NAMES_ITSELF = /^(ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|TestCaseSource|CartesianTest)$/;
-
-export function joinNamed(
+export function methodFinder(
+  dialect: Dialect,
+  classes: TestClasses,
   tests: readonly DiscoveredTest[],
-  files: readonly FileFacts[],
-  results: readonly NamedResult[],
-  ledger: Ledger,
-): void {
-  const hierarchy = new Hierarchy(files);
-  const methods = tests.filter(({ test }) => test.language !== 'javascript');
-  const byClass = groupBy(methods, ({ test }) => test.fqcn);
-  const findScript = scriptFinder(tests);
+  context: LinkContext,
+): Finder['named'] {
+  const { types } = classes;
+  const findClasses = classFinder(dialect, classes, context);
+  const rows = once(() => new Map(tests.map((test) => [test.facts, test])));
+  const rowsOf = (methods: Iterable<Method>): DiscoveredTest[] =>
+    unique(methods).flatMap(({ test }) => rows().get(test) ?? []);
+  const tableOf = memoize((type: Type) => new MethodTable([...classes.runBy(type)], classes, dialect));
+  const everywhere = once(() => new MethodTable([...classes.methods.values()], classes, dialect));
 
-  /** The tests that run as part of a class: its own, and those that it inherits and does not override. */
-  const runBy = memoize((fqcn: string): DiscoveredTest[] => {
-    const owners = new Set(hierarchy.lineage(fqcn).map((type) => type.fqcn));
-    const ownerOf = new Map<string, string>();
-    return [...owners].flatMap((owner) =>
-      (byClass.get(owner) ?? []).filter((test) => {
-        const signature = `${test.test.method}(${methodOf(test).parameterTypes.join()})`;
-        if (!ownerOf.has(signature)) ownerOf.set(signature, owner);
-        return ownerOf.get(signature) === owner;
-      }),
+  /** Bases that a class has only if its ambiguous names mean them. */
+  const possibleBases = (type: Type): Type[] => {
+    const certain = new Set(types.lineage(type));
+    return types.possibleLineage(type).filter((base) => !certain.has(base));
+  };
+
+  const inClasses = (found: FoundClasses, references: readonly NamedReference[]): Resolution[] => {
+    const readers = found.types.map((type) => tableOf(type).reader(references));
+    const doubtful = found.types.flatMap(possibleBases).map((base) => tableOf(base).reader(references));
+    const all = once(() => rowsOf(found.types.flatMap((type) => [...classes.runBy(type)])));
+    const hooks = once(
+      () =>
+        new Set(
+          found.types
+            .flatMap((type) => types.lineage(type))
+            .flatMap(({ parts }) => parts.flatMap(({ facts }) => facts.hooks ?? [])),
+        ),
     );
-  });
+    const whole = once((): Resolution => {
+      const isInside = ({ test }: DiscoveredTest): boolean =>
+        found.types.some(({ facts, file }) => test.file === file.file && test.fqcn.startsWith(`${facts.fqcn}.`));
+      const inside = [...all(), ...tests.filter(isInside)];
+      const isCertain = found.types.length === 1 && !found.mayBeUnread && !found.isElsewhere;
+      return isCertain ? { kind: 'container', tests: inside } : { kind: 'doubt', suspects: [], remote: inside };
+    });
 
-  const open: { execution: Execution; result: NamedResult; suspects: DiscoveredTest[]; inClass: DiscoveredTest[] }[] =
-    [];
-  for (const reported of results) {
-    const result = withClassSplitOff(reported);
-    const inClass = runBy(classNameOf(result.className));
-    const execution: Execution = {
-      name: [result.className, result.name].filter(Boolean).join('.'),
-      status: result.status,
-      file: result.source,
+    const resolve = (reference: NamedReference): Resolution => {
+      const readings = readers.map((read) => read(reference));
+      const methods = unique(readings.flatMap((reading) => reading.methods));
+      const inherited = doubtful.flatMap((read) => read(reference).methods);
+      const { name, className } = reference;
+      const isSure =
+        readings.some((reading) => reading.isSure) &&
+        readings.every((each) => each.isSure || each.methods.length === 0);
+      if (!isSure && (CLASS_LEVEL_NAME.test(name) || name === className || hooks().has(methodNameOf(name)?.name ?? '')))
+        return whole();
+      const suspects = rowsOf(methods.length > 0 ? methods : inherited);
+      if (found.isElsewhere) return { kind: 'doubt', suspects: [], remote: suspects };
+      if (!isSure) return { kind: 'doubt', suspects, remote: readings.some((each) => each.isNamed) ? [] : all() };
+      const [test] = suspects;
+      if (!test) return { kind: 'outside' };
+      return methods.length === 1 && !found.mayBeUnread
+        ? { kind: 'test', test }
+        : { kind: 'doubt', suspects, remote: [] };
     };
-    const candidates = result.isWholeClass
-      ? []
-      : inClass.length > 0
-        ? findMethod(inClass, result)
-        : findScript(reported);
-    const [only] = candidates;
-    if (only && candidates.length === 1) ledger.credit(only, execution);
-    else open.push({ execution, result, suspects: candidates, inClass });
-  }
+    const known = new Map<string, Resolution>();
+    return references.map((reference) => {
+      const resolution = known.get(reference.name) ?? resolve(reference);
+      known.set(reference.name, resolution);
+      return resolution;
+    });
+  };
 
-  for (const { execution, result, suspects, inClass } of open) {
-    const silent = inClass.filter((test) => !ledger.hasRun(test));
-    if (result.isWholeClass && result.status === 'skipped' && inClass.length > 0)
-      for (const test of silent) ledger.credit(test, execution);
-    else if (result.isWholeClass === true || suspects.length > 0) ledger.doubt(execution, suspects);
-    else ledger.doubt(execution, [...silent, ...inClass.filter((test) => isMarked(test, NAMES_ITSELF))]);
-  }
-}
+  /** A class may be reported without its package, or under a name that only a generator knows. */
+  const inNoClass = (reference: NamedReference): Resolution => {
+    const reported = classNameOf(reference.className);
+    const isQualified = /^[^\s/]+\.[^\s/]+$/.test(reported);
+    const methods = everywhere()
+      .byName(reference.name)
+      .filter(({ test }) => !isQualified || reported.endsWith(`.${test.fqcn}`) || test.fqcn.endsWith(`.${reported}`));
+    const alike = methods.filter(({ test }) => lastPart(test.fqcn) === lastPart(reported));
+    return methods.length > 0 ? { kind: 'doubt', suspects: rowsOf(alike), remote: rowsOf(methods) } : NO_TEST;
+  };
 
-/** xUnit 3 repeats the class in the method's name, or gives it only there. */
-function withClassSplitOff(result: NamedResult): NamedResult {
-  const { className, name } = result;
-  if (className && name.startsWith(`${className}.`)) return { ...result, name: name.slice(className.length + 1) };
-  const qualified = className ? undefined : /^([\p{L}\d_.+]+)\.([^]+)$/u.exec(name);
-  return qualified ? { ...result, className: qualified[1] ?? '', name: qualified[2] ?? '' } : result;
-}
-
-function findMethod(inClass: DiscoveredTest[], { name, isMethodName }: NamedResult): DiscoveredTest[] {
-  const parsed = methodNameOf(name);
-  let named = inClass.filter(({ test }) => test.method === parsed?.name);
-  if (parsed && named.length > 1 && named[0]?.test.language === 'java') {
-    const types = parsed.isBare ? '' : parsed.inParentheses;
-    const exact = types === undefined ? [] : named.filter((test) => sameTypes(methodOf(test).parameterTypes, types));
-    const count = types ? types.split(',').length : 0;
-    const sameCount = types === undefined ? [] : named.filter((test) => methodOf(test).parameterTypes.length === count);
-    named = [exact, sameCount, named].find((each) => each.length > 0) ?? named;
-  }
-  if (named.length > 0 && isMethodName) return named;
-
-  const displayed = inClass.filter(({ aliases }) =>
-    aliases.some((alias) => name === alias || name.startsWith(`${alias}(`) || name.startsWith(`${alias}[`)),
-  );
-  if (named.length + displayed.length > 0) return [...new Set([...named, ...displayed])];
-  // JUnit's default names for repetitions and rows, which Gradle's XML gives without the method.
-  const marker = /^repetition \d+ of \d+$/.test(name)
-    ? /^RepeatedTest$/
-    : /^\[\d+\] /.test(name)
-      ? /^(ParameterizedTest|TestFactory|TestTemplate|CartesianTest)$/
-      : undefined;
-  return marker ? inClass.filter((test) => isMarked(test, marker)) : [];
-}
-
-/** JS runners' JUnit files give the title path as one text, and the file at best as the class. */
-function scriptFinder(tests: readonly DiscoveredTest[]): (result: NamedResult) => DiscoveredTest[] {
-  const paths = tests
-    .filter(({ test }) => test.language === 'javascript')
-    .flatMap((test) =>
-      [' > ', ' ', ' › '].map((separator) => ({ test, title: flatten(callOf(test).titles, separator) })),
-    );
-  const byText = groupBy(paths, ({ title }) => (title.pieces ? undefined : title.text.trim()));
-  return ({ className, name }) => {
-    const isFile = /\.[cm]?[jt]sx?$/.test(className);
-    const inFile = ({ test }: (typeof paths)[number]): boolean =>
-      !isFile || `/${test.test.file}`.endsWith(`/${className.replaceAll('\\', '/')}`);
-    const exact = byText.get(name.trim())?.filter(inFile) ?? [];
-    // Without a file, a title that is all placeholders would match anything.
-    const isTelling = ({ title }: (typeof paths)[number]): boolean =>
-      isFile || (title.pieces?.join('').trim().length ?? 0) > 8;
-    const found =
-      exact.length > 0
-        ? exact
-        : (byText.get(undefined) ?? []).filter(
-            (path) => inFile(path) && isTelling(path) && titleMatches(path.title, name.trim()),
-          );
-    return [...new Set(found.map(({ test }) => test))];
+  return (from) => {
+    if (!dialect.formats.includes(from.format)) return from.references.map(() => NO_TEST);
+    const references = from.references.map(withClassSplitOff);
+    const resolutions = new Map<NamedReference, Resolution | undefined>();
+    const classKey = ({ className, suites, file }: NamedReference): string => [className, file, ...suites].join('\n');
+    for (const members of groupBy(references, classKey).values()) {
+      const found = members[0] && findClasses(members[0], from);
+      const resolved = found?.types.length
+        ? inClasses(found, members)
+        : members.map((reference): Resolution => (found?.mayBeUnread ? { kind: 'outside' } : inNoClass(reference)));
+      members.forEach((reference, at) => resolutions.set(reference, resolved[at]));
+    }
+    return references.map((reference) => resolutions.get(reference) ?? NO_TEST);
   };
 }

@@ -1,4 +1,5 @@
 /** How JVM and .NET runners spell classes and methods. */
+import type { NamedReference } from '../../model/reference.ts';
 
 /** Drops the assembly, type and fixture arguments, and dots nested classes. */
 export function classNameOf(reported: string): string {
@@ -32,4 +33,14 @@ export function sameTypes(declared: readonly string[], reported: string): boolea
       .trim();
   const types = reported === '' ? [] : reported.split(',').map(simple);
   return types.length === declared.length && types.every((type, index) => type === simple(declared[index] ?? ''));
+}
+
+/** xUnit 3 repeats the class in the method's name, or gives it only there. */
+export function withClassSplitOff(reference: NamedReference): NamedReference {
+  const { className, name } = reference;
+  if (className && name.startsWith(`${className}.`)) return { ...reference, name: name.slice(className.length + 1) };
+  // The first form is that of a class with arguments of its own.
+  const forms = [/^([\p{L}\d_.+]+(?:<[^>]*>|\([^)]*\))+)\.(\p{L}[^]*)$/u, /^([\p{L}\d_.+]+)\.([^]+)$/u];
+  const qualified = className ? undefined : forms.map((form) => form.exec(name)).find(Boolean);
+  return qualified ? { ...reference, className: qualified[1] ?? '', name: qualified[2] ?? '' } : reference;
 }

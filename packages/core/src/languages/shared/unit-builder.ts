@@ -1,12 +1,15 @@
-import type { Annotation, Constant, MethodFacts, TypeFacts } from '../../model/facts.ts';
+import type { Annotation, Constant, Imports, MethodFacts, TypeFacts } from '../../model/facts.ts';
+import type { Names } from '../../model/library.ts';
 import { openScope, type Scope } from '../../model/scope.ts';
 import { emptyUnit, type SourceUnit } from '../../model/source-unit.ts';
 import type { Binding, Expression, Lambda, Span } from '../../model/syntax.ts';
-import { append } from '../../support/collections.ts';
+import { append, memoize } from '../../support/collections.ts';
 import { LineIndex } from '../../support/lines.ts';
+import { nameTest } from '../../support/text.ts';
 import { constantOf, constantsOf } from './literals.ts';
+import { signatureOf } from './test-classes.ts';
 
-export interface WrittenAnnotation {
+export interface WrittenAnnotation extends Span {
   name: string;
   qualified?: string;
   args: Expression[];
@@ -14,28 +17,45 @@ export interface WrittenAnnotation {
 
 export interface OpenType extends Span {
   facts: TypeFacts;
+  /** Its index among the file's types. */
+  index: number;
   scope: Scope;
 }
 
-export interface WrittenMethod extends Span, Omit<MethodFacts, 'annotations'> {
+export interface WrittenMethod extends Span, Pick<MethodFacts, 'parameterTypes' | 'isPublicVoid'> {
   name: string;
   nameStart: number;
   annotations: WrittenAnnotation[];
   lambda: Lambda;
   isPrivate: boolean;
+  /** It overrides a method that could be a test. */
+  isOverride: boolean;
+  isExtension?: true;
 }
 
-/** Annotations that never mark a test, so that a method with only these needs no analysis. */
-const PLAIN =
-  /^(Override|Bean|Deprecated|Obsolete|SuppressWarnings|SafeVarargs|Nullable|Autowired|Inject|\w+Mapping|Http[A-Z]\w+|DataProvider|Parameters)$/;
-const HOOK = /^(Before\w*|After\w*|(OneTime)?(SetUp|TearDown)|(Test|Class|Assembly)(Initialize|Cleanup))$/;
-/** Their positional arguments are test data, which can be large and says nothing about the test. */
-const DATA = /(Data|DataRow|Source|^TestCase|^Arguments)$/;
+/** What a language's annotations say before any other file is known. */
+export interface Conventions {
+  /** Annotations that never mark a test, so that a method with only these needs no analysis. */
+  plain: Names;
+  hooks: Names;
+  /** Their positional arguments are test data, which can be large and says nothing about the test. */
+  data: Names;
+  isTag(annotation: Annotation): boolean;
+  /** The exceptions that an annotation expects the test to throw. */
+  expected(annotation: Annotation): Constant[] | undefined;
+  /** Whether it may be a test though no annotation of its own says so. */
+  mayBeTest(method: WrittenMethod, type: TypeFacts): boolean;
+}
 
-/** Collects the types and members of a Java or C# file. */
+const testOf = memoize(nameTest);
+
+/** Collects the types and members of a file whose tests are methods. */
 export class UnitBuilder {
-  readonly unit: SourceUnit = emptyUnit();
+  readonly imports: Imports = { types: {}, open: [], statics: [] };
+  readonly unit: SourceUnit = { ...emptyUnit(), imports: this.imports };
   readonly fileScope: Scope = openScope(undefined, []);
+
+  constructor(private readonly conventions: Conventions) {}
 
   openType(
     span: Span,
@@ -43,11 +63,10 @@ export class UnitBuilder {
     annotations: WrittenAnnotation[],
     outer?: OpenType,
   ): OpenType {
-    const facts: TypeFacts = { ...head, annotations: annotations.map(annotationFacts) };
+    const facts: TypeFacts = { ...head, annotations: annotations.map((each) => this.annotationFacts(each)) };
     const scope: Scope = { ...openScope(outer?.scope ?? this.fileScope, []), methods: new Map() };
-    this.unit.types.push(facts);
     this.unit.classes.set(facts.name, scope);
-    return { start: span.start, end: span.end, facts, scope };
+    return { start: span.start, end: span.end, facts, index: this.unit.types.push(facts) - 1, scope };
   }
 
   addField({ facts, scope }: OpenType, field: Binding): void {
@@ -65,22 +84,22 @@ export class UnitBuilder {
   }
 
   addMethod(type: OpenType, method: WrittenMethod): void {
-    const { name, lambda, annotations, parameterTypes, isPublicVoid } = method;
-    const { facts, scope } = type;
+    const { name, lambda, annotations, parameterTypes, isPublicVoid, isExtension } = method;
+    const { facts, index, scope } = type;
+    const { conventions } = this;
     if (scope.methods) append(scope.methods, name, lambda);
-    if (annotations.some((annotation) => HOOK.test(annotation.name))) {
+    if (facts.bases.length > 0 || facts.isPartial) (facts.signatures ??= []).push(signatureOf(name, parameterTypes));
+    if (annotations.some((annotation) => testOf(conventions.hooks)(annotation.name))) {
+      (facts.hooks ??= []).push(name);
       this.addInitializer(type, lambda);
       return;
     }
 
-    const isMarked = annotations.some((annotation) => !PLAIN.test(annotation.name));
-    if (!isMarked && !method.isPrivate) this.unit.routines.push({ name, owner: facts.fqcn, lambda, scope });
-    const followsConvention =
-      isPublicVoid &&
-      (facts.annotations.some((annotation) => annotation.name === 'Test') ||
-        (facts.bases.length > 0 && (name.startsWith('test') || annotations.length === 0)));
-    if (!isMarked && !followsConvention) return;
+    const isMarked = annotations.some((annotation) => !testOf(conventions.plain)(annotation.name));
+    if (!isMarked && !method.isPrivate) this.unit.routines.push({ name, type: index, isExtension, lambda, scope });
+    if (!isMarked && !method.isOverride && !conventions.mayBeTest(method, facts)) return;
 
+    const stated = annotations.map((each) => this.annotationFacts(each));
     this.unit.candidates.push({
       start: method.start,
       end: method.end,
@@ -88,11 +107,20 @@ export class UnitBuilder {
       method: name,
       nameStart: method.nameStart,
       container: type,
-      declaration: { annotations: distinct(annotations.map(annotationFacts)), parameterTypes, isPublicVoid },
+      declaration: { kind: 'method', type: index, annotations: distinct(stated), parameterTypes, isPublicVoid },
       body: lambda,
       scope,
-      inputs: annotations.filter((annotation) => DATA.test(annotation.name)).flatMap(({ args }) => args),
+      inputs: annotations.filter((annotation) => testOf(conventions.data)(annotation.name)).flatMap(({ args }) => args),
+      expected: stated
+        .flatMap((annotation) => conventions.expected(annotation)?.flat() ?? [])
+        .map((piece) => (typeof piece === 'string' ? piece : piece.reference)),
+      tagSpans: annotations.filter((_, at) => stated[at] && conventions.isTag(stated[at])),
     });
+  }
+
+  private annotationFacts({ name, qualified, args }: WrittenAnnotation): Annotation {
+    if (name.endsWith('Source')) return { name, qualified };
+    return { name, qualified, args: argumentFacts(args, !testOf(this.conventions.data)(name)) };
   }
 
   finish(text: string, errorAt: number | undefined): SourceUnit {
@@ -113,11 +141,6 @@ export function argumentFacts(args: Expression[], keepPositional = true): Annota
     return keepPositional ? [[String(position), constantsOf(argument)]] : [];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-function annotationFacts({ name, qualified, args }: WrittenAnnotation): Annotation {
-  if (name.endsWith('Source')) return { name, qualified };
-  return { name, qualified, args: argumentFacts(args, !DATA.test(name)) };
 }
 
 /** Fifty data rows leave fifty equal annotations once their data is dropped. */

@@ -3,7 +3,8 @@ import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
 import { type Finding, needsAttention } from '../../model/finding.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy } from '../../support/collections.ts';
-import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS } from '../metrics.ts';
+import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
+import { hasResults, scopeFacts, scopeWarnings } from '../scope.ts';
 import { type Markup, markup } from './markup.ts';
 
 const SHOWN_AT_ONCE = 5;
@@ -11,16 +12,18 @@ const MOST_IN_A_GROUP = 200;
 
 const counted = (count: number, noun: string): Markup => markup`${count} ${noun}${count === 1 ? '' : 's'}`;
 
-export function answerSection({ findings, provenance, entries }: Atlas, metrics: Metrics): Markup {
+export function answerSection(atlas: Atlas, metrics: Metrics): Markup {
+  const { findings, provenance } = atlas;
   const { security, tests, standings, unclassified } = metrics;
   const open = findings.filter(needsAttention);
   const urgent = open.filter(({ priority }) => priority === 'critical' || priority === 'high').length;
-  const hasResults = entries.some(({ outcome }) => outcome.kind !== 'no-results');
+  const isKnown = hasResults(atlas);
   const { shard } = provenance;
   const caveats = [
     ...provenance.caveats,
+    ...scopeWarnings(atlas),
     shard && `This is part ${shard.index} of ${shard.count} of a test run. Tests of the other parts show as not run.`,
-    !hasResults && 'No test results were given. This report shows which tests exist, not whether they pass.',
+    !isKnown && 'There are no test results for this code. This report shows which tests exist, not whether they pass.',
     unclassified > 0 &&
       markup`${counted(unclassified, 'test')} could not be classified, so there may be more security tests than are counted here.`,
   ].filter(Boolean);
@@ -29,14 +32,14 @@ export function answerSection({ findings, provenance, entries }: Atlas, metrics:
 
   return markup`<section aria-labelledby="answer">
 <h2 id="answer" class="lead">${
-    hasResults
+    isKnown
       ? markup`${standings.proven} of ${counted(security, 'security test')} passed with a real check on the outcome.`
       : markup`${counted(security, 'security test')} found. Their results are unknown.`
   } ${open.length > 0 ? markup`${counted(open.length, 'finding')} ${open.length === 1 ? 'needs' : 'need'} attention.` : 'There are no open findings.'}</h2>
 ${caveats.map((caveat) => markup`<p class="caveat"><strong>Incomplete.</strong> ${caveat}</p>`)}
 <dl class="cards">
 ${card(security, 'Security tests', markup`among ${counted(tests, 'test')} in all`)}
-${card(hasResults ? standings.proven : 'Unknown', 'Passed with outcome checks', 'they check what the code did, and it held', hasResults && standings.proven > 0 ? 'good' : '')}
+${card(isKnown ? standings.proven : 'Unknown', 'Passed with outcome checks', 'they check what the code did, and it held', isKnown && standings.proven > 0 ? 'good' : '')}
 ${card(
   security - standings.proven,
   'Not shown to hold',
@@ -70,11 +73,12 @@ function bar({ standings, total }: Coverage, widest: number): Markup {
   return markup`<svg class="bar" aria-hidden="true">${parts}</svg>`;
 }
 
-export function coverageSection({ coverage }: Metrics): Markup {
+export function coverageSection(atlas: Atlas, { coverage }: Metrics): Markup {
+  const shown = standingsShown(atlas);
   const widest = Math.max(1, ...coverage.map(({ total }) => total));
   const rows = coverage.map((row) => {
     const meaning = TAXONOMY_MEANINGS.get(row.category);
-    return markup`<tr><th scope="row">${row.category}${meaning && markup`<span class="note">${meaning}</span>`}</th><td class="chart">${bar(row, widest)}</td>${STANDINGS.map(
+    return markup`<tr><th scope="row">${row.category}${meaning && markup`<span class="note">${meaning}</span>`}</th><td class="chart">${bar(row, widest)}</td>${shown.map(
       (standing) =>
         markup`<td class="number${row.standings[standing] === 0 && ' zero'}">${row.standings[standing]}</td>`,
     )}</tr>\n`;
@@ -82,7 +86,7 @@ export function coverageSection({ coverage }: Metrics): Markup {
   return markup`<section aria-labelledby="coverage">
 <h2 id="coverage">What the security tests cover</h2>
 <p class="note">A test counts under each area that it belongs to.</p>
-<div class="scroll" tabindex="0" role="group" aria-label="Security areas against results"><table class="coverage"><thead><tr><th scope="col">Security area</th><th scope="col">Tests</th>${STANDINGS.map(
+<div class="scroll" tabindex="0" role="group" aria-label="Security areas against results"><table class="coverage"><thead><tr><th scope="col">Security area</th><th scope="col">Tests</th>${shown.map(
     (standing) =>
       markup`<th scope="col" class="number"><span class="key ${standing}"></span>${STANDING_NAMES[standing]}</th>`,
   )}</tr></thead><tbody>${rows}</tbody></table></div>
@@ -127,4 +131,16 @@ ${
 ${findingGroups(accepted, rowOf, false)}
 </section>`
 }`;
+}
+
+export function scopeSection(atlas: Atlas): Markup {
+  const { inputs } = atlas.scope;
+  const rows = inputs.map(
+    ({ role, file, sha256 }) => markup`<li>${role}: ${file} <span class="place">${sha256}</span></li>\n`,
+  );
+  return markup`<section aria-labelledby="scope">
+<h2 id="scope">Scope: what this report saw, and what it did not</h2>
+<dl class="glossary">${scopeFacts(atlas).map(([term, text]) => markup`<div><dt>${term}</dt><dd>${text}</dd></div>`)}</dl>
+${inputs.length > 0 && markup`<details${inputs.length <= 20 && ' open'}><summary>${counted(inputs.length, 'input')}, with SHA-256</summary><ul>${rows}</ul></details>`}
+</section>`;
 }

@@ -5,7 +5,7 @@ import type { Atlas } from '../../model/atlas.ts';
 import { metricsOf, revisionText } from '../metrics.ts';
 import { inventoryData, inventorySection } from './inventory.ts';
 import { Markup, markup } from './markup.ts';
-import { answerSection, coverageSection, findingsSections } from './overview.ts';
+import { answerSection, coverageSection, findingsSections, scopeSection } from './overview.ts';
 
 const asset = (name: string): string => readFileSync(createRequire(import.meta.url).resolve(`#page/${name}`), 'utf8');
 
@@ -53,8 +53,9 @@ ${fact('Tool', `MethodAtlas ${toolVersion}`)}
 </header>
 <main>
 ${answerSection(atlas, metrics)}
-${coverageSection(metrics)}
+${coverageSection(atlas, metrics)}
 ${findingsSections(atlas)}
+${scopeSection(atlas)}
 ${inventorySection(metrics)}
 <section aria-labelledby="terms">
 <h2 id="terms">How to read this report</h2>

@@ -1,7 +1,11 @@
-import type { ExecutionStatus } from '../../model/results.ts';
-import type { ResultsFile, XmlReader } from './xml.ts';
+import type { NamedResult } from '../../model/results.ts';
+import { ResultList } from './result-list.ts';
+import { type Attributes, kept, laterTime, type XmlReader } from './xml.ts';
 
-const STATUS_ELEMENTS = new Map<string, ExecutionStatus>([
+type Outcome = NamedResult['status'];
+
+/** All that a `<testcase>` may hold. Anything else may be a verdict that is not known here. */
+const CHILDREN = new Map<string, Outcome>([
   ['failure', 'failed'],
   ['error', 'failed'],
   ['rerunFailure', 'failed'],
@@ -9,36 +13,97 @@ const STATUS_ELEMENTS = new Map<string, ExecutionStatus>([
   ['flakyFailure', 'flaky'],
   ['flakyError', 'flaky'],
   ['skipped', 'skipped'],
+  ['ignored', 'skipped'],
+  ['system-out', 'passed'],
+  ['system-err', 'passed'],
+  ['properties', 'passed'],
 ]);
+/** node:test adds its failure to a test that is marked as still to do. */
+const STRONGEST_FIRST: Outcome[] = ['todo', 'failed', 'skipped', 'unknown', 'flaky', 'passed'];
 
-/** The names under which runners report a class that failed outside its tests. */
-export const CLASS_LEVEL_NAME = /^(|initializationError|executionError|classMethod|warning)$/;
+function statedOutcome(word = ''): Outcome {
+  if (/^(|run|passed|pass|ok|success|successful|completed)$/i.test(word)) return 'passed';
+  if (/^(notrun|not[ _-]run|skip|skipped|disabled|ignored|pending|suppressed)$/i.test(word)) return 'skipped';
+  return /^(fail|error)/i.test(word) ? 'failed' : 'unknown';
+}
+
+interface Suite {
+  /** Its name after those of the suites around it. */
+  path: string[];
+  file?: string;
+  statesFailure: boolean;
+  showsFailure: boolean;
+  /** Its results are node:test's, which writes a test with subtests as a suite. */
+  mayBeTest?: boolean;
+}
 
 export function junitReader(): XmlReader {
-  const results: ResultsFile['results'] = [];
-  const suites: string[] = [];
-  let current: ResultsFile['results'][number] | undefined;
+  const list = new ResultList();
+  const failures: string[] = [];
+  const suites: Suite[] = [];
+  let statedTime: number | undefined;
+  let current: NamedResult | undefined;
+  let depthInCase = 0;
+  let isSurefire = false;
+
+  const fail = (why: string): void => {
+    const name = suites.at(-1)?.path.at(-1);
+    failures.push(kept(`${name ? `The suite "${name}"` : 'The run'} ${why}`));
+    for (const suite of suites) suite.showsFailure = true;
+  };
+
+  const readInCase = (result: NamedResult, element: string, { name, type }: Attributes): void => {
+    // Playwright's annotation of a test that is expected to fail.
+    if (element === 'property' && name === 'fail') result.expectsFailure = true;
+    if (depthInCase++ > 0) return;
+    const said = element === 'skipped' && type === 'todo' ? 'todo' : (CHILDREN.get(element) ?? 'unknown');
+    result.status = STRONGEST_FIRST.find((status) => status === said || status === result.status) ?? said;
+    if (said === 'failed' || said === 'flaky') for (const suite of suites) suite.showsFailure = true;
+  };
+
   return {
-    open(element, { name = '', classname, status }) {
-      if (element === 'testsuite') suites.push(name);
-      else if (element === 'testcase') {
-        const className = classname ?? suites.at(-1) ?? '';
-        const isWholeClass =
-          CLASS_LEVEL_NAME.test(name) || (name === className && !/\s/.test(name) && name.includes('.'));
-        const declared = /^(notrun|skipped|disabled|ignored)$/i.test(status ?? '')
-          ? 'skipped'
-          : /^(fail|error)/i.test(status ?? '')
-            ? 'failed'
-            : 'passed';
-        current = { className, name, isWholeClass, status: declared };
-        results.push(current);
-      } else if (current && current.status !== 'failed')
-        current.status = STATUS_ELEMENTS.get(element) ?? current.status;
+    open(element, attributes) {
+      const { name = '', classname: className = '', timestamp, message } = attributes;
+      const suite = suites.at(-1);
+      const file = attributes.file ?? attributes.filepath ?? suite?.file;
+      if (current) readInCase(current, element, attributes);
+      else if (element === 'testsuite' || element === 'testsuites') {
+        isSurefire ||= /surefire-test-report/.test(attributes['xsi:noNamespaceSchemaLocation'] ?? '');
+        statedTime = laterTime(statedTime, timestamp);
+        suites.push({
+          path: element === 'testsuite' ? [...(suite?.path ?? []), kept(name)] : [],
+          file,
+          statesFailure: Number(attributes.failures) > 0 || Number(attributes.errors) > 0,
+          showsFailure: false,
+        });
+      } else if (element === 'testcase') {
+        const said = [statedOutcome(attributes.status), statedOutcome(attributes.result)];
+        const status = STRONGEST_FIRST.find((each) => said.includes(each)) ?? 'unknown';
+        current = { className, name, suites: suite?.path ?? [], file, status, isMethodName: isSurefire };
+        for (const each of suites) {
+          each.showsFailure ||= status === 'failed';
+          each.mayBeTest ||= className === 'test';
+        }
+      } else if (element === 'error' || element === 'failure')
+        fail(`failed outside its tests${message ? `: ${message}` : '.'}`);
     },
+
     close(element) {
-      if (element === 'testsuite') suites.pop();
-      else if (element === 'testcase') current = undefined;
+      const suite = suites.at(-1);
+      if (depthInCase > 0) depthInCase--;
+      else if (current) {
+        list.add(current);
+        current = undefined;
+      } else if (suite && (element === 'testsuite' || element === 'testsuites')) {
+        const { path, file, statesFailure, showsFailure, mayBeTest } = suite;
+        if (statesFailure && !showsFailure) fail('counts a failure that none of its tests shows.');
+        const name = path.at(-1);
+        if (mayBeTest && name)
+          list.add({ className: 'test', name, suites: path.slice(0, -1), file, status: 'unknown', isGroup: true });
+        suites.pop();
+      }
     },
-    finish: () => ({ results }),
+
+    finish: () => ({ format: 'junit', results: list.results, failures, statedTime }),
   };
 }

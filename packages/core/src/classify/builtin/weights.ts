@@ -1,7 +1,7 @@
-/** The trained classifier as `model.json` holds it. */
+/** The trained classifier as `weights.json` holds it. */
 import { type Network, sigmoid, vocabularyOf } from './network.ts';
 import { type Role, ROLES } from './signals.ts';
-import { termOf } from './terms.ts';
+import { lastingTerm } from './terms.ts';
 
 export interface Calibration {
   slope: number;
@@ -10,7 +10,7 @@ export interface Calibration {
   threshold: number;
 }
 
-export interface StoredModel {
+export interface StoredWeights {
   calibration: Calibration;
   /** Each role's terms, joined by spaces, in the order of their rows. */
   terms: Record<Role, string>;
@@ -19,8 +19,8 @@ export interface StoredModel {
   step: number;
 }
 
-export function networkOf({ terms, weights, step }: StoredModel): Network {
-  const vocabulary = vocabularyOf(ROLES.map((role) => terms[role].split(' ').map(termOf)));
+export function networkOf({ terms, weights, step }: StoredWeights): Network {
+  const vocabulary = vocabularyOf(ROLES.map((role) => terms[role].split(' ').map(lastingTerm)));
   return { vocabulary, weights: new Int8Array(Buffer.from(weights, 'base64')), step };
 }
 

@@ -1,0 +1,58 @@
+const CORE = '^packages/core/src';
+const FOUNDATIONS = ['model', 'support'];
+/** A stage takes what is true of a language from the registry, never from a language's folder. */
+const STAGE = [...FOUNDATIONS, 'config', 'languages/index.ts'];
+
+/** What each folder of core may import besides itself. A folder that is not listed may import nothing. */
+const LAYERS = {
+  model: [],
+  support: ['model'],
+  config: FOUNDATIONS,
+  checks: FOUNDATIONS,
+  classify: STAGE,
+  results: STAGE,
+  overrides: STAGE,
+  rules: STAGE,
+  gate: STAGE,
+  diff: STAGE,
+  stored: STAGE,
+  // It runs check analysis on each file while the tree is there.
+  inventory: [...STAGE, 'checks'],
+  // Formats show the rules' help texts, and which findings fail the gate.
+  report: [...STAGE, 'rules', 'gate/failures.ts'],
+  pipeline: [...STAGE, 'inventory', 'classify', 'results', 'overrides', 'rules', 'gate', 'stored', 'report'],
+  cli: [...STAGE, 'pipeline', 'report', 'diff'],
+};
+
+const inCore = (...paths) => paths.map((path) => `${CORE}/${path}(/|$)`);
+const allow = (from, to) => ({ from: { path: from }, to: { path: to } });
+
+export default {
+  allowedSeverity: 'error',
+  allowed: [
+    ...Object.entries(LAYERS).map(([layer, others]) => allow(inCore(layer), inCore(layer, ...others))),
+    allow(
+      `${CORE}/languages/(\\w+)/`,
+      inCore('languages/$1', 'languages/shared', 'languages/language.ts', ...FOUNDATIONS),
+    ),
+    allow(inCore('languages/index.ts'), [`${CORE}/languages/\\w+(/index)?\\.ts$`, ...inCore('model')]),
+    allow(inCore('languages/language.ts'), inCore(...FOUNDATIONS)),
+    allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),
+    allow(inCore('support/build-info.ts'), '^package\\.json$'),
+    allow('^packages/core/page/', [
+      '^packages/core/page/',
+      ...inCore('model', 'report/html/data.ts', 'report/override-snippet.ts'),
+    ]),
+    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts')]),
+    {
+      from: { pathNot: [...inCore('model'), '^packages/core/page/'] },
+      to: { dependencyTypesNot: ['local', 'aliased'], pathNot: '^packages/' },
+    },
+  ],
+  forbidden: [{ name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } }],
+  options: {
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    doNotFollow: { path: 'node_modules' },
+  },
+};

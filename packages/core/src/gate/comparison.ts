@@ -1,0 +1,123 @@
+/** Today's tests against the baseline's. */
+import { nameOf } from '../languages/index.ts';
+import type { Entry, Evidence, Regression } from '../model/atlas.ts';
+import type { Baseline, BaselineTest } from '../model/baseline.ts';
+import { SECURITY_TAG, securityName } from '../model/classification.ts';
+import { verdictOf } from '../model/entry.ts';
+import { type Finding, namesRule } from '../model/finding.ts';
+import type { Resolver } from '../model/reference.ts';
+import { statusOf } from '../model/results.ts';
+import { countChecks } from '../model/test-case.ts';
+import { ruleKey } from './remember.ts';
+
+/** What a scan or a merge was meant to see. */
+export interface Reach {
+  isDeleted(file: string): boolean;
+  /** Whether a test of the baseline is this report's to answer for. */
+  covers(test: BaselineTest): boolean;
+  /** Why a file that it covers was not read; undefined if another run is meant to read it. */
+  whyUnread(test: BaselineTest): string | undefined;
+  /** Whether the results are of a run that is meant to include the test. */
+  shouldRun(test: BaselineTest): boolean;
+}
+
+const RULES: Record<Regression['kind'], string> = {
+  removed: 'security-test/removed',
+  narrowed: 'scan/narrowed',
+  'not-run': 'security-test/not-run',
+  'lost-checks': 'security-test/weakened',
+  'lost-verdict': 'security-test/weakened',
+};
+
+export class Comparison {
+  /** By today's id. */
+  private readonly earlier = new Map<string, BaselineTest>();
+
+  constructor(
+    private readonly baseline: Baseline,
+    { files, entries }: Evidence,
+    resolver: Resolver,
+    private readonly reach: Reach,
+  ) {
+    const seen = new Set([...files, ...entries.map(({ test }) => test.file)]);
+    // A test in a file that was not read has not moved, whatever looks like it.
+    const comparable = baseline.tests.filter(({ file }) => seen.has(file) || reach.isDeleted(file));
+    for (const [before, today] of resolver.successors(comparable)) this.earlier.set(today.id, before);
+  }
+
+  /** A security test stays one while no classifier answers, and whatever one makes of its new name. */
+  withCarriedVerdicts(entries: readonly Entry[]): Entry[] {
+    return entries.map((entry) => {
+      const { test } = entry;
+      const before = this.earlier.get(test.id);
+      const today = verdictOf(entry);
+      if (!before?.verdict || today?.origin === 'person') return entry;
+      const isSame = before.bodyHash === test.bodyHash || (!!before.shapeHash && before.shapeHash === test.shapeHash);
+      // A person's word ends with their override, unless a rename is what ended that.
+      const isWithdrawn = before.verdict.origin === 'person' && before.id === test.id;
+      const isLessSure = today?.kind !== 'security' || (today.confidence < 0.5 && before.verdict.confidence >= 0.5);
+      if (today && (!isSame || isWithdrawn || !isLessSure)) return entry;
+      const cause = today ? 'as what the test does has not changed' : 'as the classifier gave no verdict';
+      const [category = SECURITY_TAG] = before.verdict.tags.filter((tag) => tag !== SECURITY_TAG);
+      const texts = {
+        displayName: securityName(category, test.method),
+        reason: `The baseline's verdict stands, ${cause}.`,
+      };
+      return { ...entry, classification: { kind: 'security', ...before.verdict, ...texts } };
+    });
+  }
+
+  /** `accepted` gives the rules that overrides accept for a test which is no longer listed. */
+  regressions({ entries, files }: Evidence, accepted: (test: BaselineTest, rule: string) => boolean): Regression[] {
+    const today = new Map(entries.map((entry) => [this.earlier.get(entry.test.id), entry]));
+    const read = new Set(files);
+    return this.baseline.tests.flatMap((before): Regression[] => {
+      const after = today.get(before);
+      const losses = !before.verdict ? [] : after ? this.lossesOf(before, after) : this.absenceOf(before, read);
+      return losses.map(({ kind, detail }) => {
+        const test = after?.test ?? before;
+        const isAccepted = after
+          ? after.accepted?.some((name) => namesRule(name, RULES[kind]))
+          : accepted(before, RULES[kind]);
+        return {
+          kind,
+          file: test.file,
+          line: test.line ?? 1,
+          testId: test.id,
+          name: nameOf(test),
+          detail,
+          accepted: isAccepted ? true : undefined,
+        };
+      });
+    });
+  }
+
+  /** Marks the findings that the baseline has too. */
+  markKnown(findings: Finding[]): Finding[] {
+    const known = new Set(this.baseline.known);
+    return findings.map((finding) => {
+      const before = this.earlier.get(finding.testId ?? '');
+      return before?.known.includes(ruleKey(finding)) === true || known.has(finding.fingerprint)
+        ? { ...finding, inBaseline: true }
+        : finding;
+    });
+  }
+
+  private absenceOf(before: BaselineTest, read: Set<string>): Pick<Regression, 'kind' | 'detail'>[] {
+    if (read.has(before.file)) return [{ kind: 'removed' }];
+    if (!this.reach.covers(before)) return [];
+    if (this.reach.isDeleted(before.file)) return [{ kind: 'removed' }];
+    const detail = this.reach.whyUnread(before);
+    return detail ? [{ kind: 'narrowed', detail }] : [];
+  }
+
+  private lossesOf(before: BaselineTest, after: Entry): Pick<Regression, 'kind' | 'detail'>[] {
+    if (after.classification.kind === 'not-security') return [{ kind: 'lost-verdict' }];
+    const { outcome } = after;
+    const isMissing = outcome.kind === 'not-run' && !outcome.leftOut && statusOf(after) === 'not-run';
+    return [
+      ...(before.hadOutcome && (countChecks(after.test)?.outcome ?? 0) === 0 ? [{ kind: 'lost-checks' as const }] : []),
+      ...(before.ran && isMissing && this.reach.shouldRun(before) ? [{ kind: 'not-run' as const }] : []),
+    ];
+  }
+}

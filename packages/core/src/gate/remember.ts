@@ -1,0 +1,38 @@
+/** What a baseline keeps of a report. */
+import type { Atlas, Entry } from '../model/atlas.ts';
+import type { Baseline, BaselineTest } from '../model/baseline.ts';
+import { isSecurity } from '../model/entry.ts';
+import { type Finding, isListing } from '../model/finding.ts';
+import { countChecks } from '../model/test-case.ts';
+import { groupBy, unique } from '../support/collections.ts';
+
+/** A second loss must count again, and no earlier run excuses this one's results. */
+const NEVER_KNOWN = /\/(?:removed|weakened|not-run|narrowed|changed)$|^results\//;
+
+/** A test's listing stays the same finding when its category changes. */
+export const ruleKey = (finding: Pick<Finding, 'rule'>): string =>
+  isListing(finding) ? 'security-test' : finding.rule;
+
+function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
+  const { test, outcome, runs = [] } = entry;
+  const { id, language, file, line, fqcn, method, bodyHash, shapeHash } = test;
+  const verdict = isSecurity(entry) ? entry.classification : undefined;
+  return {
+    ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, runs },
+    verdict: verdict && { origin: verdict.origin, by: verdict.by, tags: verdict.tags, confidence: verdict.confidence },
+    hadOutcome: (countChecks(test)?.outcome ?? 0) > 0,
+    ran:
+      outcome.kind === 'matched' && outcome.executions.some(({ status }) => status !== 'skipped' && status !== 'todo'),
+    known: unique(findings.map(ruleKey)),
+  };
+}
+
+/** With `isKept`, only those tests are remembered, and the findings on the others by their fingerprints. */
+export function baselineOf({ entries, findings }: Atlas, isKept: (entry: Entry) => boolean = () => true): Baseline {
+  // An acceptance that has since lapsed must count again.
+  const open = findings.filter(({ accepted, rule }) => !accepted && !NEVER_KNOWN.test(rule));
+  const byTest = groupBy(open, ({ testId }) => testId);
+  const tests = entries.filter(isKept).map((entry) => remember(entry, byTest.get(entry.test.id) ?? []));
+  const kept = new Set<string | undefined>(tests.map(({ id }) => id));
+  return { tests, known: open.filter(({ testId }) => !kept.has(testId)).map(({ fingerprint }) => fingerprint) };
+}

@@ -1,0 +1,81 @@
+/** The state of the project's code as a whole, production code included. */
+import { unreadLanguageOf, languageOf } from '../languages/index.ts';
+import type { Provenance } from '../model/atlas.ts';
+import { once, unique } from '../support/collections.ts';
+import { commitTimes, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
+import { gitWorkTree } from '../support/paths.ts';
+import { ProjectFiles } from '../support/project-files.ts';
+import { compareText, sha256 } from '../support/text.ts';
+
+/** No test's result depends on these. */
+const NOT_CODE =
+  /\.(?:md|adoc|rst|png|jpe?g|gif|pdf)$|(?:^|\/)(?:\.git\w+|LICEN[CS]E\w*|CODEOWNERS|\.gitlab-ci\.yml|\.?methodatlas[^/]*)$|^(?:docs?|\.github)\//;
+/** Builds and test runs write source files here, such as the scripts of a coverage report. */
+const OUTPUT =
+  /^(?!(?:.*\/)?src\/)(?:.*\/)?(?:target|build|obj|bin|dist|out|coverage|reports?|TestResults|[\w-]+-reports?|\.\w+)\//;
+
+const isSource = (file: string): boolean => (languageOf(file) ?? unreadLanguageOf(file)) !== undefined;
+const isNewSource = (file: string): boolean => isSource(file) && !OUTPUT.test(file) && !file.includes('node_modules/');
+
+export class WorkTree {
+  private constructor(
+    private readonly root: string,
+    private readonly status: GitStatus | undefined,
+    private readonly sources: () => readonly string[],
+  ) {}
+
+  /** `sources` serve where git does not. */
+  static async open(root: string, sources: () => readonly string[]): Promise<WorkTree> {
+    return new WorkTree(root, await readStatus(root), sources);
+  }
+
+  /** Git's paths are the project's. */
+  get hasCommits(): boolean {
+    return this.status !== undefined && gitWorkTree(this.root) === this.root;
+  }
+
+  /**
+   * Which code a report is of. `read` are the files that it rests on, and `own` those among them that
+   * are no code. Without commits the digest takes in all source, which only shards repay.
+   */
+  state(
+    read: readonly string[],
+    own: readonly string[],
+    isShard: boolean,
+  ): Pick<Provenance, 'revision' | 'dirty' | 'changes'> {
+    const project = new ProjectFiles(this.root);
+    const digest = (): string => {
+      const changed = this.withoutOthers(this.uncommitted(), own).sort(compareText);
+      return sha256(changed.map((file) => `${file} ${sha256(project.read(file))}`).join('\n'));
+    };
+    if (!this.status) return { changes: isShard ? digest() : undefined };
+    const { revision, edited, untracked } = this.status;
+    const inputs = new Set(read);
+    // Other untracked files, such as the last run's reports, change nothing that ran or was read.
+    const dirty = edited.length > 0 || untracked.some((file) => inputs.has(file) || isNewSource(file));
+    return { revision, dirty, changes: this.hasCommits ? digest() : undefined };
+  }
+
+  /** Every file that a result may depend on, with its last commit if that came after `since`. */
+  codeFiles(since: number, own: readonly string[]): { file: string; isSource: boolean; committedAt?: number }[] {
+    const uncommitted = new Set(this.uncommitted());
+    const times = this.hasCommits ? commitTimes(this.root, since) : new Map<string, number>();
+    const tracked = this.hasCommits ? gitRecords(this.root, ['ls-files', '-z']) : [];
+    const present = new Set(tracked);
+    return this.withoutOthers(unique([...tracked, ...times.keys(), ...uncommitted]), own).map((file) => ({
+      file,
+      isSource: isSource(file) && present.has(file),
+      committedAt: uncommitted.has(file) ? undefined : (times.get(file) ?? 0),
+    }));
+  }
+
+  private readonly uncommitted = once((): string[] => {
+    if (this.status && this.hasCommits) return [...this.status.edited, ...this.status.untracked.filter(isNewSource)];
+    return this.sources().filter(isNewSource);
+  });
+
+  private withoutOthers(files: readonly string[], own: readonly string[]): string[] {
+    const others = new Set(own);
+    return files.filter((file) => !NOT_CODE.test(file) && !others.has(file));
+  }
+}

@@ -1,0 +1,17 @@
+import type { FrontEnd } from '../language.ts';
+import { foreignMethod } from '../shared/class-helpers.ts';
+import { ASSERTIONS } from './assertions.ts';
+import { MOCKS } from './mocks.ts';
+import { loadJavaParser } from './parse.ts';
+
+export async function loadFrontEnd(): Promise<FrontEnd> {
+  return {
+    parse: await loadJavaParser(),
+    checks: {
+      libraries: [...MOCKS, ...ASSERTIONS],
+      packageRoots: ['org', 'com', 'io', 'reactor', 'junit'],
+      tableName: () => undefined,
+      foreignCall: foreignMethod,
+    },
+  };
+}

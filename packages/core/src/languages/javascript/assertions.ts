@@ -1,0 +1,82 @@
+import { type Library, NOTHING } from '../../model/library.ts';
+
+const EXPECT = ['expect', 'expectAsync', 'expectTypeOf'];
+const EQUALS = ['equal', 'notEqual', 'deepEqual', 'strictEqual', 'notDeepEqual', 'notStrictEqual', 'deepStrictEqual'];
+const TAP = [
+  ...['ok', 'notOk', 'is', 'not', 'true', 'false', 'truthy', 'falsy', 'fail', 'error', 'ifError', 'same', 'notSame'],
+  ...['strictSame', 'match*', 'has*', 'type', 'snapshot', 'like', 'regex', 'equal', 'equals', '*Equal', '*Equals'],
+  ...['throws*', 'rejects', 'resolves', 'doesNotThrow', 'notThrows*'],
+];
+const QUERIES = ['Text', 'Role', 'LabelText', 'TestId', 'Title', 'PlaceholderText', 'AltText', 'DisplayValue'];
+/** They only join a check's words. */
+const CONNECTIVES = ['not', 'resolves', 'rejects', 'to', 'be', 'have'];
+
+export const ASSERTIONS: Library[] = [
+  {
+    name: 'expect',
+    container: [
+      { call: ['expect'], takes: ['function'], next: ['toPass'] },
+      { call: ['waitFor', 'waitUntil'], on: ['vi'] },
+    ],
+    unfinished: [
+      { call: ['expect'], on: [NOTHING], onlyBefore: CONNECTIVES },
+      { call: ['soft'], on: ['expect'], onlyBefore: CONNECTIVES },
+      {
+        read: ['toBe*', 'toHave*', 'toEqual', 'toStrictEqual', 'toThrow*', 'toMatch*', 'toContain*', 'toSatisfy'],
+        after: ['expect'],
+        next: [NOTHING],
+      },
+    ],
+    outcome: [
+      { call: EXPECT, next: ['*'] },
+      { call: ['soft', 'poll', 'element'], on: EXPECT, next: ['*'] },
+      { call: ['fail', 'unreachable'], on: ['expect'] },
+      { call: ['assertType', 'expectType', 'expectError', 'expectAssignable', 'fail'], on: [NOTHING] },
+      { name: ['fail'], on: ['done'] },
+    ],
+  },
+  {
+    name: 'Chai',
+    outcome: [
+      { read: ['should'], next: ['*'] },
+      { call: ['should'], on: [NOTHING], next: ['*'] },
+    ],
+  },
+  {
+    name: 'assert',
+    statement: [{ call: ['ok', ...EQUALS], on: [NOTHING], takes: ['value', 'values'], next: [NOTHING] }],
+    outcome: [
+      { call: ['assert', 'strict'], on: [NOTHING, 'chai'] },
+      { call: ['*'], on: ['assert', 'strict'], notAfter: ['console'] },
+      { call: TAP, on: ['t', 'tt', 'tap', 'st'] },
+    ],
+  },
+  {
+    name: 'supertest',
+    outcome: [
+      {
+        call: ['expect', 'expectStatus', 'expectJson*', 'expectHeader*', 'expectBody*'],
+        takes: ['function', 'value', 'values'],
+        on: ['*'],
+      },
+    ],
+  },
+  { name: 'Cypress', outcome: [{ name: ['cy'], on: [NOTHING], before: ['should', 'contains'] }] },
+  {
+    name: 'Testing Library',
+    onlyWith: ['testing-library', 'screen.', 'waitFor('],
+    container: [{ call: ['waitFor', 'waitForElementToBeRemoved'], on: [NOTHING] }],
+  },
+  {
+    name: 'Testing Library',
+    // These throw when nothing matches. Playwright's, of the same names, are lazy.
+    notWith: ['@playwright/'],
+    statement: [
+      {
+        call: QUERIES.flatMap((by) => ['get', 'getAll', 'find', 'findAll'].map((verb) => `${verb}By${by}`)),
+        takes: ['value', 'values'],
+        next: [NOTHING],
+      },
+    ],
+  },
+];

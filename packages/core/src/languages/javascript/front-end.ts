@@ -1,0 +1,36 @@
+import { HARMLESS, MAY_CHECK } from '../../model/helper-names.ts';
+import type { CheckRules } from '../../model/library.ts';
+import type { Import } from '../../model/scope.ts';
+import type { FrontEnd } from '../language.ts';
+import { ASSERTIONS } from './assertions.ts';
+import { MOCKS } from './mocks.ts';
+import { parseJavaScript } from './parse.ts';
+
+const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
+const LIBRARY_MODULE = /^(?:chai|expect|vitest|@jest\/globals|@playwright\/test|sinon)$/;
+
+const exportedName = ({ name }: Import): string | undefined => (name === '*' || name === 'default' ? undefined : name);
+
+/** Undoes renamed imports: `strictEqual` from `node:assert` reads as `assert`. */
+function tableName(imported: Import): string | undefined {
+  if (ASSERT_MODULE.test(imported.from)) return 'assert';
+  return LIBRARY_MODULE.test(imported.from) ? exportedName(imported) : undefined;
+}
+
+const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index) => {
+  const [root, name = ''] = [links[0], links[index]?.name];
+  const imported = variable?.imported;
+  if (root?.name === 'console') return undefined;
+  if (index === 0) {
+    if (imported) return { name: exportedName(imported) ?? name, owner: imported.from };
+    // A parameter or destructured function could be anything.
+    return HARMLESS.test(name) || (variable && !MAY_CHECK.test(name)) ? undefined : { name };
+  }
+  if (index === 1 && !root?.call && imported) return { name, owner: imported.from };
+  return MAY_CHECK.test(name) && name !== 'then' ? { name, owner: '' } : undefined;
+};
+
+export const frontEnd: FrontEnd = {
+  parse: parseJavaScript,
+  checks: { libraries: [...MOCKS, ...ASSERTIONS], packageRoots: [], tableName, foreignCall },
+};

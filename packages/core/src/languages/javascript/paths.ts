@@ -1,0 +1,9 @@
+export const SCRIPT = /(?<!\.d)\.[cm]?[jt]sx?$/;
+const TEST_FILE = /(?:[.-]test|\.spec|\.e2e-spec)\.[^./]+$|(?:^|\/)(?:tests?|__tests__)\//;
+
+export const isTestFile = (file: string): boolean => SCRIPT.test(file) && TEST_FILE.test(file);
+
+/** `src/auth/login.test.ts` gives `src.auth.login`. */
+export function dottedName(file: string): string {
+  return file.replace(/(?:[.-]test|\.spec|\.e2e-spec)?\.[^./]+$/, '').replaceAll('/', '.');
+}

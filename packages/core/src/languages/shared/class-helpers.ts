@@ -1,0 +1,113 @@
+/** Which methods a call may run, where methods belong to classes. */
+import type { FileFacts, FindHelpers, Helper, TypeFacts } from '../../model/facts.ts';
+import { CHECKING_CLASS, EVIDENTLY_CHECKS, HARMLESS, MAY_CHECK } from '../../model/helper-names.ts';
+import type { CheckRules } from '../../model/library.ts';
+import { isCapitalised, typeOf } from '../../model/scope.ts';
+import { append, groupBy, memoize, narrow } from '../../support/collections.ts';
+import { type Part, simpleName, type Type, type TypeIndex } from './type-index.ts';
+
+/** Static calls on these are never helpers, and there are very many of them. */
+const PLATFORM_CLASS =
+  /^(?:Arg|It|A|Guid|Task|Date\w*|Time\w*|String|Math|List|Map|Set|Arrays|Collections|Optional|Instant|Duration|Mono|Flux|Stream|Objects?|System|Enumerable|Convert|Substitute|Mock|Mockito|UUID|Integer|Long|Console|Thread|Files?|Paths?)$/;
+const HARMLESS_BASE = /^(?:TestCase|Object|I[A-Z]\w+|Assert|Mockito|EasyMockSupport)$/;
+const HARMLESS_IMPORT =
+  /^(?:Assert\w*|\w*Mock\w*|\w*Matchers|\w*Builders|\w*Processors|\w*Handlers|Truth|Arrays|Collect\w+|Assum\w+|Math|Times)$/;
+
+export const foreignMethod: CheckRules['foreignCall'] = ({ links, variable, qualifier = '' }, index) => {
+  const name = links[index]?.name ?? '';
+  if (index === 0) {
+    if (HARMLESS.test(name)) return undefined;
+    if (variable?.imported) return { name, owner: variable.imported.from };
+    return variable && !MAY_CHECK.test(name) ? undefined : { name };
+  }
+  const receiver = links.slice(0, index);
+  const [first, last] = [receiver[0]?.name ?? '', receiver.at(-1)?.name ?? ''];
+  const isPath = !variable && first !== '' && receiver.every(({ call }) => !call) && isCapitalised(last);
+  // `Outer.Inner.check()` cannot be told from a call on a static field, so its name must say more.
+  if (isPath && (index === 1 || MAY_CHECK.test(name) || !isCapitalised(receiver[1]?.name ?? '')))
+    return PLATFORM_CLASS.test(last)
+      ? undefined
+      : { name, owner: qualifier + receiver.map((link) => link.name).join('.') };
+  if (!MAY_CHECK.test(name) || name === 'then') return undefined;
+  const made = receiver[0]?.call?.form === 'new' ? first : typeOf(variable);
+  return { name, owner: (index === 1 && made) || '' };
+};
+
+export function classHelpers(types: TypeIndex, files: readonly FileFacts[]): FindHelpers {
+  const byName = new Map<string, (Helper & { owner: Type })[]>();
+  for (const file of files)
+    for (const facts of file.helpers) {
+      const declaring = file.types[facts.type ?? -1];
+      if (declaring) append(byName, facts.name, { facts, file, owner: types.typeOf({ facts: declaring, file }) });
+    }
+  const production = new Set(files.flatMap(({ skimmed }) => skimmed?.declares ?? []));
+  const isScanned = memoize((written: string): boolean => {
+    const name = simpleName(written);
+    return production.has(name) || types.withName(name).length > 0;
+  });
+  const lineageOf = memoize((type: Type) => new Set(types.lineage(type)));
+  const possibleLineageOf = memoize((type: Type) => new Set(types.possibleLineage(type)));
+
+  /** The readings of a method of a type. Overloads and what it overrides make one. */
+  const membersOf = (type: Type, name: string): Helper[][] => {
+    const possible = byName.get(name)?.filter(({ owner }) => possibleLineageOf(type).has(owner)) ?? [];
+    const certain = possible.filter(({ owner }) => lineageOf(type).has(owner));
+    return certain.length > 0 ? [certain] : [...groupBy(possible, ({ owner }) => owner).values()];
+  };
+
+  const siteOf = memoize((file: FileFacts) =>
+    memoize((facts: TypeFacts) => {
+      const from: Part = { facts, file };
+      const around = types.enclosing(types.typeOf(from));
+      const resolve = memoize((written: string) => types.resolve(written, from));
+      const statics = file.imports?.statics ?? [];
+      const bases = around
+        .flatMap((type) => types.lineage(type))
+        .flatMap(({ parts }) => parts.flatMap((part) => part.facts.bases));
+      const mayLeaveScan =
+        bases.some((base) => !isScanned(base) && !HARMLESS_BASE.test(simpleName(base))) ||
+        statics.some((owner) => !isScanned(owner) && !HARMLESS_IMPORT.test(simpleName(owner)));
+      return { from, around, resolve, statics, mayLeaveScan };
+    }),
+  );
+
+  /** Where the receiver's type is not known, every method of the name in reach is a reading. */
+  const anywhere = (helpers: readonly (Helper & { owner: Type })[], from: Part): Helper[][] => {
+    const near = narrow(helpers, ({ owner }) => types.homeOf(owner).module === types.homeOf(from).module);
+    return [...groupBy(near, ({ owner }) => owner).values()];
+  };
+
+  return ({ name, owner }, file, type) => {
+    const facts = file.types[type ?? -1];
+    if (!facts) return 'outside';
+    const { from, around, resolve, statics, mayLeaveScan } = siteOf(file)(facts);
+    const named = byName.get(name) ?? [];
+    const inTypes = (written: string): Helper[][] => {
+      const readings = named.length > 0 ? resolve(written).map((each) => membersOf(each, name)) : [];
+      // A namesake without the method is a reading too, in which nothing is checked.
+      return readings.some((each) => each.length > 0)
+        ? readings.flatMap((each) => (each.length > 0 ? each : [[]]))
+        : [];
+    };
+
+    // `fixture.Client.Check()` looks like a qualified class, and is a call on a field.
+    const isField = !!owner && /^[^.]+\.\p{Lu}/u.test(owner) && resolve(owner).length === 0;
+    if (owner && !isField) {
+      const members = inTypes(owner);
+      if (members.length > 0) return members;
+      const extensions = named.filter((helper) => helper.facts.isExtension);
+      if (extensions.length > 0) return anywhere(extensions, from);
+      const inSubclasses = named.filter((helper) => resolve(owner).some((base) => lineageOf(helper.owner).has(base)));
+      if (inSubclasses.length > 0) return anywhere(inSubclasses, from);
+      const isKnown = resolve(owner).length > 0 || production.has(simpleName(owner));
+      return isKnown && !CHECKING_CLASS.test(simpleName(owner)) ? [] : 'outside';
+    }
+    if (owner !== undefined)
+      return named.length > 0 && name.toLowerCase() !== 'verify' ? anywhere(named, from) : 'outside';
+
+    const found = [...around.map((each) => membersOf(each, name)), ...statics.map(inTypes)];
+    return (
+      found.find((readings) => readings.length > 0) ?? (mayLeaveScan || EVIDENTLY_CHECKS.test(name) ? 'outside' : [])
+    );
+  };
+}

@@ -1,0 +1,80 @@
+/** The ways in which something outside the source names a test, and what such a name can come to. */
+import type { DiscoveredTest } from './facts.ts';
+import type { TestCase } from './test-case.ts';
+
+/** As a runner names it from inside the run. */
+export interface TitledReference {
+  /** The file that ran. */
+  file: string;
+  /** Suite titles, then the test's. */
+  titles: string[];
+  line?: number;
+  project?: string;
+}
+
+/** `junit` is the XML that runners of every language write. */
+export type ResultFormat = 'junit' | 'trx' | 'nunit' | 'xunit' | 'testng' | 'open-test' | 'gradle';
+
+/** As a results file names it. */
+export interface NamedReference {
+  className: string;
+  name: string;
+  /** The suites around it, outermost first. */
+  suites: readonly string[];
+  /** The source file or the assembly, as the machine that ran it spelled the path. */
+  file?: string;
+  /** `name` starts with the method's own name, and is not possibly a display name. */
+  isMethodName?: boolean;
+}
+
+/** All that one results file names. */
+export interface NamedReferences {
+  /** The file's project path. */
+  source: string;
+  format: ResultFormat;
+  references: readonly NamedReference[];
+}
+
+/** As this tool's own outputs name it, and so people's decisions. */
+export interface Selector {
+  fqcn?: string;
+  file?: string;
+  method?: string;
+}
+
+/** As it was at an earlier revision. */
+export interface EarlierTest extends Pick<TestCase, 'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash'> {
+  shapeHash?: string;
+  /** The ids of tests that were like it even then, and so are not what became of it. */
+  lookalikes?: string[];
+}
+
+type Tests = readonly DiscoveredTest[];
+
+/** References that come to the same share one object. */
+export type Resolution =
+  | { kind: 'test'; test: DiscoveredTest }
+  /** Every one of these is meant by some reference that shares this resolution, but it is not known by which. */
+  | { kind: 'each'; tests: Tests }
+  /** It means one of `suspects`; or one of `remote`, should that have no result of its own; or no known test. */
+  | { kind: 'doubt'; suspects: Tests; remote: Tests }
+  /** It means the class or file around these tests, or one of their hooks. */
+  | { kind: 'container'; tests: Tests }
+  /** It means a test of the project that the scan leaves out. */
+  | { kind: 'outside' };
+
+export const NO_TEST: Resolution = { kind: 'doubt', suspects: [], remote: [] };
+
+/** What the languages of one platform make of runners' names. Each answer has one item for each reference. */
+export interface Finder {
+  named(references: NamedReferences): Resolution[];
+  /** The references are one file's, in the order of declaration. */
+  titled(references: readonly TitledReference[]): Resolution[];
+}
+
+/** The one way from a reference to a test. It knows nothing of what is said about the test. */
+export interface Resolver extends Finder {
+  selected(selector: Selector): readonly TestCase[];
+  /** Today's test for each earlier one that still exists, also under another name. */
+  successors<T extends EarlierTest>(earlier: readonly T[]): Map<T, TestCase>;
+}

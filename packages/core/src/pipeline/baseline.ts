@@ -1,0 +1,107 @@
+/** `methodatlas baseline`: writes the small baseline, or renews it. */
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../config/project.ts';
+import { baselineOf } from '../gate/remember.ts';
+import type { Atlas } from '../model/atlas.ts';
+import type { Baseline, BaselineTest } from '../model/baseline.ts';
+import { isSecurity, verdictOf } from '../model/entry.ts';
+import { lookalikesOf, successors } from '../results/successors.ts';
+import { renderBaseline } from '../stored/baseline.ts';
+import { readStoredReport } from '../stored/report.ts';
+import { unique } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
+import { writeWhole } from '../support/files.ts';
+import { isWithin, shownPath } from '../support/paths.ts';
+import type { Log } from '../support/terminal.ts';
+import { oneLine, plural } from '../support/text.ts';
+import { readBaseline } from './decisions.ts';
+import { scanPaths } from './scan-paths.ts';
+
+/** The report that a path is, or that lies directly in it. */
+function reportAt(path: string): string | undefined {
+  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'methodatlas.json') : path;
+  return file.endsWith('.json') && existsSync(file) ? file : undefined;
+}
+
+/** `update` names the tests to renew; none means all. Without it, the earlier file counts for nothing. */
+export async function writeBaseline(project: Project, update: readonly string[] | undefined, log: Log): Promise<void> {
+  const { root, cwd, paths, options } = project;
+  const path = options.baseline ?? join(root, 'methodatlas-baseline.json');
+  const earlier = update && (update.length > 0 || existsSync(path)) ? await readBaseline(path) : undefined;
+  const named = paths.length === 1 && paths[0] !== cwd ? reportAt(paths[0] ?? '') : undefined;
+  const atlas = named
+    ? readStoredReport(named)
+    : await scanPaths(
+        { ...project, options: { ...options, baseline: earlier && path, noSource: true } },
+        'report',
+        log,
+      );
+  const unclassified = atlas.entries.filter((entry) => !verdictOf(entry)).length;
+  if (unclassified > 0)
+    log.warn(`${plural(unclassified, 'test')} could not be classified, so the baseline may lack security tests.`);
+
+  // A scan runs nothing, so what ran is taken from the last report, and from the baseline that is renewed.
+  const last = (named ?? options.results) ? undefined : reportAt(options.out ?? join(cwd, 'reports', 'methodatlas'));
+  const memories =
+    (named ?? options.results) ? [] : [earlier?.tests ?? [], last ? baselineOf(readStoredReport(last)).tests : []];
+  const today = todaysBaseline(atlas, memories);
+  const baseline = earlier && update ? renewed(earlier, today, atlas, update) : today;
+  writeWhole(path, [renderBaseline(baseline)]);
+
+  const tests = baseline.tests.filter(({ verdict }) => verdict);
+  const ran = tests.filter((test) => test.ran).length;
+  log.info(
+    oneLine(
+      `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} ran${last ? ` in ${shownPath(root, last)}` : ''}.`,
+    ),
+  );
+  if (ran === 0 && tests.length > 0)
+    log.info(
+      "The gate cannot tell when a test stops running unless it ran here. Give -results, or name a test run's methodatlas.json.",
+    );
+}
+
+function todaysBaseline(atlas: Atlas, memories: readonly BaselineTest[][]): Baseline {
+  const baseline = baselineOf(atlas, isSecurity);
+  const tests = (isKept: boolean): Atlas['entries'][number]['test'][] =>
+    atlas.entries.filter((entry) => isSecurity(entry) === isKept).map(({ test }) => test);
+  const lookalikes = lookalikesOf(tests(true), tests(false));
+  const byId = new Map(
+    baseline.tests.map((test, at) => [test.id, Object.assign(test, { lookalikes: lookalikes[at] })]),
+  );
+  const latest = memories.findLast((memory) => memory.length > 0);
+  for (const memory of memories)
+    for (const [{ ran, runs, known }, { id }] of successors(memory, tests(true))) {
+      const test = byId.get(id);
+      if (!test) continue;
+      test.ran ||= ran;
+      test.runs = unique([...test.runs, ...runs]);
+      // Only a run shows these.
+      if (memory === latest)
+        test.known = unique([...test.known, ...known.filter((rule) => /\/(failed|skipped)$/.test(rule))]);
+    }
+  return baseline;
+}
+
+function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly string[]): Baseline {
+  const isScanned = ({ file }: BaselineTest): boolean => atlas.provenance.paths.some((path) => isWithin(path, file));
+  if (ids.length === 0)
+    return { tests: [...earlier.tests.filter((test) => !isScanned(test)), ...today.tests], known: today.known };
+
+  const tests = atlas.entries.map(({ test }) => test);
+  const all = new Set([...earlier.tests, ...tests].map(({ id }) => id));
+  const unknown = ids.find((id) => !all.has(id));
+  if (unknown !== undefined)
+    throw new UsageError(
+      `No test of the baseline or of today has the test_id "${unknown}". The baseline is unchanged.`,
+    );
+  // A renamed test may be named by either of its ids.
+  const chosen = new Set(ids);
+  for (const [before, after] of successors(earlier.tests, tests))
+    if (ids.includes(before.id) || ids.includes(after.id)) chosen.add(before.id).add(after.id);
+  return {
+    tests: [...earlier.tests.filter(({ id }) => !chosen.has(id)), ...today.tests.filter(({ id }) => chosen.has(id))],
+    known: earlier.known,
+  };
+}

@@ -1,0 +1,76 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
+import type { Project } from '../config/project.ts';
+import type { Atlas, Input } from '../model/atlas.ts';
+import { listAround } from '../inventory/files.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
+import { createResolver } from '../results/resolver.ts';
+import { gapsBetween } from '../stored/gaps.ts';
+import { mergeEvidence } from '../stored/merge.ts';
+import { readStoredReport } from '../stored/report.ts';
+import { VERSION } from '../support/build-info.ts';
+import { once, unique } from '../support/collections.ts';
+import { ciRun } from '../support/environment.ts';
+import { UsageError } from '../support/errors.ts';
+import { conclude } from './conclude.ts';
+import { inputOf, readDecisions } from './decisions.ts';
+import { reachOfMerge } from './scope.ts';
+
+/** Each operand is a report, or a folder with reports anywhere below it. */
+function findReports(operand: string, { out, baseline }: Project['options']): string[] {
+  const stats = statSync(operand, { throwIfNoEntry: false });
+  if (!stats) throw new UsageError(`Cannot merge ${operand}: it does not exist.`);
+  if (stats.isFile()) return [resolve(operand)];
+  const found = globSync('**/methodatlas.json', {
+    cwd: operand,
+    absolute: true,
+    dot: true,
+    followSymbolicLinks: false,
+    ignore: ['**/node_modules', '**/.git'],
+  })
+    .map((path) => resolve(path))
+    // An earlier merge's result is no part of this one.
+    .filter((path) => dirname(path) !== out && path !== baseline);
+  if (found.length === 0)
+    throw new UsageError(`Cannot merge ${operand}: it holds no methodatlas.json outside the folder for the result.`);
+  return found;
+}
+
+export async function mergeReports(operands: readonly string[], project: Project): Promise<Atlas> {
+  const { root, options } = project;
+  if (operands.length === 0 || !options.out) throw new UsageError('Usage: methodatlas merge DIR... -out DIR');
+  const decisions = await readDecisions(project, true);
+  const paths = unique(operands.flatMap((operand) => findReports(operand, options))).sort();
+  const parts = paths.map(readStoredReport);
+  const gaps = gapsBetween(parts);
+  if (gaps.length > 0 && !options.allowIncomplete)
+    throw new UsageError(
+      `${gaps.slice(0, 20).join('\n')}\nTo merge all the same, add -allow-incomplete; the report then says so.`,
+    );
+  const current =
+    gaps.length > 0
+      ? (
+          await WorkTree.open(
+            root,
+            once(() => listAround(root, ['.'])),
+          )
+        ).state([], [], true)
+      : {};
+  const evidence = mergeEvidence(parts, VERSION, current);
+  const { scope, entries } = evidence;
+  const isNew = ({ role, sha256 }: Input): boolean =>
+    !scope.inputs.some((known) => known.role === role && known.sha256 === sha256);
+  scope.inputs.push(...decisions.inputs.filter(isNew), ...paths.flatMap((path) => inputOf(root, 'report', path)));
+  scope.ciRuns = unique([...scope.ciRuns, ...ciRun()]);
+  if (options.noSource) for (const entry of entries) entry.source = undefined;
+
+  const read = new Set(evidence.files);
+  return conclude(evidence, {
+    decisions,
+    resolver: createResolver(entries.map(({ test }) => test)),
+    reach: reachOfMerge(root),
+    failOn: options.failOn,
+    unread: once(() => listAround(root, ['.']).filter((file) => !read.has(file))),
+  });
+}

@@ -1,0 +1,83 @@
+/** What a scan was meant to see, and what it did not. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../config/project.ts';
+import type { Reach } from '../gate/comparison.ts';
+import type { Selection } from '../inventory/selection.ts';
+import { LANGUAGES, mayHoldTests, unreadLanguageOf } from '../languages/index.ts';
+import type { Diagnostic, Input, Scope } from '../model/atlas.ts';
+import { groupBy, memoize } from '../support/collections.ts';
+import { ciRun } from '../support/environment.ts';
+import { isWithin } from '../support/paths.ts';
+import { compareText } from '../support/text.ts';
+
+interface RunScope {
+  name?: string;
+  /** What the user told the runner to leave out. */
+  filters?: string[];
+}
+
+export function scopeOf({ options }: Project, selection: Selection, run: RunScope, inputs: Input[]): Scope {
+  const { excluded, foreign, nested } = selection.unseen;
+  const flags = (flag: string, values: readonly (string | number)[] = []): string[] =>
+    values.map((value) => `-${flag} ${value}`);
+  const unread = groupBy(foreign.filter(mayHoldTests).sort(compareText), (file) => unreadLanguageOf(file) ?? 'other');
+  return {
+    runs: run.name ? [run.name] : [],
+    exclude: options.exclude ?? [],
+    excludedFiles: excluded.length,
+    filters: [
+      ...flags('file-suffix', options.fileSuffixes),
+      ...flags('test-marker', options.testMarkers),
+      ...(options.securityOnly ? ['-security-only (CSV and SARIF)'] : []),
+      ...(options.minConfidence ? [`-min-confidence ${options.minConfidence} (CSV and SARIF)`] : []),
+      ...(selection.language ? [`only ${LANGUAGES[selection.language].name}`] : []),
+      ...(selection.isRunnerList ? [`only the files that ${run.name ?? 'the runner'} lists`] : []),
+      ...(run.filters ?? []),
+    ],
+    unread: [...unread]
+      .map(([language, files]) => ({ language, files }))
+      .sort((a, b) => compareText(a.language, b.language)),
+    nestedWorkTrees: nested.toSorted(compareText),
+    ciRuns: ciRun(),
+    inputs,
+  };
+}
+
+const deletionTest = (root: string): Reach['isDeleted'] => memoize((file: string) => !existsSync(join(root, file)));
+
+/** Several runs may share a baseline, as for unit and browser tests. Each answers for what it had there. */
+export function reachOfScan(
+  root: string,
+  selection: Selection,
+  { name: run, filters = [] }: RunScope,
+  diagnostics: readonly Diagnostic[],
+): Reach {
+  const { paths, language, isRunnerList, unseen } = selection;
+  const damaged = new Set(diagnostics.map(({ file }) => file));
+  return {
+    isDeleted: deletionTest(root),
+    covers: (test) =>
+      paths.some((path) => isWithin(path, test.file)) &&
+      (!language || LANGUAGES[language].platform === LANGUAGES[test.language].platform),
+    whyUnread({ file, runs }) {
+      if (selection.isExcluded(file)) return 'an "exclude" option names its file';
+      if (damaged.has(file)) return 'its file could not be read whole';
+      if (isRunnerList)
+        return run && filters.length === 0 && runs.includes(run) ? `${run} no longer lists its file` : undefined;
+      if (unseen.nested.some((folder) => isWithin(folder, file))) return 'its file is in another work tree';
+      return 'git ignores its file, or the "fileSuffixes" option leaves it out';
+    },
+    shouldRun: ({ runs }) => isRunnerList || !run || runs.length === 0 || runs.includes(run),
+  };
+}
+
+/** A merge is the whole picture, so it answers for all of the baseline. */
+export function reachOfMerge(root: string): Reach {
+  return {
+    isDeleted: deletionTest(root),
+    covers: () => true,
+    whyUnread: () => 'none of the merged reports has read its file',
+    shouldRun: () => true,
+  };
+}

@@ -1,0 +1,56 @@
+import type { Atlas } from '../model/atlas.ts';
+import { plural } from '../support/text.ts';
+
+const MOST_NAMES = 5;
+
+export const hasResults = ({ entries }: Atlas): boolean =>
+  entries.some(({ outcome }) => outcome.kind !== 'no-results' && outcome.kind !== 'stale');
+
+function some(names: readonly string[], most = MOST_NAMES): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
+function gateText({ gate: { failOn, verdict, failures }, regressions }: Atlas): string {
+  if (verdict === 'off') return 'off: no finding fails this run';
+  const policy = `fails on ${failOn.join(', ')}${regressions ? ', if new since the baseline' : ''}`;
+  return `${verdict === 'failed' ? `failed on ${plural(failures, 'finding')}` : 'passed'} (${policy})`;
+}
+
+/** What the report covers and what it did not see, as terms with their texts. Hashes are listed apart. */
+export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
+  const { runs, exclude, excludedFiles, filters, unread, nestedWorkTrees, ciRuns, inputs } = atlas.scope;
+  const files = inputs.filter(({ role }) => role === 'results').length;
+  const sources = [...runs, ...(files > 0 ? [plural(files, 'results file')] : [])];
+  return [
+    ['Scanned paths', `${some(atlas.provenance.paths, 20)} (${plural(atlas.files.length, 'file')} read)`],
+    ['Excluded', exclude.length > 0 ? `${plural(excludedFiles, 'source file')}, by ${exclude.join(', ')}` : 'nothing'],
+    ['Filters', filters.join('; ') || 'none'],
+    ...unread.map(({ language, files: names }): [string, string] => [
+      `Not read: ${language}`,
+      `${plural(names.length, 'test file')}: ${some(names)}`,
+    ]),
+    [
+      'Never scanned',
+      some(
+        [
+          'untracked files that .gitignore names',
+          'node_modules',
+          ...nestedWorkTrees.map((folder) => `the work tree ${folder}`),
+        ],
+        20,
+      ),
+    ],
+    ['Results from', sources.join(', ') || (hasResults(atlas) ? 'a test run' : 'nowhere: none were given')],
+    ['Gate', gateText(atlas)],
+    ['CI run', ciRuns.join(', ') || 'none'],
+  ];
+}
+
+/** The gaps that a reader must not miss, for the top of a report. */
+export function scopeWarnings({ scope: { excludedFiles, unread } }: Atlas): string[] {
+  const files = unread.map(({ language, files: { length } }) => plural(length, `${language} test file`));
+  return [
+    ...(excludedFiles > 0 ? [`The "exclude" option left out ${plural(excludedFiles, 'source file')}.`] : []),
+    ...(files.length > 0 ? [`Not read, as MethodAtlas does not know their language: ${files.join(', ')}.`] : []),
+  ];
+}

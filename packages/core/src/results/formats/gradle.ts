@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import type { ExecutionStatus, NamedResult } from '../../model/results.ts';
+import type { Content } from './xml.ts';
+
+const STATUSES = new Map<string, ExecutionStatus>([
+  ['SUCCESS', 'passed'],
+  ['SKIPPED', 'skipped'],
+  ['FAILURE', 'failed'],
+]);
+
+type Line = Record<'className' | 'name' | 'result', string> | { brokenOff: string } | { filter: string };
+
+/** What the Gradle script's listener writes, one result a line. */
+export function readGradleLog(path: string): Content {
+  const results: NamedResult[] = [];
+  const failures: string[] = [];
+  const filters: string[] = [];
+  for (const text of readFileSync(path, 'utf8').split('\n').filter(Boolean)) {
+    const line = JSON.parse(text) as Line;
+    if ('brokenOff' in line) failures.push(`The run was aborted: ${line.brokenOff}`);
+    else if ('filter' in line) filters.push(`gradle: --tests ${line.filter}`);
+    else
+      results.push({
+        className: line.className,
+        name: line.name,
+        suites: [],
+        isMethodName: true,
+        status: STATUSES.get(line.result) ?? 'unknown',
+      });
+  }
+  return { format: 'gradle', results, failures, filters, isBrokenOff: failures.length > 0 };
+}

@@ -1,0 +1,81 @@
+/** The small baseline: JSON with one line for each security test, so that a change to it can be reviewed. */
+import * as z from 'zod/mini';
+import { languageOf } from '../languages/index.ts';
+import type { Baseline, BaselineTest } from '../model/baseline.ts';
+import { ORIGINS, SECURITY_TAG, securityTags } from '../model/classification.ts';
+import { compareText } from '../support/text.ts';
+import { checkStored, checkVersion, type StoredFile } from './file.ts';
+
+const KIND = 'methodatlas-baseline';
+const text = z.string();
+const texts = z.optional(z.array(text));
+
+const lineSchema = z.object({
+  file: text.check(z.refine((file) => languageOf(file) !== undefined)),
+  fqcn: text,
+  method: text,
+  ran: z.optional(z.boolean()),
+  runs: texts,
+  outcome: z.boolean(),
+  known: texts,
+  tags: z.array(text),
+  origin: z.enum(ORIGINS),
+  by: text,
+  confidence: z.number(),
+  id: text,
+  body: text,
+  shape: z.optional(text),
+  lookalikes: texts,
+});
+const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) });
+
+export const isSmallBaseline = ({ value }: StoredFile): boolean => value.kind === KIND;
+
+export function baselineIn(file: StoredFile): Baseline {
+  checkVersion(file, 1);
+  const { tests, known } = checkStored(file, fileSchema);
+  return {
+    known,
+    tests: tests.flatMap(
+      ({ ran = false, runs = [], outcome, known: rules = [], tags, origin, by, confidence, body, shape, ...names }) => {
+        const language = languageOf(names.file);
+        const verdict = { origin, by, tags: securityTags(tags), confidence };
+        const hashes = { bodyHash: body, shapeHash: shape };
+        return language
+          ? {
+              ...names,
+              ...hashes,
+              language,
+              verdict,
+              hadOutcome: outcome,
+              ran,
+              runs,
+              known: [...rules, 'security-test'],
+            }
+          : [];
+      },
+    ),
+  };
+}
+
+function lineOf(test: BaselineTest): string[] {
+  const { file, fqcn, method, verdict, id } = test;
+  if (!verdict) return [];
+  const some = (values: string[] = []): string[] | undefined =>
+    values.length > 0 ? values.toSorted(compareText) : undefined;
+  const line: z.infer<typeof lineSchema> = {
+    ...{ file, fqcn, method, ran: test.ran || undefined, runs: some(test.runs), outcome: test.hadOutcome },
+    known: some(test.known.filter((rule) => rule !== 'security-test')),
+    tags: verdict.tags.filter((tag) => tag !== SECURITY_TAG),
+    ...{ origin: verdict.origin, by: verdict.by, confidence: verdict.confidence },
+    ...{ id, body: test.bodyHash, shape: test.shapeHash, lookalikes: some(test.lookalikes) },
+  };
+  return [JSON.stringify(line)];
+}
+
+/** It holds no date and no line numbers, so that it changes only when the tests do. */
+export function renderBaseline({ tests, known }: Baseline): string {
+  const list = (lines: string[]): string => (lines.length > 0 ? `[\n${lines.sort(compareText).join(',\n')}\n]` : '[]');
+  const fingerprints = known.map((each) => JSON.stringify(each));
+  return `{\n"kind": "${KIND}",\n"formatVersion": 1,\n"tests": ${list(tests.flatMap(lineOf))},\n"known": ${list(fingerprints)}\n}\n`;
+}

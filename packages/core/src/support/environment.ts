@@ -1,0 +1,24 @@
+import { UsageError } from './errors.ts';
+
+export function timestamp(): string {
+  const epoch = process.env.SOURCE_DATE_EPOCH;
+  if (epoch && !/^\d{1,11}$/.test(epoch))
+    throw new UsageError(`SOURCE_DATE_EPOCH must be a whole number of seconds, not "${epoch}".`);
+  return new Date(epoch ? Number(epoch) * 1000 : Date.now()).toISOString().replace(/\.\d+Z$/, 'Z');
+}
+
+/** The CI run that this process is part of, if it is. */
+export function ciRun({ env } = process): string[] {
+  const addresses = [
+    env.GITHUB_RUN_ID &&
+      `${env.GITHUB_SERVER_URL ?? 'https://github.com'}/${env.GITHUB_REPOSITORY ?? ''}/actions/runs/${env.GITHUB_RUN_ID}`,
+    env.CI_JOB_URL,
+    env.CI_PIPELINE_URL,
+    env.SYSTEM_COLLECTIONURI &&
+      `${env.SYSTEM_COLLECTIONURI}${env.SYSTEM_TEAMPROJECT ?? ''}/_build/results?buildId=${env.BUILD_BUILDID ?? ''}`,
+    env.CIRCLE_BUILD_URL,
+    env.BUILDKITE_BUILD_URL,
+    env.BUILD_URL,
+  ];
+  return addresses.flatMap((address) => (address ? address.replace(/\/\/[^/]*@/, '//') : [])).slice(0, 1);
+}
