@@ -74,8 +74,7 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
       return { members, candidates: [], remote: read.flatMap((file) => scripts.declaredIn(file)), mayBeUnread };
     const whole = unique(read.flatMap((file) => firstMatch(inFile(file).paths, reported)));
     const endings = unique(read.flatMap((file) => inFile(file).endings.find(reported.ending)));
-    // A template may give the last title alone. Then more results bear it than tests have it as their whole path.
-    const isLastOnly = whole.length === 0 || (members.length > whole.length && whole.every(({ runsOnce }) => runsOnce));
+    const isLastOnly = whole.length === 0 || reported.mayBeLastTitle;
     const candidates = isLastOnly
       ? unique([...whole, ...endings.filter(({ call }) => isTelling(call.titles.at(-1) ?? { text: '' }, 1))])
       : whole;
@@ -125,7 +124,8 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
 
   return ({ source, format, references }) => {
     if (format !== 'junit' || scripts.all.length === 0) return references.map(() => NO_TEST);
-    const paths = new Map(references.map((reference) => [reference, reportedPath(reference)]));
+    const joinsTitles = references.some(({ name }) => /\s[>›]\s/.test(name));
+    const paths = new Map(references.map((reference) => [reference, reportedPath(reference, joinsTitles)]));
     const groups = [...groupBy(references, (reference) => keyOf(paths.get(reference))).values()].flatMap((members) => {
       const reported = members[0] && paths.get(members[0]);
       return reported ? groupOf(members, reported, source) : [];

@@ -16,6 +16,8 @@ export interface ReportedPath {
   paths: string[];
   /** Its last titles, perhaps with others before them. */
   ending: string;
+  /** A template may have left the suites out. */
+  mayBeLastTitle: boolean;
   /** It stands for a whole file or for a hook, and for no test. */
   about?: 'file' | 'hook';
   /** It names a class of another platform. */
@@ -27,7 +29,8 @@ const isFile = (text: string): boolean => SCRIPT.test(text) && !/\s[>›]\s/.tes
 /** Mocha reports a failed hook as a test of its suite. */
 const MOCHA_HOOK = /^"(?:before|after) (?:all|each)" hook/;
 
-export function reportedPath({ className, name, suites, file }: NamedReference): ReportedPath {
+/** `joinsTitles` says that the report's names are seen to hold whole paths. */
+export function reportedPath({ className, name, suites, file }: NamedReference, joinsTitles: boolean): ReportedPath {
   const named =
     [file ?? '', className, ...suites.toReversed()].find(isFile) ??
     (/^\S+$|^\//.test(name) && isTestFile(name) ? name : undefined);
@@ -51,8 +54,16 @@ export function reportedPath({ className, name, suites, file }: NamedReference):
   const isForeign = named
     ? false
     : file !== undefined || (/^[\w$]+(?:\.[\w$]+)+$/.test(className || (suites.at(-1) ?? '')) && group !== title);
+  const mayBeLastTitle = !joinsTitles && (isFile(className) || (group === title && className === name.trim()));
   const about = MOCHA_HOOK.test(name) ? 'hook' : isFile(name) && named?.endsWith(name) ? 'file' : undefined;
-  return { file: named?.replaceAll('\\', '/'), paths, ending: plain(names.at(-1) ?? name), isForeign, about };
+  return {
+    file: named?.replaceAll('\\', '/'),
+    paths,
+    ending: plain(names.at(-1) ?? name),
+    isForeign,
+    about,
+    mayBeLastTitle,
+  };
 }
 
 /** Finds the project files that a path may mean. It may be absolute on another machine, or relative to any folder. */
