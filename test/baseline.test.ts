@@ -150,3 +150,24 @@ it('applies overrides to a merge', async () => {
     classified_by: 'override',
   });
 });
+
+it('fails a merge with a part that has lost its results, and not for files that the runner never listed', async () => {
+  const project = create();
+  await project.cli('baseline', '-results', 'r.xml');
+  await project.cli('report', 'web', '-results', 'r.xml', '-out', 'parts/web');
+  await project.cli('report', 'api', '-out', 'parts/api');
+  const gate = ['-fail-on', 'high', '-baseline', 'methodatlas-baseline.json'];
+  expect((await project.cli('merge', 'parts', '-out', 'all', ...gate)).stderr).toContain(
+    'security-test/not-run (high)',
+  );
+
+  const test = SCRIPT.replace("login('bob', 'wrong')", 'Number(401)');
+  const jest = new Project({
+    'package.json': '{"jest":{"roots":["unit"]}}',
+    'unit/a.test.js': test,
+    'examples/b.test.js': test,
+  }).link('jest');
+  await jest.node('node_modules/jest/bin/jest.js', '--reporters', 'methodatlas');
+  await jest.cli('baseline');
+  expect((await jest.cli('merge', 'reports', '-out', 'all', ...gate)).code).toBe(0);
+});

@@ -35,6 +35,7 @@ table(
   {
     'Base.java':
       'import org.junit.Assert; class Base { protected void isDenied() { Assert.assertEquals(403, status); } protected void logIn() {} }',
+    'LoginPage.java': 'import org.junit.Assert; class LoginPage { void seesError() { Assert.assertTrue(shown); } }',
   },
   [
     ['assertEquals(1, f()); for (int n : all) assertTrue(n > 0);', '2/0'],
@@ -78,6 +79,50 @@ table(
     ['if (a instanceof B.C(final D.E e)) assertTrue(e.ok());', '1/0'],
     ['try { f(); } catch (X e) { throw new AssertionError(e); }', '0/0'],
     ['runOutside();', '?'],
+    ['if (false) { assertTrue(a); } while (false) assertTrue(a); if (true) assertTrue(a); else assertTrue(b);', '1/0'],
+    ['if (true) return; assertTrue(a);', '0/0'],
+    ['if (a) return; assertTrue(b);', '1/0'],
+    ['assertTrue(status == 401 || true); assertFalse(a && false); assertTrue(!false); assert 1 < 2;', '0/0'],
+    ['assertTrue(a == 1 || b == 2 && true);', '1/0'],
+    ['try (var in = open()) { assertTrue(a); } catch (AssertionError e) { log.warn("failed", e); }', '0/0'],
+    [
+      'try { assertTrue(a); } catch (AssertionError e) { throw e; } catch (Throwable e) { e.printStackTrace(); }',
+      '1/0',
+    ],
+    ['try { assertTrue(a); } catch (Throwable e) { errors.add(e); }', '1/0'],
+    [
+      'var service = new Service(); assertNotNull(service); assertThat(service).isNotNull(); assertNotNull(new Service());',
+      '0/0',
+    ],
+    ['var service = new Service(); service = service.next(); assertNotNull(service);', '1/0'],
+    ['SoftAssertions softly = new SoftAssertions(); softly.assertThat(a).isTrue();', '0/0'],
+    ['InOrder order = inOrder(store); order.verify(store);', '0/0'],
+    [
+      '/* mockit. */ new Expectations() {{ a.b(); result = 1; }}; f(); new Verifications() {{ audit.failed("ann"); }};',
+      '0/1',
+    ],
+    ['/* mockit. */ new Expectations() {{ audit.failed("ann"); times = 1; }}; f();', '0/1'],
+    ['/* jmock */ context.assertIsSatisfied();', '0/1'],
+    ['/* selenide */ $(".error").shouldHave(text("Denied")); page.link.shouldNotBe(visible);', '2/0'],
+    ['/* vertx */ f().onComplete(context.failingThenComplete());', '1/0'],
+    [
+      '/* vertx */ f().onComplete(context.failing(e -> context.verify(() -> assertEquals("bad", e.getMessage()))));',
+      '1/0',
+    ],
+    ['/* archunit */ classes().should().beFinal().check(imported);', '1/0'],
+    ['@ArchTest static final ArchRule rule = methods().should().bePublic(); /* archunit */', '1/0'],
+    [
+      '@ArchTest static void rule(JavaClasses all) { noClasses().should().beFinal().check(all); } /* archunit */',
+      '1/0',
+    ],
+    ['assertEquals(1, server.getRequestCount());', '0/1'],
+    ['MockRestServiceServer api = bind(); api.verify(); probe.assertWasSubscribed();', '0/2'],
+    ['EqualsVerifier.forClass(A.class).verify(); Approvals.verify(a); JSONAssert.assertEquals(a, b, true);', '3/0'],
+    ['LoginPage page = new LoginPage(); page.seesError(); page.close();', '1/0'],
+    [
+      'var calls = new AtomicInteger(); var ran = new AtomicBoolean(); f(() -> { ran.set(true); }); assertTrue(ran.get());',
+      '0/1',
+    ],
   ],
 );
 
@@ -135,6 +180,14 @@ table(
     ],
     ['hasher.Verify(hash, password);', '0/0'],
     ['F().Should(); Assert.True(true);', '0/0'],
+    ['Check.That(F()).IsEqualTo(1); Check.That(F());', '1/0'],
+    ['Assert.ThrowsAsync<X>(() => F()); act.Should().ThrowAsync<X>();', '0/0'],
+    ['try { Assert.True(F()); } catch (Exception e) { Console.WriteLine(e); } if (false) Assert.True(F());', '0/0'],
+    ['var service = new Service(); service.Should().NotBeNull(); Assert.NotNull(service);', '0/0'],
+    ['[TestCaseSource(nameof(Weak))] public bool Test(string s) => F(s);', '1/0'],
+    ['[TestCaseSource(nameof(Weak))] public async Task Test(string s) => F(s);', '0/0'],
+    ['/* Reqnroll */ await testRunner.ThenAsync("access is denied"); this.ScenarioCleanup();', '?'],
+    ['store.AssertWasCalled(s => s.Save()); http.VerifyNoOutstandingExpectation();', '0/2'],
   ],
 );
 
@@ -143,11 +196,14 @@ table(
   (body, index) => ({
     [`Case${index}.test.ts`]: `import { strictEqual } from 'node:assert';
       import { isDenied } from './test-utils'; import { verifyToken } from './token'; import { scenario } from 'other-test-kit';
+      import { introspect } from './introspection'; import { LoginPage } from './login-page';
       const twice = () => { expect(a).toBe(1); expect(b).toBe(2); };
       ${body.startsWith('/* failing */') ? 'it.failing' : 'it'}('test', async () => { ${body} });`,
   }),
   {
     'test-utils.ts': 'export function isDenied(response) { expect(response.status).toBe(403); }',
+    'introspection.ts': 'export const introspect = (token) => fetch(token);',
+    'login-page.ts': 'export class LoginPage { async seesError() { await expect(this.alert).toBeVisible(); } }',
     'token.ts': 'export function verifyToken() { throw new Error(); }',
   },
   [
@@ -175,17 +231,33 @@ table(
     ['expect(value); expect(value).toBeDefined; expect(true).toBe(true);', '0/0'],
     ['equal(f(), 1); save().then(done.fail); const result = ok(1);', '2/0'],
     ['await scenario();', '?'],
+    [
+      'expect(f()).to.equal; expect(g).to.throw; f().should.equal; expect(spy).to.have.been.calledWith; f().should;',
+      '0/0',
+    ],
+    ['try { expect(f()).toBe(1); } catch (error) { console.warn(error); }', '0/0'],
+    ['await f().then((status) => expect(status).toBe(1)).catch(() => {});', '0/0'],
+    ['await f().then((status) => expect(status).toBe(1)).catch(done);', '1/0'],
+    ['false && expect(f()).toBe(1); expect(f() || true).toBeTruthy(); const a = o.f(); expect(a).toBe(a);', '0/0'],
+    ["request(app).get('/').expect(401);", '0/0'],
+    ["request(app).get('/').expect(401, done);", '1/0'],
+    ['const r = run(guest); expect(r.toolCalls).toEqual([]);', '1/0'],
+    ["introspect('revoked');", '0/0'],
+    ['let ran = false; guard(req, () => { ran = true; }); expect(ran).toBe(false);', '0/1'],
+    ['const sent = []; const res = { send(body) { sent.push(body); } }; guard(res); expect(sent).toEqual([1]);', '0/1'],
+    ['let status; await f().then((r) => { status = r.status; }); expect(status).toBe(401);', '1/0'],
+    ['const page = new LoginPage(); await page.seesError(); await page.close();', '1/0'],
+    ["const scope = nock('/').get('/').reply(200); await f(); scope.done();", '0/1'],
   ],
 );
 
-it('says when all that a placebo checks is that nothing was called', async () => {
-  const project = new Project({
-    'a.test.js': "it('denies access without the admin role', () => {\n  expect(remove).not.toHaveBeenCalled();\n});",
-  });
-  await project.cli('report');
-  expect(project.json().findings[0]).toMatchObject({
-    rule: 'security-test/placebo',
-    message: expect.stringContaining('can be the right check for a denial'),
-    evidence: [{ line: 2 }],
-  });
+it('follows a page object that a fixture provides', async () => {
+  const rows = await new Project({
+    'a.spec.ts':
+      "import { test } from './fixtures'; test('t', async ({ loginPage, page }) => { await loginPage.seesError(); await page.close(); });",
+    'fixtures.ts': `import { test as base } from '@playwright/test'; import { LoginPage } from './pages/login-page';
+      export const test = base.extend({ loginPage: ({ page }, use) => use(new LoginPage(page)) });`,
+    'pages/login-page.ts': 'export class LoginPage { async seesError() { await expect(this.alert).toBeVisible(); } }',
+  }).rows();
+  expect(rows).toMatchObject([{ outcome_checks: '1' }]);
 });

@@ -58,3 +58,12 @@ it('reads every #if branch, also inside a signature', async () => {
   expect(stdout.match(/^A,\w+/gm)).toEqual(['A,New', 'A,Old', 'A,Sometimes', 'A,Split']);
   expect(stderr).toBe('');
 });
+
+it('reads async as a name, and an empty interpolated string', async () => {
+  const { stdout, stderr } = await new Project({
+    'A.cs': `class A {
+      [Theory] public async Task One(bool async) { if (async) await F(async, async ? 1 : 2, async: !async); var b = async && c; }
+      [Fact] public void Two() { var s = $""; F($"", $"{s}"); G(async () => await F()); } }`,
+  }).cli();
+  expect([stdout.match(/^A,\w+/gm), stderr]).toEqual([['A,One', 'A,Two'], '']);
+});

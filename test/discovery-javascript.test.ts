@@ -80,3 +80,12 @@ it('reads only test files', async () => {
   const rows = await new Project(Object.fromEntries([...files, 'src/main.js'].map((file) => [file, test]))).rows();
   expect(rows.map(({ file }) => file)).toEqual(files);
 });
+
+it('takes for a test what a package wraps, if it has a title and checks', async () => {
+  const rows = await new Project({
+    'a.test.js': `import { scenario, group, Then } from '@acme/kit';
+      scenario('denies', () => { expect(f()).toBe(1); }); scenario('set-up only', () => { f(); });
+      group('outer', () => { it('inner', () => { expect(f()).toBe(1); }); }); Then('a step', () => { expect(f()).toBe(1); });`,
+  }).rows();
+  expect(rows.map(({ method }) => method)).toEqual(['denies', 'inner']);
+});

@@ -130,7 +130,10 @@ it('gates on a security test that stops running, and not on a filter', async () 
     /^[\w/-]+(?= \(high)/m.exec((await project.node(JEST, ...args)).stderr)?.[0];
   for (const args of [[], ['a.test'], ['-t', '^b$'], ['--shard=1/3']]) expect(await failure(...args)).toBeUndefined();
   expect(await failure('--testPathIgnorePatterns', 'login')).toBe('scan/narrowed');
+  expect(await failure('test', '--testPathIgnorePatterns', 'login')).toBe('scan/narrowed');
   project.edit('login.test.js', "it('rejects", "if (process.env.NEVER) it('rejects");
   expect(await failure()).toBe('security-test/not-run');
   expect(await failure('login')).toBe('security-test/not-run');
+  await project.cli('baseline', '-update');
+  expect(await failure()).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readResults } from '../packages/core/src/results/read.ts';
-import { byMethod, CLI, Project } from './support/project.ts';
+import { byMethod, CLI, type Files, Project } from './support/project.ts';
 import { javaClass } from './support/suites.ts';
 import { samplesFolder } from './support/toolchains.ts';
 
@@ -171,4 +171,59 @@ it('reads results that are larger than its heap', async () => {
   const project = create('@Test void a(String s) {}', { 'r.xml': suite(rows.join(''), log) });
   expect((await project.node('--max-old-space-size=64', CLI, 'report', '-results', 'r.xml')).code).toBe(0);
   expect(project.json().entries[0].outcome.executions.reduce((sum, { count = 1 }) => sum + count, 0)).toBe(400_000);
+});
+
+const passed = (file: string, name: string, inner = '') =>
+  `<testcase classname="${file}" name="${name}">${inner}</testcase>`;
+const DENIES = "it('denies', () => {});";
+
+it.each<[string, Files, string, string, string[]]>([
+  [
+    'a short path beside a longer one',
+    { 'e2e/a.spec.js': DENIES, 'e2e/auth/a.spec.js': `${DENIES} it('other', () => {});` },
+    'r.xml',
+    passed('a.spec.js', 'denies') + passed('auth/a.spec.js', 'other'),
+    ['passed', 'not-run', 'passed'],
+  ],
+  [
+    "a package's name in the path of the results",
+    { 'packages/api/test/a.test.js': DENIES, 'test/a.test.js': DENIES },
+    'reports/junit-api.xml',
+    passed('test/a.test.js', 'denies'),
+    ['passed', 'not-run'],
+  ],
+  [
+    'rows that a hook cut short',
+    { 'a.test.js': "describe('s', () => { for (const n of all) it(`row ${n}`, () => {}); });" },
+    'r.xml',
+    passed('s', 'row 1') + passed('s', '&quot;before each&quot; hook for &quot;row 2&quot;', '<failure/>'),
+    ['unknown'],
+  ],
+  [
+    'an expected failure in a variable or a branch',
+    { 'a.test.js': "const o = { fails: true }; it('a', { ...o }, () => {}); (ok ? it : it.failing)('b', () => {});" },
+    'r.xml',
+    passed('a.test.js', 'a') + passed('a.test.js', 'b'),
+    ['skipped', 'unknown'],
+  ],
+  [
+    'a subclass that ran nothing',
+    { 'A.java': `${javaClass('A', '@Test void a() {}', 'abstract ')} class B extends A {} class C extends A {}` },
+    'r.xml',
+    `${passed('app.B', 'a')}<testsuite name="app.C" tests="0"/>`,
+    ['unknown'],
+  ],
+  [
+    'an abstract class whose test is overridden',
+    {
+      'A.java':
+        'import org.testng.annotations.*; abstract class A { @Test public void a() {} } class B extends A { @Override public void a() {} }',
+    },
+    'r.xml',
+    passed('A', 'a'),
+    ['unknown', 'unknown'],
+  ],
+])('credits no false pass with %s', async (_, files, path, cases, expected) => {
+  const project = new Project({ ...files, [path]: `<testsuites>${cases}</testsuites>` });
+  expect((await project.rows('-results', path)).map(({ status }) => status)).toEqual(expected);
 });

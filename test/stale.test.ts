@@ -110,3 +110,10 @@ it.each([true, false])('refuses shards of different work trees, with git: %s', a
   expect((await merge('-allow-incomplete', '-fail-on', 'results/stale')).code).toBe(1);
   expect(project.csv('reports/all')[0].status).toBe('unknown');
 });
+
+it('says when merged reports are of another commit than the checkout', async () => {
+  const project = await tested();
+  await project.cli('report', '-results', 'target');
+  await project.edit(CODE, '{}', '{ int a; }').commit();
+  expect((await project.cli('merge', 'reports', '-out', 'reports/all', '-fail-on', 'results/stale')).code).toBe(1);
+});

@@ -2,6 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { render } from '../dist/core.js';
 import { Project, ROOT } from './support/project.ts';
 
 function storedProject() {
@@ -19,6 +20,32 @@ it('opens the configuration, the overrides and the answer cache of format 1', as
     'guestCannotDelete override security;access-control low',
     'formatsDate override  ',
   ]);
+});
+
+it.each(['methodatlas-baseline.json', 'earlier/methodatlas.json'])(
+  'gates on %s of the second release',
+  async (baseline) => {
+    const project = storedProject();
+    cpSync(join(ROOT, 'test/stored/format-2'), project.dir, { recursive: true });
+    const gate = () => project.cli('report', '-fail-on', 'high', '-baseline', baseline);
+    expect((await gate()).code).toBe(0);
+    project.edit('LoginTest.java', /.*rejectsWrongPassword.*/, '');
+    expect((await gate()).stderr).toContain('security-test/removed (high)');
+  },
+);
+
+it('opens a report of format 2, whole', async () => {
+  const project = storedProject();
+  cpSync(join(ROOT, 'test/stored/format-2'), project.dir, { recursive: true });
+  project.remove('.methodatlas-overrides.yaml');
+  await project.cli('merge', 'earlier', '-out', 'merged');
+  const { entries, scope } = project.json('earlier');
+  expect(project.json('merged').entries).toMatchObject(entries);
+  expect(project.json('merged').scope.inputs).toEqual(expect.arrayContaining(scope.inputs));
+});
+
+it('renders a report of format 1 that a program has parsed itself', () => {
+  expect(render(storedProject().json('earlier'))).toContain('rejectsWrongPassword');
 });
 
 it('opens a report of format 1, whole', async () => {

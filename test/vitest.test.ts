@@ -135,3 +135,27 @@ it('tells a skip from what a filter by tag leaves out', async () => {
   expect(project.csv().map(({ status }) => status)).toEqual(['passed', 'not-run', 'not-run', 'skipped', 'skipped']);
   expect(project.json().scope.filters).toContain('vitest: tags au* and not (slow)');
 });
+
+it('gives each caller of a wrapper its row and its result', async () => {
+  const project = create({
+    'a.test.js': `import { covers } from './compliance/covers.js';
+      const slow = (title, body) => test(title, body, 9000);
+      function checked(title, body) { it(\`safely \${title}\`, async () => { await body(); expect(process.pid).toBeGreaterThan(0); }); }
+      function shared(name, make) { it(\`\${name} works\`, () => { expect(make()).toBe(1); }); }
+      slow('one', () => {}); slow('two', () => { throw new Error(); }); checked('three', () => {}); shared('four', () => 1);
+      describe('ids', () => { covers('A-1', () => {}); covers('A-10', () => { throw new Error(); }); });`,
+    'compliance/covers.js':
+      "import { register } from './register.js'; export function covers(id, body) { register(`covers ${id}`, body); }",
+    'compliance/register.js':
+      'const add = (name, run) => test(name, run); export const register = (name, run) => add(name, run);',
+  });
+  await project.node(VITEST, 'run');
+  expect(project.csv().map((row) => `${row.method} ${row.status} ${row.outcome_checks}`)).toEqual([
+    '`${name} works` passed 1',
+    'one passed 0',
+    'two failed 1',
+    'three passed 1',
+    'ids > A-1 passed 0',
+    'ids > A-10 failed 1',
+  ]);
+});

@@ -1,7 +1,8 @@
 /**
- * Compares the counted checks with the labels that have counts.
+ * Compares the counted checks with the labels that have counts, in the repositories that are checked out.
  * Usage: tsx training/measure-checks.ts CHECKOUTS [--misses]
  */
+import { existsSync } from 'node:fs';
 import { type CheckCounts, countChecks, PLACEBO_SCORE } from '../packages/core/src/model/test-case.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
@@ -24,7 +25,7 @@ const labels = groupBy(
 );
 const pairs = readRepositories().flatMap(({ repo, language }) => {
   const ofRepo = labels.get(repo);
-  if (!ofRepo) return [];
+  if (!ofRepo || !existsSync(checkoutOf(checkouts, repo))) return [];
   const tests = new Map(
     scanCheckout(checkoutOf(checkouts, repo), language).map(({ test }) => [placeOf({ repo, ...test }), test]),
   );
@@ -38,7 +39,8 @@ for (const { place, labelled, counted } of misses ? pairs : [])
   if (shapeOf(labelled) !== shapeOf(counted) || isPlacebo(labelled) !== isPlacebo(counted))
     console.log(place, JSON.stringify({ labelled, counted }));
 const checked = pairs.filter(({ labelled }) => shapeOf(labelled) !== 'none');
-console.log(`Shapes agree: ${share(pairs, ({ labelled, counted }) => shapeOf(labelled) === shapeOf(counted))}
+console.log(`${pairs.length} labels
+Shapes agree: ${share(pairs, ({ labelled, counted }) => shapeOf(labelled) === shapeOf(counted))}
 Placebo F1: ${f1(
   pairs,
   ({ labelled }) => isPlacebo(labelled),

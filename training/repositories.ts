@@ -32,15 +32,15 @@ export function checkoutOf(checkouts: string, repo: string): string {
   return resolve(checkouts, repo.replace('/', '+'));
 }
 
-/** The built package's view of a checkout's tests in the repository's language. */
-export function scanCheckout(root: string, language: Language): Entry[] {
+/** The built package's view of a checkout's tests in one language, or in all. */
+export function scanCheckout(root: string, language?: Language): Entry[] {
   const script =
     "const { scan } = await import('methodatlas/core'); console.log(JSON.stringify(await scan([process.argv[1]], { noSource: true })))";
   const json = execFileSync(process.execPath, ['--input-type=module', '-e', script, root], {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
-  return (JSON.parse(json) as Atlas).entries.filter(({ test }) => test.language === language);
+  return (JSON.parse(json) as Atlas).entries.filter(({ test }) => test.language === (language ?? test.language));
 }
 
 /** Parses the tests at the given places, as the classifier would get them in a scan. */

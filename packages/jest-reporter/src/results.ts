@@ -57,5 +57,6 @@ export function runEnd(aggregated: AggregatedResult, config: Config.GlobalConfig
   const problems = testResults.flatMap(({ testFilePath: file, testExecError }) =>
     testExecError ? [{ file, message: testExecError.message || (testExecError.stack ?? '') }] : [],
   );
-  return { results, problems, filters: filtersOf(config, aggregated) };
+  const filters = filtersOf(config, aggregated);
+  return { results, problems, filters, isPartialList: filters.includes('jest: some projects') };
 }

@@ -77,5 +77,11 @@ export function runEnd(modules: readonly TestModule[], unhandled: readonly Unhan
   for (const { message, VITEST_TEST_PATH: path } of unhandled)
     problems.push({ file: typeof path === 'string' ? path : config.root, message: `unhandled error: ${message}` });
   const hasFailed = results.some(({ status }) => status === 'failed');
-  return { results, problems, filters: filtersOf(vitest, tagsFilter, hasFailed) };
+  const filters = filtersOf(vitest, tagsFilter, hasFailed);
+  return {
+    results,
+    problems,
+    filters,
+    isPartialList: filters.some((filter) => /: (some projects|one folder)$/.test(filter)),
+  };
 }

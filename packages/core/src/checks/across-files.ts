@@ -1,12 +1,13 @@
 import type { FileFacts, FindHelpers, Helper, HelperCall, HelperFacts, TestFacts } from '../model/facts.ts';
-import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION } from '../model/helper-names.ts';
+import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION, TEST_SUPPORT } from '../model/helper-names.ts';
 import type { Check, TestCase } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { lastPart } from '../support/text.ts';
 
 /** What calling something amounts to, as bits. Unknown means that it may hold checks. */
 type Effect = number;
-const [OUTCOME, INTERACTION, UNKNOWN] = [1, 2, 4];
+const [OUTCOME, REAL, INTERACTION, PINNED, UNKNOWN] = [1, 2, 4, 8, 16];
+const EFFECTS = { outcome: OUTCOME | REAL, trivial: OUTCOME, pinned: INTERACTION | PINNED, hollow: INTERACTION };
 
 /** A call's readings, or its effect if it leaves the scan. */
 type Target = Node[][] | Effect;
@@ -31,7 +32,7 @@ export function checkLinker(
     const { facts } = helper;
     let node = nodes.get(facts);
     if (!node) {
-      const effect = (facts.hasOutcome ? OUTCOME : 0) | (facts.hasInteraction ? INTERACTION : 0);
+      const effect = facts.shows.reduce((all, shows) => all | EFFECTS[shows], 0);
       nodes.set(facts, (node = { helper, effect, targets: [], callers: [] }));
       fresh.push(node);
     }
@@ -39,6 +40,7 @@ export function checkLinker(
   };
 
   const targetOf = (call: HelperCall, file: FileFacts, type: number | undefined): Target => {
+    if (call.isOpaque) return UNKNOWN;
     const readings = findHelpers(call, file, type);
     return readings === 'outside' ? presumed(call) : readings.map((helpers) => helpers.map(nodeOf));
   };
@@ -65,9 +67,17 @@ export function checkLinker(
       const target = targetOf(call, file, test.declaration.kind === 'method' ? test.declaration.type : undefined);
       settle();
       const effect = effectOf(target);
-      const check = (kind: Check['kind']): Check => ({ kind, library: 'helper', line: call.line, via: call.name });
-      if (effect & OUTCOME && !call.recorded) checks.push(check('outcome'));
-      if (effect & INTERACTION || (effect & OUTCOME && call.recorded)) checks.push(check('interaction'));
+      const [helper] = typeof target === 'number' || target.length > 1 ? [] : (target[0] ?? []);
+      const expects = [call.expects, helper?.helper.facts.expects].filter(Boolean).join(': ') || undefined;
+      const common = { library: 'helper', line: call.line, via: call.name, expects };
+      if (effect & OUTCOME && !call.recorded)
+        checks.push({ kind: 'outcome', ...common, shows: effect & REAL ? 'outcome' : 'trivial' });
+      if (effect & INTERACTION || (effect & OUTCOME && call.recorded)) {
+        // What a helper verifies may be what it is told to expect.
+        const isPinned = effect & PINNED || call.recorded === true || call.expects;
+        const why = `\`${call.name}\` ${isPinned ? 'fixes what the code decided' : 'only shows that a mock was called'}`;
+        checks.push({ kind: 'interaction', ...common, shows: isPinned ? 'pinned' : 'hollow', why });
+      }
       if (effect & UNKNOWN) unresolved.push(call.name);
     }
     return { checks, unresolvedHelpers: unresolved.length > 0 ? unique(unresolved) : undefined };
@@ -88,6 +98,6 @@ function presumed({ name, owner }: HelperCall): Effect {
   const checks =
     EVIDENTLY_CHECKS.test(name) ||
     (owner === undefined ? INHERITED_CHECK.test(name) : CHECKING_CLASS.test(lastPart(owner)));
-  if (checks) return NAMES_INTERACTION.test(name) ? INTERACTION : OUTCOME;
-  return owner === undefined || /test|spec/i.test(owner) || (MAY_CHECK.test(name) && owner !== '') ? UNKNOWN : 0;
+  if (checks) return NAMES_INTERACTION.test(name) ? EFFECTS.hollow : EFFECTS.outcome;
+  return owner === undefined || TEST_SUPPORT.test(owner) || (MAY_CHECK.test(name) && owner !== '') ? UNKNOWN : 0;
 }

@@ -1,44 +1,25 @@
-import type { CheckFacts } from '../model/facts.ts';
-import type { CheckRules, RootedChain } from '../model/library.ts';
+import { alwaysReturns, onlyLogs, truthOf } from '../model/flow.ts';
+import type { RootedChain } from '../model/library.ts';
 import { lookUp, openScope, type Scope } from '../model/scope.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
 import {
   type Binding,
+  type Call,
   chainOf,
-  childrenOf,
+  type Conditional,
   type Expression,
   type Group,
   type Lambda,
   type Link,
-  type Span,
 } from '../model/syntax.ts';
-import type { Check, CheckKind } from '../model/test-case.ts';
-import type { LineIndex } from '../support/lines.ts';
-import { findCallee, rootOf } from './callees.ts';
-import { MAY_CHECK, NAMES_RECORD, NOT_A_CHECK, RUNS_CALLBACK } from '../model/helper-names.ts';
-import { kindOf, throwChecks } from './kinds.ts';
-import type { Match, Matcher } from './matcher.ts';
+import { MAY_CHECK } from '../model/helper-names.ts';
+import { Analysis, type FileContext } from './analysis.ts';
 import { CallMemo } from './call-memo.ts';
-import { convertsArgument, RecordedVariables } from './recorded.ts';
+import { findCallee, rootOf } from './callees.ts';
+import { kindOf, throwChecks } from './kinds.ts';
+import type { Match } from './matcher.ts';
+import { convertsArgument, RecordedVariables, RUNS_CALLBACK } from './recorded.ts';
+import { spiedVariables } from './spies.ts';
 import { countsNone } from './vacuous.ts';
-
-export interface FileContext {
-  rules: CheckRules;
-  unit: SourceUnit;
-  lines: LineIndex;
-  match: Matcher;
-  /** Functions that the user named as assertions. */
-  isAssertion(links: readonly Link[]): boolean;
-}
-
-export interface Analysis extends CheckFacts {
-  /** Where the checks stand, helpers' included. */
-  spans: Span[];
-  /** The same-file helpers that were followed. */
-  helpers: Lambda[];
-  /** The function returns something that a mock recorded. */
-  returnsRecorded: boolean;
-}
 
 interface Frame {
   scope: Scope;
@@ -49,8 +30,14 @@ interface Frame {
   throwFails?: boolean;
 }
 
-/** Helpers that call helpers multiply their checks; past this many, the shape no longer changes. */
-const MOST_CHECKS = 2000;
+/** What walking a chain's calls has shown. */
+interface Walked {
+  isRecorded: boolean;
+  subjectIsRecorded?: boolean;
+  /** A same-file helper in it has checks of its own. */
+  helperChecks?: boolean;
+}
+
 const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
 
 /**
@@ -59,38 +46,28 @@ const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
  */
 export class CheckAnalyser {
   private readonly recorded = new RecordedVariables();
-  private readonly known = new CallMemo<Analysis>(emptyAnalysis);
+  private readonly known = new CallMemo(() => new Analysis(this.file));
 
   constructor(private readonly file: FileContext) {
-    for (const { body, scope } of file.unit.setUp) this.visit(body, { scope, found: emptyAnalysis() });
+    for (const { body, scope } of file.unit.setUp) {
+      const frame = { scope, found: new Analysis(file) };
+      // A hook is no spy, whatever it stores.
+      if (body.kind === 'lambda') this.visitCallback(body, frame, false, false);
+      else this.visit(body, frame);
+    }
   }
 
   /** `name` is a helper's; a test has none. */
   analyse(lambda: Lambda, outer: Scope, name?: string, recordedArguments: boolean[] = []): Analysis {
     const key = recordedArguments.includes(true) ? recordedArguments.join() : '';
-    return this.known.get(lambda, key, () => this.walk(lambda, outer, name, recordedArguments));
-  }
-
-  private walk(lambda: Lambda, outer: Scope, name: string | undefined, recordedArguments: boolean[]): Analysis {
-    const found = emptyAnalysis();
-    const scope = this.recorded.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
-    const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
-    const frame = { scope, found, throwFails };
-    // Nothing runs after a bare `return` at the top of the body.
-    const reached = lambda.body.findIndex((item) => item.kind === 'group' && item.role === 'return') + 1 || Infinity;
-    this.visitAll(lambda.body.slice(0, reached), frame);
-    this.visitUnheeded(lambda.body.slice(reached), frame);
-    if (name === undefined && found.checks.length === 0) this.addLastCall(lambda, found);
-    return found;
-  }
-
-  /** A test that seems to check nothing may end in an extension method or a page object's, whatever its name. */
-  private addLastCall({ body }: Lambda, found: Analysis): void {
-    const statement = body.at(-1);
-    const last = statement?.kind === 'group' ? statement.items[0] : statement;
-    const name = last?.kind === 'call' && last.callee.kind === 'member' && last.callee.name;
-    if (name && !NOT_A_CHECK.test(name) && !MAY_CHECK.test(name) && !found.calls.some((call) => call.name === name))
-      found.calls.push({ name, owner: '', line: this.file.lines.line(last.start) });
+    return this.known.get(lambda, key, () => {
+      const scope = this.recorded.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
+      const found = new Analysis(this.file, scope);
+      const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
+      this.visitStatements(lambda.body, { scope, found, throwFails });
+      if (name === undefined) found.finishTest(lambda, scope);
+      return found;
+    });
   }
 
   private visitAll(expressions: readonly Expression[], frame: Frame): boolean {
@@ -99,12 +76,23 @@ export class CheckAnalyser {
     return isRecorded;
   }
 
-  private visitUnheeded(expressions: readonly Expression[], frame: Frame): void {
-    const { checks, calls } = frame.found;
-    const [checksBefore, callsBefore] = [checks.length, calls.length];
-    this.visitAll(expressions, frame);
-    for (const check of checks.slice(checksBefore)) check.kind = 'vacuous';
-    calls.length = callsBefore;
+  private visitStatements(statements: readonly Expression[], frame: Frame): void {
+    const reached = statements.findIndex(alwaysReturns) + 1 || Infinity;
+    let guarded: number | undefined;
+    for (const statement of statements.slice(0, reached)) {
+      const before = frame.found.probes.length;
+      this.visit(statement, frame);
+      // An early return that has checks of its own is only another way to pass.
+      if (
+        statement.kind === 'conditional' &&
+        truthOf(statement.test) === undefined &&
+        alwaysReturns(statement.then) &&
+        frame.found.probes.length === before
+      )
+        guarded ??= before;
+    }
+    if (guarded !== undefined) frame.found.guardFrom(guarded);
+    if (reached < statements.length) frame.found.unheeded(() => this.visitAll(statements.slice(reached), frame));
   }
 
   private visit(expression: Expression, frame: Frame, isDiscarded = false): boolean {
@@ -112,22 +100,30 @@ export class CheckAnalyser {
       case 'literal':
         return false;
       case 'name': {
-        const variable = lookUp(frame.scope, expression.name);
+        const { name } = expression;
+        const variable = lookUp(frame.scope, name);
         // A function that is passed on is taken to be called.
         if (variable?.value?.kind === 'lambda')
-          this.inline(variable.value, variable.scope, expression.name, expression, [], frame);
-        return this.recorded.has(variable) || NAMES_RECORD.test(expression.name);
+          frame.found.inline(
+            this.analyse(variable.value, variable.scope, name),
+            variable.value,
+            name,
+            expression,
+            frame.scope,
+          );
+        return this.recorded.has(variable) || this.recorded.isNamedAsRecord([{ name }], variable);
       }
       case 'property':
         return this.visit(expression.value, frame);
       case 'lambda':
-        return this.visitCallback(expression, frame, false);
+        this.noteSpy(expression, undefined, frame);
+        return this.visitCallback(expression, frame, false, frame.isCapturing ?? false);
       case 'binding':
         return this.visitBinding(expression, frame);
       case 'conditional':
-        return this.visitAll(childrenOf(expression), frame) && false;
+        return this.visitConditional(expression, frame);
       case 'group':
-        return this.visitGroup(expression, frame);
+        return this.visitGroup(expression, frame, isDiscarded);
       default:
         return this.visitChain(expression, frame, isDiscarded);
     }
@@ -135,23 +131,46 @@ export class CheckAnalyser {
 
   private visitCallback(
     lambda: Lambda,
-    frame: Frame,
+    { scope: outer, found }: Frame,
     receivesRecorded: boolean,
-    isCapturing = frame.isCapturing,
+    isCapturing: boolean,
   ): boolean {
-    const scope = this.recorded.enter(frame.scope, lambda, () => receivesRecorded);
-    const { returnsRecorded } = frame.found;
-    this.visitAll(lambda.body, { scope, found: frame.found, isCapturing });
-    frame.found.returnsRecorded = returnsRecorded;
+    const scope = this.recorded.enter(outer, lambda, () => receivesRecorded);
+    const { returnsRecorded } = found;
+    this.visitStatements(lambda.body, { scope, found, isCapturing });
+    found.returnsRecorded = returnsRecorded;
+    return false;
+  }
+
+  private visitConditional({ test, then, otherwise }: Conditional, frame: Frame): boolean {
+    const truth = truthOf(test);
+    this.visit(test, frame);
+    const before = frame.found.probes.length;
+    for (const [branch, isDead] of [
+      [then, truth === false],
+      [otherwise, truth === true],
+    ] as const)
+      if (branch && isDead) frame.found.unheeded(() => this.visit(branch, frame));
+      else if (branch) this.visit(branch, frame);
+    if (truth === undefined && !otherwise) frame.found.guardFrom(before);
     return false;
   }
 
   private visitBinding({ targets, value, declares }: Binding, frame: Frame): boolean {
-    // A named function counts where it is used.
-    if (!value || (value.kind === 'lambda' && declares)) return false;
-    const isRecorded = this.visit(value, frame);
+    if (!value) return false;
+    // A named function counts where it is used, but a spy's variables are known from here on.
+    if (value.kind === 'lambda' && declares) {
+      this.noteSpy(value, undefined, frame);
+      return false;
+    }
+    // One that is assigned is most often an event's handler, and no spy.
+    const isRecorded =
+      value.kind === 'lambda'
+        ? this.visitCallback(value, frame, false, frame.isCapturing ?? false)
+        : this.visit(value, frame);
     for (const { name, property } of targets) {
       const variable = lookUp(frame.scope, name);
+      this.recorded.assign(variable, value);
       if (frame.isCapturing && !declares) this.recorded.capture(variable);
       else this.recorded.mark(variable, isRecorded || (!!property && this.readsRecord(value, property)));
     }
@@ -165,127 +184,127 @@ export class CheckAnalyser {
     );
   }
 
-  private visitGroup(expression: Group, frame: Frame): boolean {
-    const { role, items } = expression;
+  private visitGroup(expression: Group, frame: Frame, isDiscarded: boolean): boolean {
+    const { role, items, operator } = expression;
+    const { found, scope } = frame;
     const [first] = items;
-    if (role === 'block') return this.visitAll(items, { ...frame, scope: openScope(frame.scope, items) }) && false;
-    if (role === 'unheeded') {
-      this.visitUnheeded(items, { ...frame, scope: openScope(frame.scope, items) });
+    if (role === 'block' || role === 'unheeded') {
+      const visit = (): void => {
+        this.visitStatements(items, { ...frame, scope: openScope(scope, items) });
+      };
+      if (role === 'block') visit();
+      else found.unheeded(visit);
       return false;
     }
     if (role === 'statement' && first) return this.visit(first, frame, true) && false;
+    if (operator === '++' && frame.isCapturing && first?.kind === 'name')
+      this.recorded.capture(lookUp(scope, first.name));
+    // `false && expect(…)`
+    if (isDiscarded && (operator === '&&' || operator === '||') && truthOf(first) === (operator === '||')) {
+      found.unheeded(() => this.visitAll(items, frame));
+      return false;
+    }
 
     const isRecorded = this.visitAll(items, frame);
-    if (role === 'return') frame.found.returnsRecorded ||= isRecorded;
+    if (role === 'return') found.returnsRecorded ||= isRecorded;
     else if (role === 'assert') {
-      const isConstant = first?.kind === 'literal' && first.text === 'true';
-      this.add(frame, expression, isConstant ? 'vacuous' : isRecorded ? 'interaction' : 'outcome', 'assert');
+      const call: Call = { ...expression, kind: 'call', callee: expression, args: items.slice(0, 1) };
+      const kind = truthOf(first) ? 'vacuous' : isRecorded ? 'interaction' : 'outcome';
+      found.add(expression, kind, 'assert', { scope, at: 0, chain: { links: [{ name: 'assert', call }] } });
     } else if (role === 'throw' && first?.kind === 'call' && throwChecks(first, frame.throwFails ?? false))
-      this.add(frame, expression, 'outcome', 'throw');
+      found.add(expression, 'outcome', 'throw', { scope, at: 0, chain: { links: [{ name: 'throw' }] } });
     return isRecorded;
   }
 
   private visitChain(expression: Expression, frame: Frame, isDiscarded: boolean): boolean {
-    const chain = chainOf(expression);
-    const rooted = rootOf(chain.links, frame.scope, this.file.rules.packageRoots);
-    const { links, variable } = rooted;
-    const match = this.file.match(rooted);
-    const callee = findCallee(rooted, frame.scope, this.file.unit);
-    const isStubbing = match.role === 'stubbing';
-    const checksBefore = frame.found.checks.length;
-
-    let isRecorded = chain.head ? this.visit(chain.head, frame) : this.recorded.has(variable);
-    isRecorded ||= match.isRecorded || links.some(({ name, call }) => !call && NAMES_RECORD.test(name));
-    let subjectIsRecorded: boolean | undefined;
-    let helperChecks = false;
-    for (const [index, link] of links.entries()) {
-      const { call } = link;
-      if (!call) continue;
-      const receivesRecorded = isRecorded || subjectIsRecorded === true || isStubbing || match.role === 'interaction';
-      const recordedArguments = call.args.map((argument) =>
-        argument.kind === 'lambda'
-          ? this.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing)
-          : this.visit(argument, frame),
-      );
-      const takesRecorded = recordedArguments.includes(true);
-      if (match.role && index >= match.at) subjectIsRecorded ??= takesRecorded;
-
-      if (isRecorded) this.recorded.declareOutArguments(call, frame.scope);
-
-      if (callee?.link === link) {
-        const inner = this.inline(callee.lambda, callee.scope, link.name, call, recordedArguments, frame);
-        helperChecks = inner.checks.length > 0;
-        isRecorded = inner.returnsRecorded;
-      } else if (isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) isRecorded = false;
-      else if (takesRecorded && convertsArgument(links, index, variable)) isRecorded = true;
-
-      if (!match.role && callee?.link !== link) this.addCall(frame, rooted, index, takesRecorded);
+    const { found, scope } = frame;
+    const { links: written, head } = chainOf(expression);
+    const last = written.at(-1);
+    const [handler] = last?.name === 'catch' ? (last.call?.args ?? []) : [];
+    // A promise's `catch` takes the failures of all that comes before it.
+    if (handler && onlyLogs(handler) && last?.call?.callee.kind === 'member') {
+      const { object } = last.call.callee;
+      found.unheeded(() => this.visit(object, frame));
+      return false;
     }
-    this.noteCaptures(rooted, match, frame);
 
-    const last = links.at(-1);
-    if (this.file.isAssertion(links) && !helperChecks) this.add(frame, expression, 'outcome', 'configured');
-    else if (isDiscarded && match.asStatement && !callee) this.add(frame, expression, 'outcome', match.asStatement);
+    const chain = rootOf(written, scope, this.file.rules.packageRoots);
+    const { links } = chain;
+    const match = this.file.match(chain);
+    const callee = findCallee(chain, scope, this.file.unit);
+    const [checksBefore, callsBefore] = [found.probes.length, found.calls.length];
+    const { isRecorded, subjectIsRecorded, helperChecks } = this.visitLinks(chain, head, match, callee, frame);
+    this.noteCaptures(chain, match, frame);
+
+    const probe = { scope, chain, library: match.library, at: match.at };
+    const library = match.library?.name ?? '';
     // What follows a helper that starts a check only finishes it; a helper may also share a library's name.
-    else if (
-      match.role &&
-      !(callee && (helperChecks || callee.link === last || (callee.link === links[0] && match.at === 0)))
-    ) {
-      const holdsChecks = frame.found.checks.length > checksBefore;
-      const kind = kindOf(match, links, chain.head, {
+    const isHelpers =
+      callee && (helperChecks === true || callee.link === last || (callee.link === links[0] && match.at === 0));
+    if (this.file.isAssertion(links) && !helperChecks)
+      found.add(expression, 'outcome', 'configured', { ...probe, at: links.length - 1 });
+    else if (isDiscarded && match.asStatement && !callee)
+      found.add(expression, 'outcome', match.asStatement, { ...probe, at: links.length - 1 });
+    else if (match.role === 'opaque') found.addCall({ name: links[match.at]?.name ?? '', isOpaque: true }, expression);
+    else if (match.role === 'implied') found.imply(expression, library, probe);
+    else if (match.role && !isHelpers) {
+      const kind = kindOf(match, links, head, {
         isDiscarded,
-        holdsChecks,
+        holdsChecks: found.probes.length > checksBefore,
         isRecorded: isRecorded || subjectIsRecorded === true,
+        isJustBuilt: (name) => this.recorded.holdsBuilt(lookUp(scope, name)),
       });
-      if (kind)
-        this.add(
-          frame,
-          expression,
-          kind,
-          match.library?.name ?? '',
-          kind === 'interaction' && (match.saysNever || countsNone(links)),
-        );
+      // What it was meant to check is the code under test, and no helper.
+      if (kind === 'vacuous') found.calls.length = callsBefore;
+      const never = kind === 'interaction' && (match.saysNever || countsNone(links));
+      if (kind) found.add(expression, kind, library, { ...probe, isVerification: match.role === 'interaction' }, never);
     }
     return isRecorded;
   }
 
-  /** Counts a same-file helper's checks at the place that calls it. */
-  private inline(
-    lambda: Lambda,
-    scope: Scope,
-    name: string,
-    at: Span,
-    recordedArguments: boolean[],
-    { found }: Frame,
-  ): Analysis {
-    const inner = this.analyse(lambda, scope, name, recordedArguments);
-    const line = this.file.lines.line(at.start);
-    if (found.checks.length + found.calls.length < MOST_CHECKS) {
-      for (const check of inner.checks) found.checks.push({ ...check, line, via: name });
-      for (const call of inner.calls) found.calls.push({ ...call, line });
+  private visitLinks(
+    chain: RootedChain,
+    head: Expression | undefined,
+    match: Match,
+    callee: ReturnType<typeof findCallee>,
+    frame: Frame,
+  ): Walked {
+    const { links, variable } = chain;
+    const isStubbing = match.role === 'stubbing' || match.role === 'implied';
+    const walked: Walked = { isRecorded: head ? this.visit(head, frame) : this.recorded.has(variable) };
+    walked.isRecorded ||= match.isRecorded || this.recorded.isNamedAsRecord(links, variable);
+    for (const [index, link] of links.entries()) {
+      const { call } = link;
+      if (!call) continue;
+      const receivesRecorded =
+        walked.isRecorded || walked.subjectIsRecorded === true || isStubbing || match.role === 'interaction';
+      for (const argument of call.args)
+        if (argument.kind === 'lambda' && !match.role) this.noteSpy(argument, link, frame);
+      const recordedArguments = call.args.map((argument) =>
+        argument.kind === 'lambda'
+          ? this.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing === true)
+          : this.visit(argument, frame),
+      );
+      const takesRecorded = recordedArguments.includes(true);
+      if (match.role && index >= match.at) walked.subjectIsRecorded ??= takesRecorded;
+      if (walked.isRecorded) this.recorded.declareOutArguments(call, frame.scope);
+
+      if (callee?.link === link) {
+        const inner = this.analyse(callee.lambda, callee.scope, link.name, recordedArguments);
+        frame.found.inline(inner, callee.lambda, link.name, call, frame.scope);
+        walked.helperChecks = inner.probes.length > 0;
+        walked.isRecorded = inner.returnsRecorded;
+        continue;
+      }
+      if (walked.isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) walked.isRecorded = false;
+      else if (takesRecorded && convertsArgument(links, index, variable)) walked.isRecorded = true;
+      if (!match.role) frame.found.addForeignCall(chain, index, frame.scope, takesRecorded);
     }
-    if (!found.helpers.includes(lambda)) {
-      found.helpers.push(lambda);
-      if (inner.checks.length > 0) found.spans.push(at, ...inner.spans.slice(0, 20));
-    }
-    return inner;
+    return walked;
   }
 
-  private add({ found }: Frame, at: Span, kind: CheckKind, library: string, never = false): void {
-    const check: Check = { kind, library, line: this.file.lines.line(at.start) };
-    if (never) check.never = true;
-    found.checks.push(check);
-    found.spans.push(at);
-  }
-
-  /** Notes a call that may lead to checks in another file. */
-  private addCall({ found }: Frame, chain: RootedChain, index: number, takesRecorded: boolean): void {
-    const { name, call } = chain.links[index] ?? {};
-    const foreign =
-      name && call && call.form !== 'new' && !NOT_A_CHECK.test(name) && this.file.rules.foreignCall(chain, index);
-    if (!foreign) return;
-    found.calls.push({ ...foreign, line: this.file.lines.line(call.start), recorded: takesRecorded || undefined });
-    if (MAY_CHECK.test(foreign.name) && !foreign.owner) found.spans.push(call);
+  private noteSpy(lambda: Lambda, taker: Link | undefined, { scope }: Frame): void {
+    for (const name of spiedVariables(lambda, taker)) this.recorded.capture(lookUp(scope, name));
   }
 
   private noteCaptures({ links, variable }: RootedChain, { fills }: Match, { scope, isCapturing }: Frame): void {
@@ -295,8 +314,4 @@ export class CheckAnalyser {
       this.recorded.capture(variable);
     else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));
   }
-}
-
-function emptyAnalysis(): Analysis {
-  return { checks: [], calls: [], spans: [], helpers: [], returnsRecorded: false };
 }

@@ -1,15 +1,30 @@
-import type { HelperCall, HelperFacts } from '../model/facts.ts';
+import type { CheckFacts, HelperCall, HelperFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
+import type { Scope } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
-import type { Link } from '../model/syntax.ts';
+import type { Expression, Link } from '../model/syntax.ts';
+import type { Check } from '../model/test-case.ts';
+import { groupBy, memoize, once, unique } from '../support/collections.ts';
 import type { LineIndex } from '../support/lines.ts';
-import { type Analysis, CheckAnalyser } from './analyser.ts';
+import { lastPart, nameTest, shorten } from '../support/text.ts';
+import { CheckAnalyser } from './analyser.ts';
+import type { Analysis } from './analysis.ts';
+import { Given } from './given.ts';
 import { matcherFor } from './matcher.ts';
+import { judge } from './worth.ts';
+
+const LONGEST_EXPECTATION = 300;
 
 export interface LocalChecks {
   /** One for each of the unit's candidates. */
-  tests: Analysis[];
+  tests: (CheckFacts & Pick<Analysis, 'spans' | 'helpers'>)[];
   helpers: HelperFacts[];
+}
+
+/** Functions of the user's own, by names in which `*` stands for any letters. */
+export interface OwnNames {
+  assertions?: string[];
+  decisiveCalls?: string[];
 }
 
 /** `assertions` are names such as `checkDenied`, `Contract.*` or `*.mustEqual`. */
@@ -37,25 +52,40 @@ function assertionTest(assertions: readonly string[]): (links: readonly Link[]) 
 
 /** The checks that one file shows by itself. */
 export function findLocalChecks(
-  file: { rules: CheckRules; text: string; lines: LineIndex; unit: SourceUnit },
-  assertions: readonly string[],
+  { rules, text, lines, unit }: { rules: CheckRules; text: string; lines: LineIndex; unit: SourceUnit },
+  { assertions = [], decisiveCalls = [] }: OwnNames,
 ): LocalChecks {
-  const { rules, text, lines, unit } = file;
-  const analyser = new CheckAnalyser({
-    rules,
-    unit,
-    lines,
-    match: matcherFor(rules, text),
-    isAssertion: assertionTest(assertions),
+  const match = matcherFor(rules, text);
+  const analyser = new CheckAnalyser({ rules, unit, lines, match, isAssertion: assertionTest(assertions) });
+  const isDecisive = nameTest(decisiveCalls.map((name) => lastPart(name.replace(/\(\)$/, ''))));
+  // A test is set up by the hooks of the scopes around it, not by those of other suites.
+  const setUpIn = once(() => groupBy(unit.setUp, ({ scope }) => scope));
+  const givenIn = memoize((scope: Scope): Given => {
+    const code =
+      setUpIn()
+        .get(scope)
+        ?.map(({ body }) => body) ?? [];
+    return new Given(scope.parent && givenIn(scope.parent)).read(code, scope, []);
   });
-  const tests = unit.candidates.map(({ body, scope }) => analyser.analyse(body, scope));
+  const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope): Check[] => {
+    const given = once(() => new Given(givenIn(scope)).read([...code, ...helpers], scope, spans));
+    return probes.map((probe) => judge(probe, { given, match, isDecisive }));
+  };
+
+  const tests = unit.candidates.map(({ body, scope, inputs }) => {
+    const analysis = analyser.analyse(body, scope);
+    const { calls, spans, helpers } = analysis;
+    return { checks: checksOf(analysis, [body, ...inputs], scope), calls, spans, helpers };
+  });
   const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
-    const { checks, calls } = analyser.analyse(lambda, scope, routine.name);
+    const analysis = analyser.analyse(lambda, scope, routine.name);
+    const checks = checksOf(analysis, [lambda], scope);
+    const expects = shorten(unique(checks.flatMap((check) => check.expects ?? [])).join(', '), LONGEST_EXPECTATION);
     return {
       ...routine,
-      hasOutcome: checks.some(({ kind }) => kind === 'outcome'),
-      hasInteraction: checks.some(({ kind }) => kind === 'interaction'),
-      calls: distinctCalls(calls),
+      shows: unique(checks.flatMap((check) => check.shows ?? [])),
+      expects: expects || undefined,
+      calls: distinctCalls(analysis.calls),
     };
   });
   return { tests, helpers };

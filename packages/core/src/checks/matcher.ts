@@ -5,7 +5,7 @@ import { memoize, memoizeForScan } from '../support/collections.ts';
 import { findLink, type Outline } from './patterns.ts';
 
 /** In the order in which they are tried: the narrower reading of a chain wins. */
-const ROLES = ['container', 'unfinished', 'interaction', 'stubbing', 'outcome'] as const;
+const ROLES = ['opaque', 'container', 'unfinished', 'interaction', 'implied', 'stubbing', 'outcome'] as const;
 /** Longer chains are builders, and would only make the patterns slow. */
 const MOST_LINKS = 40;
 
@@ -18,6 +18,8 @@ export interface Match {
   /** The chain reads what a mock recorded. */
   isRecorded: boolean;
   saysNever: boolean;
+  isLazy: boolean;
+  isWildcard: boolean;
   /** Which variable it has a mock record into. */
   fills?: 'receiver' | 'argument';
   /** The library in which the chain is a check if it stands as a statement. */
@@ -27,12 +29,15 @@ export interface Match {
 export type Matcher = (chain: RootedChain) => Match;
 
 function matchOutline(libraries: readonly Library[], outline: Outline): Match {
-  const withAny = (list: 'recorded' | 'never' | 'fillsReceiver' | 'fillsArgument' | 'statement'): Library | undefined =>
-    libraries.find((library) => findLink(library[list], outline) >= 0);
+  const withAny = (
+    list: 'recorded' | 'never' | 'lazy' | 'wildcard' | 'fillsReceiver' | 'fillsArgument' | 'statement',
+  ): Library | undefined => libraries.find((library) => findLink(library[list], outline) >= 0);
   const match: Match = {
     at: 0,
     isRecorded: !!withAny('recorded'),
     saysNever: !!withAny('never'),
+    isLazy: !!withAny('lazy'),
+    isWildcard: !!withAny('wildcard'),
     fills: withAny('fillsReceiver') ? 'receiver' : withAny('fillsArgument') && 'argument',
   };
   for (const role of ROLES)

@@ -1,4 +1,5 @@
-import type { Expression, Link } from '../model/syntax.ts';
+import { truthOf } from '../model/flow.ts';
+import { chainOf, type Expression, type Link } from '../model/syntax.ts';
 
 const EQUALITY =
   /^(?:assert)?(?:Are|Is|is|to|Should)?(?:Be)?(?:[sS]trict|[dD]eep|deepStrict)?(?:[eE]quals?|EqualTo|Same|Be|be|eql)$/;
@@ -16,7 +17,7 @@ const constantOf = (expression: Expression | undefined): string | undefined =>
     ? expression.isString
       ? JSON.stringify(expression.text)
       : expression.text
-    : undefined;
+    : truthOf(expression)?.toString();
 
 /**
  * Whether a check compares constants and so always holds. `assertEquals(a, a)` is left alone, as it
@@ -25,6 +26,7 @@ const constantOf = (expression: Expression | undefined): string | undefined =>
 export function alwaysHolds(links: readonly Link[], head: Expression | undefined): boolean {
   const last = links.at(-1)?.name ?? '';
   const values = [...(head ? [head] : []), ...links.flatMap(({ call }) => call?.args ?? [])].map(constantOf);
+  if (comparesWithItself(links)) return true;
   if (values.length === 0 || values.includes(undefined)) return false;
   // In `name.Should().Be(1)` the value under test is the receiver, which is no constant.
   if (!head && links.some(({ name }) => /^[sS]hould/.test(name) || (name === 'expect' && links[0]?.name !== name)))
@@ -32,6 +34,59 @@ export function alwaysHolds(links: readonly Link[], head: Expression | undefined
   if (links.slice(0, -1).some(({ name }) => NEGATION.test(name))) return false;
   if (EQUALITY.test(last)) return values.length === 2 && values[0] === values[1];
   return HOLDS_FOR.some(([name, constant]) => name.test(last) && values.some((value) => constant.test(value ?? '')));
+}
+
+/** By identity, nothing differs from itself. */
+function comparesWithItself(links: readonly Link[]): boolean {
+  if (!/^(?:toBe|strictEqual|assertSame|isSameAs|Same|AreSame)$/.test(links.at(-1)?.name ?? '')) return false;
+  const [a, b, ...more] = links.flatMap(({ call }) => call?.args ?? []);
+  return (
+    a?.kind === 'name' &&
+    b?.kind === 'name' &&
+    a.name === b.name &&
+    more.length === 0 &&
+    !links.some(({ name }) => NEGATION.test(name))
+  );
+}
+
+const FILLER =
+  /^(?:expect|soft|assertThat(?:Code)?|assertWithMessage|that|That|Should|should|then|to|be|is|Is|and|And|resolves|as|describedAs|withFailMessage|assert|Assert\w*|isThrownBy|Invoking|Awaiting)$/;
+const EXISTS =
+  /^(?:(?:assert|is|Is)?NotNull|(?:Should)?NotBeNull|(?:not|Not)\.(?:toBeNull|toBeUndefined|null|undefined|Null)|toBeDefined|exists?|isDefined|notNullValue)$/;
+const DOES_NOT_THROW =
+  /^(?:not\.(?:toThrow\w*|throw)|(?:assert)?[dD]oesNot(?:Throw\w*|Reject)|(?:Should)?NotThrow\w*|notThrows\w*|assertThatNoException|Throws\.Nothing)$/;
+/** Truth of such a thing says only that it is there. */
+const THING = /^(?:res|resp|response|status(?:Code)?|body|data|service|client|instance|session|user|token)$/i;
+
+const wordsOf = (links: readonly Link[]): string =>
+  links
+    .map(({ name }) => name)
+    .filter((name) => !FILLER.test(name))
+    .join('.');
+
+/** The value of which a check asks only that it exists. For a chain that starts from it, that is its first link. */
+export function existenceSubject(links: readonly Link[], at: number): Expression | 'receiver' | undefined {
+  const args = links.slice(at).flatMap(({ call }) => call?.args ?? []);
+  const [first, second] = args.filter(({ kind }) => kind !== 'literal');
+  const words = wordsOf(links.slice(at));
+  if (EXISTS.test(words)) return /^should/i.test(links[at]?.name ?? '') && at > 0 ? 'receiver' : first;
+  // `assertThat(x, notNullValue())`, `assertTrue(x != null)`, `expect(response).toBeTruthy()`.
+  if (words === '' && second && EXISTS.test(wordsOf(chainOf(second).links))) return first;
+  if (!/^(?:(?:assert|is|Is)?True|toBeTruthy|ok|)$/.test(words) || second) return undefined;
+  if (first?.kind === 'group' && /^!==?$/.test(first.operator ?? ''))
+    return first.items.some((item) =>
+      /^(?:null|undefined)$/.test(item.kind === 'literal' ? item.text : item.kind === 'name' ? item.name : ''),
+    )
+      ? first.items[0]
+      : undefined;
+  return words && (first?.kind === 'name' || first?.kind === 'member') && THING.test(first.name) ? first : undefined;
+}
+
+/** Whether a check shows only that something exists or did not throw. */
+export function showsOnlyExistence(links: readonly Link[], at: number): boolean {
+  const [, constraint] = links[at]?.call?.args ?? [];
+  const words = wordsOf(links.slice(at)) || (constraint ? wordsOf(chainOf(constraint).links) : '');
+  return DOES_NOT_THROW.test(words) || existenceSubject(links, at) !== undefined;
 }
 
 /** Whether an argument counts no calls, as `never()` and `times(0)` do. */

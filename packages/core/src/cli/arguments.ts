@@ -9,7 +9,7 @@ import { dottedKey } from '../support/validation.ts';
 
 const COMMANDS = ['report', 'merge', 'baseline', 'init'] as const;
 const ACTIONS = ['help', 'version', 'diff'] as const;
-const LISTS = new Set(['fileSuffixes', 'testMarkers', 'exclude', 'assertions', 'failOn', 'results']);
+const LISTS = new Set(['fileSuffixes', 'testMarkers', 'exclude', 'assertions', 'decisiveCalls', 'failOn', 'results']);
 
 export interface Arguments {
   command: 'scan' | (typeof COMMANDS)[number] | (typeof ACTIONS)[number];

@@ -38,7 +38,7 @@ export async function runCommand({ command, operands, options, update }: Argumen
   }
   const atlas =
     command === 'merge'
-      ? await (await import('../pipeline/merge.ts')).mergeReports(operands, project)
+      ? await (await import('../pipeline/merge.ts')).mergeReports(operands, project, log)
       : await scanPaths(project, command === 'scan' ? 'rows' : 'report', log);
 
   if (command === 'scan') {

@@ -35,6 +35,7 @@ const ROWS: Row[] = [
   ['test-marker NAME', 'testMarkers', 'What marks a test, in place of the defaults; repeatable'],
   ['exclude GLOB', 'exclude', 'Leave these paths out; repeatable'],
   ['assertion NAME', 'assertions', 'Your own assertion function; * is a wildcard; repeatable'],
+  ['decisive-call NAME', 'decisiveCalls', 'A call that is itself a grant or a denial; * is a wildcard; repeatable'],
   ['ai', 'ai.enabled', 'Classify the tests'],
   [
     'ai-provider NAME',

@@ -74,6 +74,7 @@ export const optionsSchema = z.strictObject({
   testMarkers: texts,
   exclude: texts,
   assertions: texts,
+  decisiveCalls: texts,
   ai: z.optional(aiSchema),
   cacheDir: text,
   noCache: toggle,

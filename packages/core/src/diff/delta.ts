@@ -56,7 +56,8 @@ const SIGNS = { added: '+', removed: '-', changed: '~' };
 
 export function compareScans(before: ScanTable, after: ScanTable): Delta {
   const inBoth = (column: string): boolean => before.columns.includes(column) && after.columns.includes(column);
-  const hashes = ['content_hash', 'test_hash'].filter(inBoth);
+  // The class's hash changes for all of its tests when one is edited.
+  const hashes = ['test_hash', 'content_hash'].filter(inBoth).slice(0, 1);
   const compared = COMPARED.filter(([column]) => inBoth(column));
   const changesBetween = (old: Row, now: Row): string[] => [
     ...(hashes.some((column) => old[column]?.toLowerCase() !== now[column]?.toLowerCase()) ? ['source'] : []),

@@ -6,8 +6,7 @@ import { SECURITY_TAG, securityName } from '../model/classification.ts';
 import { verdictOf } from '../model/entry.ts';
 import { type Finding, namesRule } from '../model/finding.ts';
 import type { Resolver } from '../model/reference.ts';
-import { statusOf } from '../model/results.ts';
-import { countChecks } from '../model/test-case.ts';
+import { checkChange } from './check-changes.ts';
 import { ruleKey } from './remember.ts';
 
 /** What a scan or a merge was meant to see. */
@@ -19,6 +18,8 @@ export interface Reach {
   whyUnread(test: BaselineTest): string | undefined;
   /** Whether the results are of a run that is meant to include the test. */
   shouldRun(test: BaselineTest): boolean;
+  /** Some parts have results, so one without any has lost them. */
+  expectsResults?: boolean;
 }
 
 const RULES: Record<Regression['kind'], string> = {
@@ -26,6 +27,8 @@ const RULES: Record<Regression['kind'], string> = {
   narrowed: 'scan/narrowed',
   'not-run': 'security-test/not-run',
   'lost-checks': 'security-test/weakened',
+  'lost-strength': 'security-test/weakened',
+  changed: 'security-test/changed',
   'lost-verdict': 'security-test/weakened',
 };
 
@@ -114,9 +117,12 @@ export class Comparison {
   private lossesOf(before: BaselineTest, after: Entry): Pick<Regression, 'kind' | 'detail'>[] {
     if (after.classification.kind === 'not-security') return [{ kind: 'lost-verdict' }];
     const { outcome } = after;
-    const isMissing = outcome.kind === 'not-run' && !outcome.leftOut && statusOf(after) === 'not-run';
+    const isMissing =
+      !after.test.declaredSkip &&
+      (outcome.kind === 'not-run' ? !outcome.leftOut : outcome.kind === 'no-results' && this.reach.expectsResults);
+    const change = checkChange(before, after.test);
     return [
-      ...(before.hadOutcome && (countChecks(after.test)?.outcome ?? 0) === 0 ? [{ kind: 'lost-checks' as const }] : []),
+      ...(change ? [change] : []),
       ...(before.ran && isMissing && this.reach.shouldRun(before) ? [{ kind: 'not-run' as const }] : []),
     ];
   }

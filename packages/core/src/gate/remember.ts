@@ -3,8 +3,9 @@ import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import { isSecurity } from '../model/entry.ts';
 import { type Finding, isListing } from '../model/finding.ts';
-import { countChecks } from '../model/test-case.ts';
+import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
+import { expectationsOf, isGuarded } from './check-changes.ts';
 
 /** A second loss must count again, and no earlier run excuses this one's results. */
 const NEVER_KNOWN = /\/(?:removed|weakened|not-run|narrowed|changed)$|^results\//;
@@ -21,6 +22,10 @@ function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
     ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, runs },
     verdict: verdict && { origin: verdict.origin, by: verdict.by, tags: verdict.tags, confidence: verdict.confidence },
     hadOutcome: (countChecks(test)?.outcome ?? 0) > 0,
+    strength: strengthOf(test),
+    isGuarded: isGuarded(test) || undefined,
+    expects: expectationsOf(test),
+    listedChecks: shapeHash ? undefined : test.checks.length,
     ran:
       outcome.kind === 'matched' && outcome.executions.some(({ status }) => status !== 'skipped' && status !== 'todo'),
     known: unique(findings.map(ruleKey)),

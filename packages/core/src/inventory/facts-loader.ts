@@ -4,7 +4,7 @@ import { emptyFacts, type FileFacts } from '../model/facts.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';
 import { describeError, UsageError } from '../support/errors.ts';
-import { sha256 } from '../support/text.ts';
+import { NOT_UTF8, sha256 } from '../support/text.ts';
 import type { Job } from './analyse-file.ts';
 import type { FactsCache } from './facts-cache.ts';
 import type { AnalysisSettings } from './parse-file.ts';
@@ -99,6 +99,8 @@ function readSource(path: string): Buffer {
 function unreadable(file: string, language: Language, error: unknown): FileFacts {
   return {
     ...emptyFacts(file, language),
-    problem: { message: `The file could not be read: ${describeError(error)}.` },
+    problem: {
+      message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
+    },
   };
 }

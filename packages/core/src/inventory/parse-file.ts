@@ -1,4 +1,4 @@
-import { findLocalChecks, type LocalChecks } from '../checks/local.ts';
+import { findLocalChecks, type LocalChecks, type OwnNames } from '../checks/local.ts';
 import { LANGUAGES, type SourceFile } from '../languages/index.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
@@ -6,9 +6,8 @@ import { memoize } from '../support/collections.ts';
 import { LineIndex } from '../support/lines.ts';
 
 /** The options that change what is learned from a file. */
-export interface AnalysisSettings {
+export interface AnalysisSettings extends OwnNames {
   testMarkers?: string[];
-  assertions?: string[];
   /** The classifier judges each test while its syntax tree is there. */
   judgesTrees?: boolean;
 }
@@ -32,6 +31,6 @@ export async function parseFile(
   return {
     unit,
     lines,
-    checks: findLocalChecks({ rules, text: source.text, lines, unit }, settings.assertions ?? []),
+    checks: findLocalChecks({ rules, text: source.text, lines, unit }, settings),
   };
 }

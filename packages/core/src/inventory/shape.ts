@@ -31,7 +31,10 @@ export function shapeOf(body: Lambda, scope: Scope): string {
         if (expression.kind === 'binding') for (const { name } of expression.targets) locals.add(name);
         if (expression.kind === 'lambda') for (const { name } of expression.parameters.flat()) locals.add(name);
         for (const child of childrenOf(expression)) write(child);
-        shape += 'name' in expression ? `.${expression.name}` : ';';
+        shape +=
+          'name' in expression
+            ? `.${expression.name}`
+            : `${expression.kind === 'group' ? (expression.operator ?? '') : ''};`;
     }
   };
   write(body);

@@ -14,6 +14,8 @@ const NOT_CODE =
 const OUTPUT =
   /^(?!(?:.*\/)?src\/)(?:.*\/)?(?:target|build|obj|bin|dist|out|coverage|reports?|TestResults|[\w-]+-reports?|\.\w+)\//;
 
+const RESOURCE = /(?:^|\/)src\/\w+\/resources\//;
+
 const isSource = (file: string): boolean => (languageOf(file) ?? unreadLanguageOf(file)) !== undefined;
 const isNewSource = (file: string): boolean => isSource(file) && !OUTPUT.test(file) && !file.includes('node_modules/');
 
@@ -70,7 +72,11 @@ export class WorkTree {
   }
 
   private readonly uncommitted = once((): string[] => {
-    if (this.status && this.hasCommits) return [...this.status.edited, ...this.status.untracked.filter(isNewSource)];
+    if (this.status && this.hasCommits)
+      return [
+        ...this.status.edited,
+        ...this.status.untracked.filter((file) => isNewSource(file) || RESOURCE.test(file)),
+      ];
     return this.sources().filter(isNewSource);
   });
 

@@ -92,7 +92,7 @@ export interface GateVerdict {
 
 /** A security test of the baseline that this scan has lost. */
 export interface Regression extends Place {
-  kind: 'removed' | 'lost-checks' | 'lost-verdict' | 'not-run' | 'narrowed';
+  kind: 'removed' | 'lost-checks' | 'lost-strength' | 'changed' | 'lost-verdict' | 'not-run' | 'narrowed';
   /** The test's id today, or in the baseline if it is gone. */
   testId: string;
   name: string;

@@ -1,5 +1,6 @@
 import type { Verdict } from './classification.ts';
 import type { EarlierTest } from './reference.ts';
+import type { Strength } from './test-case.ts';
 
 /** What the gate knows of a test of the baseline. */
 export interface BaselineTest extends EarlierTest {
@@ -8,6 +9,14 @@ export interface BaselineTest extends EarlierTest {
   verdict?: Pick<Verdict, 'origin' | 'by' | 'tags' | 'confidence'>;
   /** It had a check on an outcome. */
   hadOutcome: boolean;
+  /** Absent where unknown, and in a report of format 1. */
+  strength?: Strength;
+  /** All its real checks were under a condition. */
+  isGuarded?: boolean;
+  /** What its checks expected. */
+  expects: string[];
+  /** For format 1, whose checks were counted by other rules: how many it listed. */
+  listedChecks?: number;
   /** It was executed, and not merely skipped. */
   ran: boolean;
   /** The runs that listed it or ran it. */

@@ -2,7 +2,7 @@
 import type { Entry } from './atlas.ts';
 import { SECURITY_TAG, type Verdict } from './classification.ts';
 import { statusOf } from './results.ts';
-import { countChecks, countedScore, PLACEBO_SCORE, type TestCase } from './test-case.ts';
+import { countChecks, countedScore, isReal, PLACEBO_SCORE, strengthOf, type TestCase } from './test-case.ts';
 
 export type SecurityEntry = Entry & { classification: Verdict };
 export type Drift = 'none' | 'tag-only' | 'ai-only';
@@ -28,14 +28,12 @@ export function isPlacebo(entry: Entry): boolean {
   return isSecurity(entry) && (scoreOf(entry) ?? 0) >= PLACEBO_SCORE;
 }
 
-/** A security test that passed, with a check on an outcome, and that is no placebo. */
+/** A security test that passed with real checks. */
 export function isProven(entry: Entry): boolean {
-  return (
-    isSecurity(entry) &&
-    statusOf(entry) === 'passed' &&
-    (countChecks(entry.test)?.outcome ?? 0) > 0 &&
-    !isPlacebo(entry)
-  );
+  if (!isSecurity(entry) || statusOf(entry) !== 'passed') return false;
+  const strength = strengthOf(entry.test);
+  // A report of format 1 has only the counts.
+  return strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
 }
 
 export function hasSecurityTag({ tags }: TestCase): boolean {

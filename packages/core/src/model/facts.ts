@@ -70,6 +70,8 @@ export interface MethodFacts {
   parameterTypes: string[];
   /** Public, not static and returning nothing, as tests without an annotation must be. */
   isPublicVoid: boolean;
+  /** It gives the runner a value, which is a check only if something says what to expect. */
+  givesValue?: true;
 }
 
 /** How a test was declared by a call that takes its title. */
@@ -85,6 +87,12 @@ export interface CallFacts {
   isIrregular?: true;
   /** The import that declares it, if only the exporting file can tell that it declares tests. */
   wrapper?: Import;
+  /** Its own title as the runner gets it, where a wrapper in its file changes that. */
+  reportedTitle?: Title;
+  /** For a wrapper from another file: all its arguments, read as titles. */
+  wrapperArguments?: Title[];
+  /** Its callback declares tests or hooks of its own, or it is a step of a scenario. */
+  isNoTest?: true;
   tags: string[];
   skip?: TestCase['declaredSkip'];
   expectsFailure?: TestCase['expectsFailure'];
@@ -100,6 +108,10 @@ export interface HelperCall {
   line: number;
   /** Its arguments were captured from a mock. */
   recorded?: true;
+  /** What it runs cannot be found in any source, and may hold checks. */
+  isOpaque?: true;
+  /** The call with its constant arguments, if it has any. */
+  expects?: string;
 }
 
 export interface CheckFacts {
@@ -113,8 +125,9 @@ export interface HelperFacts {
   type?: number;
   /** It can be called as if it were a member of its first argument. */
   isExtension?: true;
-  hasOutcome: boolean;
-  hasInteraction: boolean;
+  /** What its own checks show, each once. */
+  shows: NonNullable<Check['shows']>[];
+  expects?: string;
   calls: HelperCall[];
 }
 
@@ -144,8 +157,11 @@ export interface TestFacts
   verdict?: Verdict;
 }
 
+/** How a wrapper makes a title: fixed text, the positions of its own arguments, and null for what is not known. */
+export type TitleTemplate = (string | number | null)[];
+
 /** What a module exports under a name: something that declares tests, or another's export. */
-export type Export = { declares: 'test' | 'suite'; skips: boolean } | Import;
+export type Export = ({ declares: 'test' | 'suite'; skips: boolean } | Import) & { title?: TitleTemplate };
 
 export interface FileFacts {
   file: string;
@@ -192,6 +208,10 @@ export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'decla
   expectations: Check[];
   /** Its runner reports an attempt that failed and was tried again as skipped. */
   skipsWhenRetried?: boolean;
+  /** Its own title as the runner gets it, where a wrapper from another file changes that. */
+  title?: Title;
+  /** It may be executed several times, of which a run that breaks off reports only some. */
+  hasRows?: boolean;
   /** Subclasses run it too. */
   isInherited?: boolean;
 }

@@ -18,6 +18,7 @@ const RULE_IDS = [
   'security-test/skipped',
   'scan/incomplete',
   'security-test/low-confidence',
+  'security-test/changed',
   'security-test/drift',
   'override/stale',
   'annotation/empty-display-name',

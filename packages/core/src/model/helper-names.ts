@@ -12,9 +12,6 @@ export const CHECKING_CLASS = /Assert(?:s|ions?|Utils?|Helpers?|Ex)?$|^Assert|^V
 /** Members of assertion classes that skip or group, and check nothing. */
 export const NOT_A_CHECK = /^(?:Pass|Ignore|Inconclusive|Skip\w*|Warn|EnterMultipleScope|assertions|hasAssertions)$/;
 
-/** A captured callback is the code under test, so what it gives when run is an outcome. */
-export const RUNS_CALLBACK = /^(?:handle|apply|invoke|run|call|accept|execute|doFilter)(?:Async)?$/i;
-
 export const NAMES_INTERACTION = /(?:Called|Invoked|Interactions?|Invocations?)(?:$|[A-Z])/;
 
 /** A variable or field of a spy that was written by hand. */
@@ -23,4 +20,11 @@ export const NAMES_RECORD =
 
 /** Bare calls that are known to hold no checks: matchers, mocks' factories, the standard library. */
 export const HARMLESS =
-  /^(?:any\w*|eq|is|isA|not|mock\w*|spy|reset|replay\w*|times|never|at(?:Least|Most)\w*|argThat|create\w*Mock|nameof|typeof|sizeof|default|get[A-Z]\w*|require|fetch|(?:set|clear)(?:Timeout|Interval|Immediate)|parse(?:Int|Float)|(?:en|de)codeURI\w*|structuredClone|[ab]to[ab]|String|Number|Boolean|BigInt|Symbol|assume\w+|done|resolve|reject)$/;
+  /^(?:any\w*|eq|is|isA|not|mock\w*|spy|reset|replay\w*|times|never|at(?:Least|Most)\w*|argThat|create\w*Mock|nameof|typeof|sizeof|default|get[A-Z]\w*|require|fetch|(?:set|clear)(?:Timeout|Interval|Immediate)|parse(?:Int|Float)|(?:en|de)codeURI\w*|structuredClone|[ab]to[ab]|String|Number|Boolean|BigInt|Symbol|assume\w+|done|resolve|reject|it|test|specify)$/;
+
+/** By its words: `introspection` and `latest` are no test code. */
+export const TEST_SUPPORT =
+  /(?<![a-zA-Z])(?:test|spec)(?:s|ing|utils?|helpers?|kit)?(?![a-z])|(?:Test|Spec)(?:s|ing)?(?![a-z])/;
+
+/** Types whose methods are a test's own steps, whatever they are called. */
+export const PAGE_OBJECT = /(?:[pP]age(?:Object)?|Screen|Robot|Steps|Dialog)$/;

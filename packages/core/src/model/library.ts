@@ -45,13 +45,21 @@ export interface Library {
   notWith?: readonly string[];
   /** Its checks are about calls, also one that is finished somewhere else. */
   isMocking?: true;
+  /** A test that uses one of these has told a mock which effects to expect, and its check on that mock is pinned. */
+  effects?: Names;
   /** Arranges a mock. It is no check, and its callbacks receive the mock's arguments. */
   stubbing?: Pattern[];
   /** Only runs or groups the checks inside it, and is an outcome check if there are none. */
   container?: Pattern[];
   /** Starts a check and does not finish it. */
   unfinished?: Pattern[];
+  /** Checks nothing unless its result is awaited, returned or given a callback. */
+  lazy?: Pattern[];
   interaction?: Pattern[];
+  /** Arranges a mock that the library verifies unasked. It is an interaction check in a test that has no other. */
+  implied?: Pattern[];
+  /** Runs code that no call leads to, such as a scenario's steps. */
+  opaque?: Pattern[];
   /** It picks the call that takes the value under test, if that is an argument. */
   outcome?: Pattern[];
   /** An outcome check only where the test uses its value for nothing. */
@@ -62,6 +70,8 @@ export interface Library {
   fillsReceiver?: Pattern[];
   /** Has a mock record into the variable that it is given. */
   fillsArgument?: Pattern[];
+  /** As an argument of a check on a call, it matches any value. */
+  wildcard?: Pattern[];
   /** Says that a call did not happen. */
   never?: Pattern[];
 }
@@ -81,6 +91,6 @@ export interface CheckRules {
   packageRoots: Names;
   /** The name under which the tables know an import, if that is not the one that the file uses. */
   tableName(imported: Import): string | undefined;
-  /** Where to look for the function that a link calls, if it may hold checks. */
-  foreignCall(chain: RootedChain, index: number): Pick<HelperCall, 'name' | 'owner'> | undefined;
+  /** Where to look for the function that a link calls, if it may hold checks. A test's last call always may. */
+  foreignCall(chain: RootedChain, index: number, isLast: boolean): Pick<HelperCall, 'name' | 'owner'> | undefined;
 }

@@ -27,7 +27,7 @@ export interface TitledResult extends TitledReference {
 export interface NamedResult extends NamedReference, Pick<TitledResult, 'expectsFailure'>, Pick<Execution, 'count'> {
   /** `unknown` is an outcome that the format does not define. */
   status: ExecutionStatus | 'unknown';
-  /** It is a group of results, which may also be a test with subtests. */
+  /** It is a suite: one that may be a test with subtests, or one without any result. */
   isGroup?: boolean;
 }
 

@@ -84,6 +84,8 @@ export interface Group extends Span {
   kind: 'group';
   role: GroupRole;
   items: Expression[];
+  /** What stands between its items, or before its only one: `&&`, `==`, `!`. */
+  operator?: string;
   /** It may run any number of times, as a loop or a case of a `switch` does. */
   isIrregular?: true;
 }
@@ -107,6 +109,15 @@ export function conditional(span: Span, parts: Expression[]): Expression {
 
 export function group(role: GroupRole, { start, end }: Span, items: Expression[]): Group {
   return { kind: 'group', role, start, end, items };
+}
+
+export function operation(
+  span: Span,
+  operator: string | undefined,
+  items: Expression[],
+  role: GroupRole = 'other',
+): Group {
+  return { kind: 'group', role, start: span.start, end: span.end, items, operator };
 }
 
 export function childrenOf(expression: Expression): readonly Expression[] {

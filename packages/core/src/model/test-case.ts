@@ -10,6 +10,10 @@ export interface Place {
 /** `vacuous` is a check that cannot fail. */
 export type CheckKind = 'outcome' | 'interaction' | 'vacuous';
 
+/** Strongest first. `pinned` and `hollow` are checks on mocks that do and do not fix what the code decided. */
+export const STRENGTHS = ['outcome', 'pinned', 'hollow', 'trivial', 'none'] as const;
+export type Strength = (typeof STRENGTHS)[number];
+
 export interface Check {
   kind: CheckKind;
   library: string;
@@ -19,6 +23,14 @@ export interface Check {
   via?: string;
   /** The check says that something was never called. */
   never?: true;
+  /** It is reached only under a condition. */
+  isGuarded?: true;
+  /** What it is worth. Absent for one that cannot fail, and in a report of format 1. */
+  shows?: Exclude<Strength, 'none'>;
+  /** Why an interaction check is pinned or hollow, as a clause. */
+  why?: string;
+  /** Its matcher and expected values, without the names that a refactoring changes. */
+  expects?: string;
 }
 
 export interface TestCase extends Place {
@@ -77,3 +89,14 @@ export function countedScore(test: TestCase): number | undefined {
 }
 
 export const PLACEBO_SCORE = 0.8;
+
+/** That of its strongest check. Undefined where that is not known. */
+export function strengthOf(test: TestCase): Strength | undefined {
+  const counted = test.checks.filter(({ kind }) => kind !== 'vacuous');
+  if (counted.length === 0) return test.unresolvedHelpers ? undefined : 'none';
+  if (counted.some(({ shows }) => !shows)) return undefined;
+  return STRENGTHS.find((strength) => counted.some(({ shows }) => shows === strength));
+}
+
+/** It would notice if the control broke, as far as reading can tell. */
+export const isReal = (strength: Strength | undefined): boolean => strength === 'outcome' || strength === 'pinned';

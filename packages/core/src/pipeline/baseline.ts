@@ -3,9 +3,10 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import { baselineOf } from '../gate/remember.ts';
-import type { Atlas } from '../model/atlas.ts';
+import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import { isSecurity, verdictOf } from '../model/entry.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { lookalikesOf, successors } from '../results/successors.ts';
 import { renderBaseline } from '../stored/baseline.ts';
 import { readStoredReport } from '../stored/report.ts';
@@ -42,10 +43,11 @@ export async function writeBaseline(project: Project, update: readonly string[] 
     log.warn(`${plural(unclassified, 'test')} could not be classified, so the baseline may lack security tests.`);
 
   // A scan runs nothing, so what ran is taken from the last report, and from the baseline that is renewed.
-  const last = (named ?? options.results) ? undefined : reportAt(options.out ?? join(cwd, 'reports', 'methodatlas'));
-  const memories =
-    (named ?? options.results) ? [] : [earlier?.tests ?? [], last ? baselineOf(readStoredReport(last)).tests : []];
-  const today = todaysBaseline(atlas, memories);
+  const hasOwnResults = named !== undefined || options.results !== undefined;
+  const last = hasOwnResults ? undefined : reportAt(options.out ?? join(cwd, 'reports', 'methodatlas'));
+  const today = todaysBaseline(atlas);
+  if (earlier) recall(today, earlier.tests, atlas, !hasOwnResults);
+  if (last) recallRun(today, readStoredReport(last), atlas);
   const baseline = earlier && update ? renewed(earlier, today, atlas, update) : today;
   writeWhole(path, [renderBaseline(baseline)]);
 
@@ -53,7 +55,7 @@ export async function writeBaseline(project: Project, update: readonly string[] 
   const ran = tests.filter((test) => test.ran).length;
   log.info(
     oneLine(
-      `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} ran${last ? ` in ${shownPath(root, last)}` : ''}.`,
+      `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} are known to run${last ? ` (last report: ${shownPath(root, last)})` : ''}.`,
     ),
   );
   if (ran === 0 && tests.length > 0)
@@ -62,26 +64,39 @@ export async function writeBaseline(project: Project, update: readonly string[] 
     );
 }
 
-function todaysBaseline(atlas: Atlas, memories: readonly BaselineTest[][]): Baseline {
-  const baseline = baselineOf(atlas, isSecurity);
-  const tests = (isKept: boolean): Atlas['entries'][number]['test'][] =>
-    atlas.entries.filter((entry) => isSecurity(entry) === isKept).map(({ test }) => test);
-  const lookalikes = lookalikesOf(tests(true), tests(false));
-  const byId = new Map(
-    baseline.tests.map((test, at) => [test.id, Object.assign(test, { lookalikes: lookalikes[at] })]),
+const testsOf = (entries: readonly Entry[]): TestCase[] => entries.map(({ test }) => test);
+
+function todaysBaseline(atlas: Atlas): Baseline {
+  const { tests, known } = baselineOf(atlas, isSecurity);
+  const lookalikes = lookalikesOf(
+    testsOf(atlas.entries.filter(isSecurity)),
+    testsOf(atlas.entries.filter((entry) => !isSecurity(entry))),
   );
-  const latest = memories.findLast((memory) => memory.length > 0);
-  for (const memory of memories)
-    for (const [{ ran, runs, known }, { id }] of successors(memory, tests(true))) {
-      const test = byId.get(id);
-      if (!test) continue;
-      test.ran ||= ran;
-      test.runs = unique([...test.runs, ...runs]);
-      // Only a run shows these.
-      if (memory === latest)
-        test.known = unique([...test.known, ...known.filter((rule) => /\/(failed|skipped)$/.test(rule))]);
-    }
-  return baseline;
+  return { known, tests: tests.map((test, at) => ({ ...test, lookalikes: lookalikes[at] })) };
+}
+
+/** Only a run shows these. */
+const isOfRun = (rule: string): boolean => /\/(failed|skipped)$/.test(rule);
+
+/** Adds what was known of earlier runs. `takesStatus` is false where today's results say more. */
+function recall(today: Baseline, memory: readonly BaselineTest[], atlas: Atlas, takesStatus: boolean): void {
+  const byId = new Map(today.tests.map((test) => [test.id, test]));
+  for (const [{ ran, runs, known }, { id }] of successors(memory, testsOf(atlas.entries))) {
+    const test = byId.get(id);
+    if (!test) continue;
+    test.runs = unique([...test.runs, ...runs]);
+    if (!takesStatus) continue;
+    test.ran = ran;
+    test.known = unique([...test.known, ...known.filter(isOfRun)]);
+  }
+}
+
+/** A report says nothing of a test that it had no result for, unless it should have had one. */
+function recallRun(today: Baseline, report: Atlas, atlas: Atlas): void {
+  const isTelling = ({ outcome }: Entry): boolean =>
+    outcome.kind === 'matched' || (outcome.kind === 'not-run' && !outcome.leftOut);
+  recall(today, baselineOf(report).tests, atlas, false);
+  recall(today, baselineOf(report, isTelling).tests, atlas, true);
 }
 
 function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly string[]): Baseline {

@@ -6,8 +6,9 @@ import { baselineOf } from '../gate/remember.ts';
 import type { Input } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { Overrides } from '../overrides/apply.ts';
-import { projectPath } from '../support/paths.ts';
-import { sha256 } from '../support/text.ts';
+import { projectPath, shownPath } from '../support/paths.ts';
+import type { Log } from '../support/terminal.ts';
+import { NOT_UTF8, sha256 } from '../support/text.ts';
 
 export interface Decisions {
   overrides?: Overrides;
@@ -39,10 +40,13 @@ export function inputOf(root: string, role: Input['role'], path: string | undefi
 }
 
 /** Read before any long work, so that a broken file is refused at once. */
-export async function readDecisions(project: Project, findsOverrides: boolean): Promise<Decisions> {
+export async function readDecisions(project: Project, findsOverrides: boolean, log: Log): Promise<Decisions> {
   const { root, options, configuration } = project;
   const path = overrideFileOf(project, findsOverrides);
   const entries = path && (await import('../overrides/file.ts')).readOverrideFile(path);
+  const damaged = entries ? entries.find((entry) => JSON.stringify(entry).includes('\ufffd')) : undefined;
+  if (damaged)
+    log.warn(`${shownPath(root, path ?? '')}:${damaged.line}: This entry ${NOT_UTF8}. Save the file as UTF-8.`);
   return {
     overrides: entries ? { file: projectPath(root, path), entries } : undefined,
     baseline: options.baseline ? await readBaseline(options.baseline) : undefined,

@@ -13,6 +13,7 @@ import { VERSION } from '../support/build-info.ts';
 import { once, unique } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
+import type { Log } from '../support/terminal.ts';
 import { conclude } from './conclude.ts';
 import { inputOf, readDecisions } from './decisions.ts';
 import { reachOfMerge } from './scope.ts';
@@ -37,10 +38,10 @@ function findReports(operand: string, { out, baseline }: Project['options']): st
   return found;
 }
 
-export async function mergeReports(operands: readonly string[], project: Project): Promise<Atlas> {
+export async function mergeReports(operands: readonly string[], project: Project, log: Log): Promise<Atlas> {
   const { root, options } = project;
   if (operands.length === 0 || !options.out) throw new UsageError('Usage: methodatlas merge DIR... -out DIR');
-  const decisions = await readDecisions(project, true);
+  const decisions = await readDecisions(project, true, log);
   const paths = unique(operands.flatMap((operand) => findReports(operand, options))).sort();
   const parts = paths.map(readStoredReport);
   const gaps = gapsBetween(parts);
@@ -48,16 +49,17 @@ export async function mergeReports(operands: readonly string[], project: Project
     throw new UsageError(
       `${gaps.slice(0, 20).join('\n')}\nTo merge all the same, add -allow-incomplete; the report then says so.`,
     );
-  const current =
-    gaps.length > 0
-      ? (
-          await WorkTree.open(
-            root,
-            once(() => listAround(root, ['.'])),
-          )
-        ).state([], [], true)
-      : {};
+  const sources = once(() => listAround(root, ['.']));
+  const current = (await WorkTree.open(root, sources)).state([], [], gaps.length > 0);
   const evidence = mergeEvidence(parts, VERSION, current);
+  const revisions = parts.flatMap(({ provenance }) => provenance.revision ?? []);
+  // The report is true of the revision that it names, but a gate here speaks for the checkout.
+  if (current.revision && revisions.length > 0 && !revisions.includes(current.revision))
+    evidence.diagnostics.push({
+      kind: 'stale',
+      file: '.',
+      message: `The merged reports are of revision ${revisions[0] ?? ''}, and the checkout is at ${current.revision}.`,
+    });
   const { scope, entries } = evidence;
   const isNew = ({ role, sha256 }: Input): boolean =>
     !scope.inputs.some((known) => known.role === role && known.sha256 === sha256);
@@ -69,8 +71,8 @@ export async function mergeReports(operands: readonly string[], project: Project
   return conclude(evidence, {
     decisions,
     resolver: createResolver(entries.map(({ test }) => test)),
-    reach: reachOfMerge(root),
+    reach: reachOfMerge(root, parts, decisions.baseline),
     failOn: options.failOn,
-    unread: once(() => listAround(root, ['.']).filter((file) => !read.has(file))),
+    unread: once(() => sources().filter((file) => !read.has(file))),
   });
 }

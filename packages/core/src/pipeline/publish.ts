@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Atlas } from '../model/atlas.ts';
+import { hasResults } from '../report/scope.ts';
 import { renderGateFailure, renderSummary } from '../report/terminal.ts';
 import { gateFailures } from '../gate/failures.ts';
 import { groupBy } from '../support/collections.ts';
@@ -35,6 +36,8 @@ export function warnOfGaps({ diagnostics, entries }: Atlas, { root }: Project, l
 /** Whether the gate passes; if not, says why. */
 export function passesGate(atlas: Atlas, { root, options }: Project, log: Log): boolean {
   const failures = gateFailures(atlas, options.failOn);
+  if (atlas.regressions && atlas.gate.verdict === 'passed' && !hasResults(atlas))
+    log.warn('The gate had no results to look at, so it cannot see a test that fails or no longer runs.');
   if (failures.length > 0) log.info(renderGateFailure(atlas, failures, (path) => shownPath(root, path)));
   return failures.length === 0;
 }

@@ -43,6 +43,8 @@ export interface RunEnd {
   trx?: { assembly: string; since: number };
   /** What the user told the runner to leave out, in words. Tests without a result then pass the gate. */
   filters?: string[];
+  /** The list of test files is itself cut down, as when only some projects were chosen. */
+  isPartialList?: boolean;
   /** The build knows that the files are left from an earlier run. */
   isStale?: boolean;
 }
@@ -116,7 +118,15 @@ const resolved = (path: string): string => (existsSync(path) ? realPath(path) : 
 
 async function resultsOf(
   { root, cwd, options }: Project,
-  { results, problems = [], resultFiles = results ? undefined : options.results, trx, filters = [], isStale }: RunEnd,
+  {
+    results,
+    problems = [],
+    resultFiles = results ? undefined : options.results,
+    trx,
+    filters = [],
+    isPartialList,
+    isStale,
+  }: RunEnd,
 ): ScanRequest['results'] {
   const pathOf = memoize((file: string) => projectPath(root, resolved(file)));
   const reader = resultFiles && (await import('../results/read.ts'));
@@ -125,6 +135,7 @@ async function resultsOf(
     titled: results?.map((result) => ({ ...result, file: pathOf(result.file) })),
     named,
     filters: [...filters, ...(named?.files.flatMap((file) => file.filters ?? []) ?? [])],
+    isPartialList,
     staleBecause: isStale ? 'are left from an earlier build, as this one did not run the tests' : undefined,
     problems: problems
       .map(({ file, message }) => {

@@ -45,7 +45,7 @@ export async function runScan({
   const { root, options, cacheFolder } = project;
   const isReport = purpose !== 'rows';
   const started = timestamp();
-  const decisions = await readDecisions(project, isReport);
+  const decisions = await readDecisions(project, isReport, log);
   const classifier = chooseClassifier(project, isReport, log);
   const opening = isReport || options.results ? WorkTree.open(root, selection.around) : undefined;
   const [index, count] = options.shard?.split('/').map(Number) ?? [];
@@ -54,6 +54,7 @@ export async function runScan({
   const settings = {
     testMarkers: options.testMarkers,
     assertions: options.assertions,
+    decisiveCalls: options.decisiveCalls,
     judgesTrees: classifier.readsTrees,
   };
   const analyse = async (batch: Batch): Promise<string[]> => (await import('./worker.ts')).default(batch);
@@ -84,9 +85,13 @@ export async function runScan({
     inventory.finders,
   );
   const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
-  const { outcomes, unmatched, diagnostics } = joinResults(tests, run, { resolver, isShard: !!shard, whyStale });
+  const { outcomes, unmatched, diagnostics } = joinResults(tests, run, {
+    resolver,
+    isShard: (shard?.count ?? 1) > 1,
+    whyStale,
+  });
 
-  const runScope = { name: runName, filters: run.filters };
+  const runScope = { name: runName, filters: run.filters, isPartialList: run.isPartialList };
   const { name: taxonomy, tags: categories } = classifier.taxonomy;
   const evidence: Evidence = {
     formatVersion: 2,

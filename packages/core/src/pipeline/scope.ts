@@ -3,9 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Reach } from '../gate/comparison.ts';
+import { excluder } from '../inventory/files.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { LANGUAGES, mayHoldTests, unreadLanguageOf } from '../languages/index.ts';
-import type { Diagnostic, Input, Scope } from '../model/atlas.ts';
+import type { Diagnostic, Evidence, Input, Scope } from '../model/atlas.ts';
+import type { Baseline } from '../model/baseline.ts';
 import { groupBy, memoize } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
 import { isWithin } from '../support/paths.ts';
@@ -15,6 +17,7 @@ interface RunScope {
   name?: string;
   /** What the user told the runner to leave out. */
   filters?: string[];
+  isPartialList?: boolean;
 }
 
 export function scopeOf({ options }: Project, selection: Selection, run: RunScope, inputs: Input[]): Scope {
@@ -50,7 +53,7 @@ const deletionTest = (root: string): Reach['isDeleted'] => memoize((file: string
 export function reachOfScan(
   root: string,
   selection: Selection,
-  { name: run, filters = [] }: RunScope,
+  { name: run, isPartialList }: RunScope,
   diagnostics: readonly Diagnostic[],
 ): Reach {
   const { paths, language, isRunnerList, unseen } = selection;
@@ -64,7 +67,7 @@ export function reachOfScan(
       if (selection.isExcluded(file)) return 'an "exclude" option names its file';
       if (damaged.has(file)) return 'its file could not be read whole';
       if (isRunnerList)
-        return run && filters.length === 0 && runs.includes(run) ? `${run} no longer lists its file` : undefined;
+        return run && !isPartialList && runs.includes(run) ? `${run} no longer lists its file` : undefined;
       if (unseen.nested.some((folder) => isWithin(folder, file))) return 'its file is in another work tree';
       return 'git ignores its file, or the "fileSuffixes" option leaves it out';
     },
@@ -73,11 +76,27 @@ export function reachOfScan(
 }
 
 /** A merge is the whole picture, so it answers for all of the baseline. */
-export function reachOfMerge(root: string): Reach {
+export function reachOfMerge(root: string, parts: readonly Evidence[], baseline: Baseline | undefined): Reach {
+  const isExcluded = excluder(parts.flatMap(({ scope }) => scope.exclude));
+  const knowsRuns = baseline?.tests.some(({ runs }) => runs.length > 0);
+  const lists = parts.filter(({ entries }) => entries.length > 0 && entries.every(({ runs }) => runs));
   return {
     isDeleted: deletionTest(root),
     covers: () => true,
-    whyUnread: () => 'none of the merged reports has read its file',
+    whyUnread({ file, language, runs, ran }) {
+      // A scan also finds files that the runner has never listed, such as examples.
+      const wasNeverListed =
+        knowsRuns &&
+        !ran &&
+        runs.length === 0 &&
+        !isExcluded(file) &&
+        lists.some(
+          ({ provenance, entries }) =>
+            entries[0]?.test.language === language && provenance.paths.some((path) => isWithin(path, file)),
+        );
+      return wasNeverListed ? undefined : 'none of the merged reports has read its file';
+    },
     shouldRun: () => true,
+    expectsResults: parts.some(({ entries }) => entries.some(({ outcome }) => outcome.kind === 'matched')),
   };
 }

@@ -3,7 +3,7 @@ import type { Atlas, Entry } from '../model/atlas.ts';
 import { decimal, driftOf, isSecurity, scoreOf, verdictOf } from '../model/entry.ts';
 import type { Priority } from '../model/finding.ts';
 import { statusOf } from '../model/results.ts';
-import { countChecks } from '../model/test-case.ts';
+import { countChecks, strengthOf } from '../model/test-case.ts';
 
 /** Undefined is unknown or absent: blank in CSV, `-` in plain rows, `null` in JSON. */
 export type Value = string | number | boolean | string[] | undefined;
@@ -66,6 +66,7 @@ export const COLUMNS: Column[] = [
   column('interaction_checks', withDetails, ({ test }) => countChecks(test)?.interaction),
   column('classified_by', withDetails, (entry) => verdictOf(entry)?.by),
   column('priority', withDetails, ({ test }, priorities) => priorities.get(test.id)),
+  column('check_strength', withDetails, ({ test }) => strengthOf(test)),
 ];
 
 /** Report files hold every column but `source_root`, whatever was asked for. */

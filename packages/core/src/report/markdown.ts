@@ -56,7 +56,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
   return `${[
     `# Security test summary: ${text(provenance.project)}`,
     (isKnown
-      ? `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with outcome checks.** `
+      ? `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with real checks.** `
       : `**${plural(metrics.security, 'security test')} found. Their results are unknown.** `) +
       `Open findings: ${PRIORITIES.map((level) => `${open.filter(({ priority }) => priority === level).length} ${level}`).join(', ')}.`,
     ...caveats.map((caveat) => `> **Incomplete:** ${text(caveat)}`),
@@ -74,6 +74,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
         ['Unclassified test methods', metrics.unclassified],
         ['High-confidence classifications (≥ 0.8)', metrics.highConfidence],
         ['Placebo tests (interaction score ≥ 0.8)', metrics.placebos],
+        ['Hollow tests (they only show that mocks were called)', metrics.hollow],
         ['Overrides in force', metrics.overridesInForce],
         ['Drift findings (tag and verdict disagree)', metrics.drift],
         ['Security tests passed', ifKnown(metrics.withStatus('passed'))],

@@ -1,6 +1,7 @@
 import type { Atlas, Entry } from '../model/atlas.ts';
 import { categoriesOf, driftOf, isPlacebo, isProven, isSecurity, verdictOf } from '../model/entry.ts';
 import { statusOf, type Status } from '../model/results.ts';
+import { strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 import { hasResults } from './scope.ts';
@@ -10,7 +11,7 @@ export const STANDINGS = ['proven', 'weak', 'failed', 'skipped', 'unknown'] as c
 export type Standing = (typeof STANDINGS)[number];
 
 export const STANDING_NAMES: Record<Standing, string> = {
-  proven: 'Passed with outcome checks',
+  proven: 'Passed with real checks',
   weak: 'Passed, but weak or flaky',
   failed: 'Failed',
   skipped: 'Skipped',
@@ -48,6 +49,7 @@ export interface Metrics {
   unclassified: number;
   highConfidence: number;
   placebos: number;
+  hollow: number;
   overridesInForce: number;
   drift: number;
   /** Of security tests. */
@@ -79,6 +81,7 @@ export function metricsOf({ entries, overrides, findings, provenance }: Atlas): 
     unclassified: entries.filter((entry) => !verdictOf(entry)).length,
     highConfidence: security.filter(({ classification }) => classification.confidence >= 0.8).length,
     placebos: security.filter((entry) => isPlacebo(entry)).length,
+    hollow: security.filter(({ test }) => strengthOf(test) === 'hollow').length,
     overridesInForce: overrides.filter(({ state }) => state === 'applied').length,
     drift: isDriftReported ? entries.filter((entry) => (driftOf(entry) ?? 'none') !== 'none').length : 0,
     standings: countStandings(security),

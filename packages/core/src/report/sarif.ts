@@ -126,7 +126,8 @@ function resultOf(finding: Result, entry: Entry | undefined, priorities: Map<str
   const asText = (text: string): string => shorten(text.replaceAll('](', '] ('), LONGEST_MESSAGE);
   return {
     ruleId: finding.rule,
-    level: finding.level,
+    // One rule has findings of several priorities, and only the level can differ between its results.
+    level: finding.level === 'warning' && finding.priority === 'low' ? 'note' : finding.level,
     message: { text: asText(finding.message) },
     locations: [
       {

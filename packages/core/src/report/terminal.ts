@@ -28,7 +28,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
   ];
   const rest = counts.filter(([count]) => count > 0).map(([count, what]) => `, ${count} ${what}`);
   const results = hasResults(atlas)
-    ? `${standings.proven} passed with outcome checks${rest.join('')}`
+    ? `${standings.proven} passed with real checks${rest.join('')}`
     : `results unknown${standings.skipped > 0 ? `, ${standings.skipped} skipped` : ''}`;
   const notes = [
     open.length > MOST_IN_SUMMARY && plural(open.length - MOST_IN_SUMMARY, 'more finding'),

@@ -17,6 +17,8 @@ export interface RunResults {
   problems?: { file: string; message: string }[];
   /** What the user told the runner to leave out. */
   filters?: string[];
+  /** The runner was told to list only some of its files. */
+  isPartialList?: boolean;
   /** Why all of the results files are of other code, if the build knows that they are. */
   staleBecause?: string;
 }

@@ -10,6 +10,7 @@ export class Ledger {
   /** Lists of tests to which an unsettled result may belong, and whether all such results passed. */
   private readonly doubts = new Map<Tests, boolean>();
   private readonly remoteDoubts = new Set<Tests>();
+  private readonly heirs = new Map<DiscoveredTest, string[]>();
   private readonly unsettled: Execution[] = [];
 
   credit(test: DiscoveredTest, execution: Execution): void {
@@ -20,6 +21,11 @@ export class Ledger {
   doubt(suspects: Tests, remote: Tests, isPass: boolean): void {
     if (suspects.length > 0) this.doubts.set(suspects, (this.doubts.get(suspects) ?? true) && isPass);
     if (remote.length > 0) this.remoteDoubts.add(remote);
+  }
+
+  /** A subclass was part of the run, so a pass elsewhere does not speak for it. */
+  expectFrom(test: DiscoveredTest, className: string): void {
+    append(this.heirs, test, className);
   }
 
   leaveUnmatched(execution: Execution): void {
@@ -37,7 +43,10 @@ export class Ledger {
     const onlyPassesInDoubt = suspected.get(test);
     if (!executions) return onlyPassesInDoubt !== undefined || remote.has(test) ? { kind: 'ambiguous' } : undefined;
     // The doubt matters only if settling it could change the status.
-    const isCertain = onlyPassesInDoubt !== false || executions.some(({ status }) => status === 'failed');
+    const hasAllHeirs =
+      this.heirs.get(test)?.every((heir) => executions.some(({ name }) => name.startsWith(heir))) ?? true;
+    const isCertain =
+      (onlyPassesInDoubt !== false && hasAllHeirs) || executions.some(({ status }) => status === 'failed');
     return isCertain ? { kind: 'matched', executions } : { kind: 'ambiguous' };
   }
 

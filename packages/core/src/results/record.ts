@@ -82,7 +82,12 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
       list.push({ result, resolution, expectsFailure, execution: { name, status, file: source, count } });
       return;
     }
-    if (resolution.kind === 'test') ledger.doubt([resolution.test], [], false);
+    if (isGroup && resolution.kind === 'container')
+      for (const test of resolution.tests.filter(
+        ({ declared, test: { fqcn } }) => declared.isInherited && !fqcn.startsWith(className),
+      ))
+        ledger.expectFrom(test, className);
+    else if (resolution.kind === 'test') ledger.doubt([resolution.test], [], false);
     else if (resolution.kind === 'doubt') ledger.doubt(resolution.suspects, isGroup ? [] : resolution.remote, false);
     else if (resolution.kind !== 'outside' && !isGroup) ledger.doubt(resolution.tests, [], false);
     if (!isGroup)
@@ -96,7 +101,9 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
   const byTest = new Map<DiscoveredTest, typeof resolved>();
   for (const each of resolved) if (each.resolution.kind === 'test') append(byTest, each.resolution.test, each);
   const retried = new Set(
-    [...byTest].flatMap(([test, own]) => (test.declared.skipsWhenRetried ? markRetries(own) : [])),
+    [...byTest].flatMap(([test, own]) =>
+      test.declared.skipsWhenRetried && format !== 'testng' ? markRetries(own) : [],
+    ),
   );
   record(
     ledger,
@@ -115,7 +122,8 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     const blocked = resolution.tests.filter((test) =>
       isFailure ? !test.test.declaredSkip : ranHere(test).length === 0,
     );
-    if (hasStarted) ledger.doubt([], blocked, false);
+    const cutShort = /before/i.test(result.name) ? blocked.filter(({ declared }) => declared.hasRows) : [];
+    if (hasStarted) ledger.doubt(cutShort, blocked, false);
     else for (const test of blocked) ledger.credit(test, execution);
     if (isFailure)
       diagnostics.push({

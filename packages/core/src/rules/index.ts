@@ -1,6 +1,7 @@
 import type { Evidence } from '../model/atlas.ts';
 import { type Finding, PRIORITIES } from '../model/finding.ts';
 import { compareText, oneLine, sha256 } from '../support/text.ts';
+import { changed } from './changed.ts';
 import { drift } from './drift.ts';
 import { emptyDisplayName } from './empty-display-name.ts';
 import { failed } from './failed.ts';
@@ -33,6 +34,7 @@ export const RULES: Rule[] = [
   skipped,
   incomplete,
   lowConfidence,
+  changed,
   drift,
   staleOverride,
   emptyDisplayName,
@@ -50,24 +52,36 @@ export function findAll(evidence: Evidence): Finding[] {
     return rule
       .find(evidence)
       .sort((a, b) => compareText(a.file, b.file) || a.line - b.line)
-      .map(({ identity, file, line, message, testId, evidence: lines, accepted, rule: id = rule.id }): Finding => {
-        const repeat = repeats.get(identity) ?? 0;
-        repeats.set(identity, repeat + 1);
-        const fingerprint = sha256(`${rule.id}\n${identity}\n${repeat}`).slice(0, 32);
-        const { level, priority } = rule;
-        return {
-          rule: id,
-          level,
-          priority,
+      .map(
+        ({
+          identity,
           file,
           line,
-          message: oneLine(message),
+          message,
           testId,
           evidence: lines,
           accepted,
-          fingerprint,
-        };
-      });
+          rule: id = rule.id,
+          priority = rule.priority,
+        }): Finding => {
+          const repeat = repeats.get(identity) ?? 0;
+          repeats.set(identity, repeat + 1);
+          const fingerprint = sha256(`${rule.id}\n${identity}\n${repeat}`).slice(0, 32);
+          const { level } = rule;
+          return {
+            rule: id,
+            level,
+            priority,
+            file,
+            line,
+            message: oneLine(message),
+            testId,
+            evidence: lines,
+            accepted,
+            fingerprint,
+          };
+        },
+      );
   });
   return findings.sort((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
 }

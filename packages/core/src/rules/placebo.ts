@@ -1,10 +1,13 @@
 import { nameOf } from '../languages/index.ts';
 import { decimal, isPlacebo, scoreOf, type SecurityEntry } from '../model/entry.ts';
-import { countChecks, countedScore } from '../model/test-case.ts';
+import type { Priority } from '../model/finding.ts';
+import { countChecks, countedScore, strengthOf } from '../model/test-case.ts';
+import { unique } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 
 const SHARP_DIFFERENCE = 0.5;
+const MOST_REASONS = 2;
 
 /** A sentence with both figures where the model and the syntax tree differ sharply, else nothing. */
 export function disagreement({ test, classification: { modelScore } }: SecurityEntry): string {
@@ -20,8 +23,9 @@ export const placebo: Rule = {
   priority: 'critical',
   title: 'Placebo security test',
   meaning:
-    'The test checks that stand-ins (mocks) were called, not what came of it. It can pass while the control is broken.',
-  remedy: 'Add a check on the result: the returned value, the stored state, the response or the exception.',
+    'The test checks that stand-ins (mocks) were called, not what came of it. If it is hollow, it can pass while the control is broken. At low priority it is sound: the call that it checks is the outcome.',
+  remedy:
+    'If it is hollow, add a check on the result: the returned value, the stored state, the response or the exception. If the call is itself the grant or the denial, name it under "decisiveCalls".',
   find: (evidence) =>
     securityTests(evidence)
       .filter(isPlacebo)
@@ -29,16 +33,26 @@ export const placebo: Rule = {
         const { test } = entry;
         const interactions = test.checks.filter(({ kind }) => kind === 'interaction');
         const isMixed = test.checks.some(({ kind }) => kind === 'outcome') || interactions.length === 0;
-        const isDenial = !isMixed && interactions.every((check) => check.never);
-        const claim = isDenial
-          ? 'only checks that something was never called'
-          : `${isMixed ? 'mostly' : 'only'} checks calls to mocks`;
-        const advice = isDenial ? ' That can be the right check for a denial; if it is here, accept this finding.' : '';
-        const message = `${nameOf(test)} ${claim} (interaction score ${decimal(scoreOf(entry) ?? 1)}).${advice}${disagreement(entry)}`;
+        const strength = strengthOf(test);
+        const reasons = unique(interactions.filter(({ shows }) => shows === strength).flatMap(({ why }) => why ?? []));
+        const verdict = strength === 'hollow' ? ': ' : strength === 'pinned' ? ', but soundly: ' : '';
+        const why = verdict
+          ? verdict + reasons.slice(0, MOST_REASONS).join('; ')
+          : strength === 'outcome'
+            ? ', but also checks a result'
+            : '';
+        const message = `${nameOf(test)} ${isMixed ? 'mostly' : 'only'} checks calls to mocks (interaction score ${decimal(scoreOf(entry) ?? 1)})${why}.${disagreement(entry)}`;
         const lines = interactions.map(({ line, via }) => ({
           line,
           label: `checks a call${via ? `, in ${via}` : ''}`,
         }));
-        return about(entry, placebo.id, message, lines);
+        return { ...about(entry, placebo.id, message, lines), priority: priorityOf(entry) };
       }),
 };
+
+function priorityOf({ test, classification }: SecurityEntry): Priority {
+  // A report of format 1 does not say what its checks show, so its findings stay as they were.
+  if (test.checks.some(({ kind, shows }) => kind === 'interaction' && !shows)) return 'critical';
+  if (strengthOf(test) !== 'hollow') return 'low';
+  return classification.confidence >= 0.5 ? 'critical' : 'medium';
+}

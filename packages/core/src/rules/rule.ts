@@ -7,6 +7,8 @@ export interface Draft extends Pick<Finding, 'file' | 'line' | 'message' | 'test
   identity: string;
   /** In place of the rule's own id. */
   rule?: string;
+  /** In place of the rule's own, which is the highest that it gives. */
+  priority?: Finding['priority'];
 }
 
 export interface RuleText {

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { languageOf } from '../languages/index.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import { ORIGINS, SECURITY_TAG, securityTags } from '../model/classification.ts';
+import { STRENGTHS } from '../model/test-case.ts';
 import { compareText } from '../support/text.ts';
 import { checkStored, checkVersion, type StoredFile } from './file.ts';
 
@@ -17,6 +18,9 @@ const lineSchema = z.object({
   ran: z.optional(z.boolean()),
   runs: texts,
   outcome: z.boolean(),
+  strength: z.optional(z.enum(STRENGTHS)),
+  isGuarded: z.optional(z.boolean()),
+  expects: texts,
   known: texts,
   tags: z.array(text),
   origin: z.enum(ORIGINS),
@@ -37,7 +41,20 @@ export function baselineIn(file: StoredFile): Baseline {
   return {
     known,
     tests: tests.flatMap(
-      ({ ran = false, runs = [], outcome, known: rules = [], tags, origin, by, confidence, body, shape, ...names }) => {
+      ({
+        ran = false,
+        runs = [],
+        expects = [],
+        outcome,
+        known: rules = [],
+        tags,
+        origin,
+        by,
+        confidence,
+        body,
+        shape,
+        ...names
+      }) => {
         const language = languageOf(names.file);
         const verdict = { origin, by, tags: securityTags(tags), confidence };
         const hashes = { bodyHash: body, shapeHash: shape };
@@ -50,6 +67,7 @@ export function baselineIn(file: StoredFile): Baseline {
               hadOutcome: outcome,
               ran,
               runs,
+              expects,
               known: [...rules, 'security-test'],
             }
           : [];
@@ -65,6 +83,9 @@ function lineOf(test: BaselineTest): string[] {
     values.length > 0 ? values.toSorted(compareText) : undefined;
   const line: z.infer<typeof lineSchema> = {
     ...{ file, fqcn, method, ran: test.ran || undefined, runs: some(test.runs), outcome: test.hadOutcome },
+    strength: test.strength,
+    isGuarded: test.isGuarded,
+    expects: some(test.expects),
     known: some(test.known.filter((rule) => rule !== 'security-test')),
     tags: verdict.tags.filter((tag) => tag !== SECURITY_TAG),
     ...{ origin: verdict.origin, by: verdict.by, confidence: verdict.confidence },

@@ -17,6 +17,7 @@ const ASSERT_CLASSES = ['Assert', 'ClassicAssert', 'CollectionAssert', 'StringAs
 export const ASSERTIONS: Library[] = [
   {
     name: 'FluentAssertions',
+    lazy: [{ call: ['ThrowAsync', 'ThrowExactlyAsync', 'NotThrowAsync'], on: ['Should'], onlyBefore: ['With*'] }],
     unfinished: [{ call: ['Should'], takes: ['nothing'], on: ['*'], next: [NOTHING] }],
     outcome: [
       { call: ['Should'], takes: ['nothing'], on: ['*'] },
@@ -60,5 +61,27 @@ export const ASSERTIONS: Library[] = [
       { call: ['EnsureSuccessStatusCode', 'MarkupMatches'], on: ['*'] },
     ],
   },
-  { name: 'NFluent', outcome: [{ call: ['That*'], on: ['Check'] }] },
+  {
+    name: 'Assert',
+    // NUnit's calls of these names wait by themselves.
+    onlyWith: ['[Fact', '[Theory', '[TestMethod'],
+    lazy: [{ call: ['Throws*Async'], on: ['Assert'], next: [NOTHING] }],
+  },
+  {
+    name: 'TUnit',
+    onlyWith: ['TUnit', 'await Assert.That('],
+    notWith: ['NUnit'],
+    unfinished: [{ call: ['That'], on: ['Assert'], takes: ['value'], next: [NOTHING] }],
+  },
+  {
+    name: 'NFluent',
+    unfinished: [{ call: ['That*'], on: ['Check'], onlyBefore: ['As', 'Not'] }],
+    outcome: [{ call: ['That*'], on: ['Check'] }],
+  },
+  // Generated from Gherkin. Their checks are in step definitions, which are bound by text at run time.
+  {
+    name: 'SpecFlow',
+    onlyWith: ['SpecFlow', 'Reqnroll'],
+    opaque: [{ call: ['Given*', 'When*', 'Then*', 'And*', 'But*'], on: ['testRunner', '_testRunner'] }],
+  },
 ];

@@ -57,10 +57,17 @@ export const csharpDialect: Dialect = {
   runsInside: () => false,
   isDisabled: ({ own, around }) => own.some(disables) || around.some(disables),
 
-  describe({ test, own, around }) {
-    const expectation = own.find(({ name, args }) => name.startsWith('ExpectedException') || args.ExpectedResult);
-    const library = expectation?.args.ExpectedResult ? 'NUnit' : 'MSTest';
-    const expectations: Check[] = expectation ? [{ kind: 'outcome', library, line: test.startLine }] : [];
+  describe({ test, method, own, around }) {
+    const stated = own.flatMap(({ name, args }) =>
+      name.startsWith('ExpectedException') ? (args['0'] ?? ['']) : (args.ExpectedResult ?? []),
+    );
+    // NUnit runs a test that gives a value only if each case says which, as `TestCaseData.Returns` does.
+    const isExpected = stated.length > 0 || (method.givesValue && own.some(({ name }) => name === 'TestCaseSource'));
+    const library = own.some(({ name }) => name.startsWith('ExpectedException')) ? 'MSTest' : 'NUnit';
+    const expects = `expected ${unique(stated).join(', ')}`.trim();
+    const expectations: Check[] = isExpected
+      ? [{ kind: 'outcome', library, line: test.startLine, shows: 'outcome', expects }]
+      : [];
     const displayName =
       firstValue(own, LIBRARY_MARKER, 'DisplayName') ?? firstValue(own, /^(DisplayName|(Data)?TestMethod)$/, '0');
     return {

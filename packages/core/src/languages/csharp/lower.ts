@@ -8,8 +8,11 @@ import {
   type Parameter,
 } from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
+import { lowerBinary, lowerLoop, lowerUnary } from '../shared/operators.ts';
 import { lowerTry } from '../shared/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
+
+const TAKES_FAILURES = /^catch\s*(?:\(\s*(?:[\w.]+\.)?(?:|Xunit|Assertion|AssertFailed)Exception(?:\s+\w+)?\s*\))?\s*$/;
 
 const ROLES = {
   block: 'block',
@@ -90,7 +93,17 @@ export class CSharpLowering {
     const last = children.at(-1);
     switch (node.type) {
       case 'try_statement':
-        return lowerTry(this.text, node, /^catch\s*(?:\((?:System\.)?Exception(?: \w+)?\))?\s*$/, this.all(children));
+        return group(
+          'other',
+          node,
+          lowerTry(this.text, node, TAKES_FAILURES, (child) => [this.one(child)]),
+        );
+      case 'binary_expression':
+        return lowerBinary(this.text, node, (child) => this.one(child));
+      case 'prefix_unary_expression':
+        return lowerUnary(this.text, node, this.all(children));
+      case 'while_statement':
+        return lowerLoop(node, this.all(children));
       case 'if_statement':
         return conditional(node, this.all(children));
       case 'identifier':
@@ -152,7 +165,7 @@ export class CSharpLowering {
           value: source && this.one(source),
           declares: true,
         };
-        return group('block', node, [head, ...this.all(children.slice(-1))]);
+        return { ...group('block', node, [head, ...this.all(children.slice(-1))]), isIrregular: true };
       }
       case 'await_expression':
       case 'parenthesized_expression':

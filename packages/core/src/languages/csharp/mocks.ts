@@ -27,6 +27,7 @@ export const MOCKS: Library[] = [
       { call: ['Verify*'], after: ['Protected'] },
     ],
     recorded: [{ name: ['Invocations'], on: ['*'] }],
+    wildcard: [{ call: ['IsAny', 'IsNotNull'], on: ['It'] }],
     fillsArgument: [{ call: ['In'], on: ['Capture'] }],
   },
   {
@@ -57,6 +58,7 @@ export const MOCKS: Library[] = [
       { call: ['InOrder'], on: ['Received'] },
     ],
     recorded: [{ call: ['ReceivedCalls'] }],
+    wildcard: [{ call: ['Any'], on: ['Arg'] }],
     never: [{ call: ['DidNotReceive*'] }],
   },
   {
@@ -64,6 +66,7 @@ export const MOCKS: Library[] = [
     stubbing: [{ call: ['CallTo*'], on: ['A'] }],
     interaction: [{ call: ['MustHaveHappened*', 'MustNotHaveHappened'] }],
     recorded: [{ call: ['GetCalls'], on: ['Fake'] }, { onType: ['Captured'] }],
+    wildcard: [{ read: ['Ignored', '_'], on: ['A'] }],
     never: [{ call: ['MustNotHaveHappened'] }],
   },
   {

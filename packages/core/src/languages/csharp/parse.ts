@@ -25,7 +25,7 @@ export async function loadCSharpParser(): Promise<Parse> {
   const parse = await loadGrammar('csharp', OMITTED);
   return ({ text }) => {
     // The grammar knows directives only between members and statements; people put them anywhere.
-    const written = text.replaceAll('\0', ' ');
+    const written = withoutGrammarGaps(text.replaceAll('\0', ' '));
     const allBranches = parse(blankDirectives(written, 'all'));
     if (allBranches.errorAt === undefined || !/^\s*#\s*el/m.test(written)) return readUnit(text, allBranches);
     // Branches that each open a brace or repeat a signature cannot stand side by side.
@@ -36,6 +36,11 @@ export async function loadCSharpParser(): Promise<Parse> {
     );
     return first && last ? joinBranches(first, last) : readUnit(text, asWritten);
   };
+}
+
+/** The grammar knows neither `async` as a name nor an empty `$""`. Offsets stay, and names are read from the real text. */
+function withoutGrammarGaps(text: string): string {
+  return text.replace(/\basync\b(?=\s*(?:[),;?:.\]&|}]|!?=|is\b))/g, '_sync').replace(/(?<![$@"\\])\$""(?!")/g, ' ""');
 }
 
 /** Adds the tests that only the other branch declares. Offsets are the same in both. */
@@ -95,6 +100,7 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       isExtension: /^\(\s*this\s/.test(textOf(text, childOfType(node, 'parameter_list'))) || undefined,
       // No .NET framework finds tests by convention.
       isPublicVoid: false,
+      givesValue: !/\b(?:void|Task|ValueTask)\s*$/.test(text.slice(node.start, name?.start)) || undefined,
     });
   };
 

@@ -74,6 +74,44 @@ export const ASSERTIONS: Library[] = [
       },
     ],
   },
+  {
+    name: 'AssertJ',
+    // Soft assertions only gather their failures. TestNG's do the same.
+    onlyWith: ['new SoftAssert'],
+    notWith: ['assertAll', 'SoftAssertionsExtension'],
+    unfinished: [{ call: ['assert*', 'then'], onType: ['SoftAssertions', 'SoftAssert'] }],
+  },
+  {
+    name: 'Selenide',
+    onlyWith: ['selenide'],
+    outcome: [
+      {
+        call: ['should', 'shouldNot', 'shouldBe', 'shouldNotBe', 'shouldHave', 'shouldNotHave'],
+        on: ['*'],
+        takes: ['value', 'values'],
+      },
+    ],
+  },
+  {
+    name: 'Vert.x',
+    onlyWith: ['vertx'],
+    container: [
+      {
+        call: ['verify', 'succeeding', 'failing', 'asyncAssertSuccess', 'asyncAssertFailure'],
+        on: ['*'],
+        takes: ['function'],
+      },
+    ],
+    outcome: [
+      {
+        call: ['succeedingThenComplete', 'failingThenComplete', 'asyncAssertSuccess', 'asyncAssertFailure'],
+        on: ['*'],
+      },
+      { call: ['assertComplete', 'assertFailure'], on: ['*'] },
+      { call: ['failNow', 'fail'], takes: ['nothing', 'value'], onType: ['VertxTestContext', 'TestContext'] },
+    ],
+  },
+  { name: 'ArchUnit', onlyWith: ['archunit'], outcome: [{ call: ['check'], on: ['*'], takes: ['value'] }] },
   { name: 'MockMvc', outcome: [{ call: ['andExpect', 'andExpectAll'], on: ['*'] }] },
   {
     name: 'WebTestClient',
@@ -93,7 +131,7 @@ export const ASSERTIONS: Library[] = [
     name: 'StepVerifier',
     unfinished: [
       {
-        call: ['create'],
+        call: ['create', 'withVirtualTime'],
         takes: ['value', 'values'],
         on: ['StepVerifier'],
         onlyBefore: ['expect*', 'assert*', 'consume*', 'then*'],

@@ -4,7 +4,7 @@ import { unique } from '../../support/collections.ts';
 import { type Dialect, firstValue, type Resolved, templateTitle } from '../shared/dialect.ts';
 import { javaNaming, mayDeclareClass } from './naming.ts';
 
-const MARKER = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory)$/;
+const MARKER = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|ArchTest)$/;
 /** Libraries name their composed markers so: `@RetryingTest`, `@CartesianTest`, `@FuzzTest`. */
 const LIBRARY_MARKER = /^(?!Before|After|VisibleFor|PrepareFor|ForTest|Generated|Arch)[A-Z]\w*Test$/;
 const TESTNG_CONFIGURATION = /^(DataProvider|Factory|ObjectFactory)$/;
@@ -12,14 +12,14 @@ const TESTNG_CONFIGURATION = /^(DataProvider|Factory|ObjectFactory)$/;
 function tagsOf({ name, args, qualified }: Resolved): string[] {
   // OpenAPI and Micrometer have a `Tag` too.
   if (qualified && /swagger|openapi|micrometer/.test(qualified)) return [];
-  if (name === 'Tag' || name === 'Category') return args['0'] ?? [];
+  if (name === 'Tag' || name === 'ArchTag' || name === 'Category') return args['0'] ?? [];
   return name === 'Test' ? (args.groups ?? []) : [];
 }
 
 const isTestNg = ({ packages }: Resolved): boolean => packages.includes('org.testng.annotations');
 const isJUnit4 = ({ packages }: Resolved): boolean =>
   packages.includes('org.junit') && !packages.includes('org.junit.jupiter.api');
-const isSwitch = ({ name }: Resolved): boolean => name === 'Disabled' || name === 'Ignore';
+const isSwitch = ({ name }: Resolved): boolean => name === 'Disabled' || name === 'Ignore' || name === 'ArchIgnore';
 
 /** JUnit's names for executions, which Gradle's XML gives without the method. */
 function rowNameOf({ name, args }: Resolved): Title | undefined {
@@ -62,14 +62,21 @@ export const javaDialect: Dialect = {
   describe({ test, own, around }) {
     const expectations = own.flatMap(({ name, args }): Check[] => {
       const library = args.expected ? 'JUnit' : args.expectedExceptions ? 'TestNG' : undefined;
-      return name === 'Test' && library ? [{ kind: 'outcome', library, line: test.startLine }] : [];
+      const expects = `expected ${(args.expected ?? args.expectedExceptions ?? []).join(', ')}`;
+      return name === 'Test' && library
+        ? [{ kind: 'outcome', library, line: test.startLine, shows: 'outcome', expects }]
+        : [];
     });
     const displayName = firstValue(own, /^DisplayName$/, '0') ?? firstValue(own, /^Test$/, 'description');
     const marker = [...own, ...around].find(({ name }) => name === 'Test');
     return {
       tags: unique([...own, ...around].flatMap(tagsOf)),
       displayName,
-      expectsFailure: own.some(({ name }) => name === 'ExpectedToFail') ? 'always' : undefined,
+      expectsFailure: own.some(({ name }) => name === 'ExpectedToFail')
+        ? 'always'
+        : Number(marker?.args.successPercentage?.[0]) < 100
+          ? 'maybe'
+          : undefined,
       // A row that is skipped for good looks the same, unless the test asks for retries.
       skipsWhenRetried: marker && isTestNg(marker) && (!marker.args.dataProvider || !!marker.args.retryAnalyzer),
       aliases: displayName ? [displayName] : [],

@@ -4,7 +4,7 @@ import type { LanguageSupport } from '../language.ts';
 import { javaDialect } from './frameworks.ts';
 
 const TEST_CODE =
-  /\b(?:junit|testng|jqwik|assertj|hamcrest|mockito|easymock|wiremock|restassured|awaitility)\.|\.(?:truth|test)\.[A-Zw]|@[\w.]*Test\b|\bvoid test\w*\(\)/;
+  /\b(?:junit|testng|jqwik|assertj|hamcrest|mockito|easymock|wiremock|restassured|awaitility|selenide|mockit|archunit)\.|\.(?:truth|test)\.[A-Zw]|@[\w.]*Test\b|\bvoid test\w*\(\)/;
 const ANNOTATION = /@(?:[a-z]\w*\.)*([A-Z]\w*)/g;
 const BASES = /\b(?:extends|implements)\s([^{;]{1,300})/g;
 

@@ -1,8 +1,10 @@
 import { type Binding, conditional, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
+import { lowerBinary, lowerLoop, lowerUnary } from '../shared/operators.ts';
 import { lowerTry } from '../shared/swallowing.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
 
+const TAKES_FAILURES = /\b(?:Throwable|(?:Assertion(?:Failed)?)?Error)\b/;
 const isType = ({ type }: TreeNode): boolean => type.endsWith('_type') || type.endsWith('type_identifier');
 
 /** Turns tree-sitter's Java nodes into the common expression tree. */
@@ -46,7 +48,17 @@ export class JavaLowering {
     const last = children.at(-1);
     switch (node.type) {
       case 'try_statement':
-        return lowerTry(this.text, node, /\b(?:Throwable|(?:Assertion)?Error)\b/, this.all(children));
+      case 'try_with_resources_statement': {
+        const lower = (child: TreeNode): Expression[] =>
+          this.all(child.type === 'resource_specification' ? child.children : [child]);
+        return { ...group('block', node, lowerTry(this.text, node, TAKES_FAILURES, lower)), isIrregular: true };
+      }
+      case 'binary_expression':
+        return lowerBinary(this.text, node, (child) => this.one(child));
+      case 'unary_expression':
+        return lowerUnary(this.text, node, this.all(children));
+      case 'while_statement':
+        return lowerLoop(node, this.all(children));
       case 'identifier':
       case 'this':
       case 'super':
@@ -82,11 +94,9 @@ export class JavaLowering {
       }
       case 'resource':
         return this.declare(node, this.typeOf(node));
-      case 'try_with_resources_statement':
-        return group('block', node, this.all([...(first?.children ?? []), ...children.slice(1)]));
       case 'enhanced_for_statement': {
         const head = this.declare({ ...node, children: children.slice(0, -1) }, this.typeOf(node));
-        return group('block', node, [head, ...this.all(children.slice(-1))]);
+        return { ...group('block', node, [head, ...this.all(children.slice(-1))]), isIrregular: true };
       }
       case 'element_value_pair':
         if (!last) break;

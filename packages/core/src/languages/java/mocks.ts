@@ -20,6 +20,7 @@ export const MOCKS: Library[] = [
     ],
     unfinished: [
       { call: ['verify'], on: ['Mockito'], takes: ['value', 'values'], next: [NOTHING] },
+      { call: ['verify'], onType: ['InOrder'], takes: ['value', 'values'], next: [NOTHING] },
       { call: ['should'], on: ['then'], next: [NOTHING] },
     ],
     interaction: [
@@ -42,6 +43,7 @@ export const MOCKS: Library[] = [
       { call: ['getArgument', 'getArguments'], on: ['*'] },
       { call: ['mockingDetails'] },
     ],
+    wildcard: [{ call: ['any*', 'isA', 'nullable', 'notNull', 'isNotNull', 'capture'] }],
     fillsReceiver: [{ call: ['capture'], on: ['*'] }],
     never: [{ call: ['verifyNoInteractions', 'verifyZeroInteractions', 'shouldHaveNoInteractions', 'never'] }],
   },
@@ -56,6 +58,7 @@ export const MOCKS: Library[] = [
   {
     name: 'EasyMock',
     onlyWith: ['easymock'],
+    effects: ['expectLastCall'],
     stubbing: [{ call: ['expect', 'expectLastCall', 'expectNew', 'expectPrivate'], on: EASYMOCK }],
     interaction: [
       {
@@ -91,6 +94,18 @@ export const MOCKS: Library[] = [
       { call: ['verify'], onType: ['MockRestServiceServer', 'MockServerClient'] },
       { call: ['verify'], takes: ['nothing'], on: ['*server', '*Server'], next: [NOTHING] },
     ],
+  },
+  {
+    name: 'JMockit',
+    onlyWith: ['mockit.'],
+    interaction: [
+      {
+        call: ['Verifications', 'VerificationsInOrder', 'FullVerifications', 'FullVerificationsInOrder'],
+        on: [NOTHING],
+      },
+    ],
+    implied: [{ call: ['Expectations', 'StrictExpectations'], on: [NOTHING] }],
+    wildcard: [{ read: ['any*'], on: [NOTHING] }, { call: ['withAny', 'withNotNull', 'withInstanceOf'] }],
   },
   { name: 'jMock', onlyWith: ['jmock'], interaction: [{ call: ['assertIsSatisfied', 'checking'], on: ['*'] }] },
   {

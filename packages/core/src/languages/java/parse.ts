@@ -1,4 +1,5 @@
 import type { SourceUnit } from '../../model/source-unit.ts';
+import { type Binding, type Call, group } from '../../model/syntax.ts';
 import { ownValue } from '../../support/collections.ts';
 import { childOfType, childrenOfType, loadGrammar, textOf, type Tree, type TreeNode } from '../shared/tree.ts';
 import { type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
@@ -47,7 +48,7 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       if (isStatic) imports.statics.push(whole);
       return;
     }
-    if (!isStatic || /^\p{Lu}.*\p{Ll}/u.test(name)) imports.types[name] = whole;
+    if (!isStatic || /^\p{Lu}/u.test(name)) imports.types[name] = whole;
     if (isStatic) fileScope.variables.set(name, { scope: fileScope, imported: { from: owner, name } });
     if (isStatic && /^\p{Lu}[^\p{Ll}]*$/u.test(name)) (imports.constants ??= {})[name] = owner;
   };
@@ -87,6 +88,27 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
     });
   };
 
+  /** ArchUnit runs a field that holds a rule as a test, which checks the rule. */
+  const readField = (node: TreeNode, field: Binding, type: OpenType): void => {
+    builder.addField(type, field);
+    const annotations = annotationsOf(node);
+    const { start, end, value, targets } = field;
+    if (!value || /^Arch(Tests|Rules)$/.test(field.type ?? '') || !annotations.some(({ name }) => name === 'ArchTest'))
+      return;
+    const check: Call = {
+      kind: 'call',
+      start,
+      end,
+      callee: { kind: 'member', start, end, object: value, name: 'check' },
+      args: [value],
+    };
+    builder.addMethod(type, {
+      ...{ start: node.start, end: node.end, name: targets[0]?.name ?? '', nameStart: start, annotations },
+      lambda: { kind: 'lambda', start: value.start, end, parameters: [], body: [group('statement', field, [check])] },
+      ...{ parameterTypes: [], isPrivate: false, isPublicVoid: false, isOverride: false },
+    });
+  };
+
   const readType = (node: TreeNode, outer: OpenType | undefined): void => {
     const name = textOf(text, childOfType(node, 'identifier'));
     const bases = node.children
@@ -102,7 +124,7 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
     for (const member of node.children.at(-1)?.children ?? []) {
       if (member.type === 'method_declaration') readMethod(member, type);
       else if (member.type === 'field_declaration' || member.type === 'constant_declaration')
-        for (const field of lowering.variables(member)) builder.addField(type, field);
+        for (const field of lowering.variables(member)) readField(member, field, type);
       else if (member.type === 'constructor_declaration')
         builder.addInitializer(
           type,

@@ -46,6 +46,8 @@ export function annotationsIn(
       const always = isCertain && (expression.args.length === 0 || isWith(expression, 'true'));
       if (name === 'fail') said.expectsFailure = always ? 'always' : (said.expectsFailure ?? 'maybe');
       else if (always) said.skip = 'skipped';
+    } else if (expression.kind === 'binding') {
+      if (expression.targets.some(({ name }) => name.endsWith('.expectedStatus'))) said.expectsFailure ??= 'maybe';
     } else if (expression.kind === 'conditional' || expression.kind === 'group') {
       const isPlain = isCertain && expression.kind === 'group' && !expression.isIrregular;
       for (const child of childrenOf(expression)) visit(child, isPlain);

@@ -9,7 +9,53 @@ const TAP = [
 ];
 const QUERIES = ['Text', 'Role', 'LabelText', 'TestId', 'Title', 'PlaceholderText', 'AltText', 'DisplayValue'];
 /** They only join a check's words. */
-const CONNECTIVES = ['not', 'resolves', 'rejects', 'to', 'be', 'have'];
+const CONNECTIVES = ['not', 'resolves', 'rejects', 'to', 'be', 'have', 'been', 'deep'];
+
+/** Chai's other matchers check when they are read. */
+const CHAI_METHODS = [
+  ...[
+    'equal',
+    'equals',
+    'eq',
+    'eql',
+    'eqls',
+    'throw',
+    'throws',
+    'include',
+    'includes',
+    'contain',
+    'contains',
+    'match',
+    'matches',
+  ],
+  ...[
+    'a',
+    'an',
+    'above',
+    'below',
+    'least',
+    'most',
+    'within',
+    'closeTo',
+    'instanceof',
+    'instanceOf',
+    'property',
+    'keys',
+    'members',
+  ],
+  ...[
+    'length',
+    'lengthOf',
+    'oneOf',
+    'satisfy',
+    'string',
+    'status',
+    'rejectedWith',
+    'calledWith*',
+    'calledOnceWith*',
+    'callCount',
+  ],
+];
 
 export const ASSERTIONS: Library[] = [
   {
@@ -37,6 +83,10 @@ export const ASSERTIONS: Library[] = [
   },
   {
     name: 'Chai',
+    unfinished: [
+      { read: CHAI_METHODS, after: ['expect', 'should'], next: [NOTHING] },
+      { read: ['should'], on: ['*'], onlyBefore: CONNECTIVES },
+    ],
     outcome: [
       { read: ['should'], next: ['*'] },
       { call: ['should'], on: [NOTHING], next: ['*'] },
@@ -53,6 +103,7 @@ export const ASSERTIONS: Library[] = [
   },
   {
     name: 'supertest',
+    lazy: [{ call: ['expect'], after: ['get', 'post', 'put', 'patch', 'delete', 'del', 'head'], next: [NOTHING] }],
     outcome: [
       {
         call: ['expect', 'expectStatus', 'expectJson*', 'expectHeader*', 'expectBody*'],

@@ -4,9 +4,10 @@ import type { SourceUnit } from '../../model/source-unit.ts';
 import { type Call, chainOf, childrenOf, type Expression, group, type Lambda } from '../../model/syntax.ts';
 import { unique } from '../../support/collections.ts';
 import type { SourceFile } from '../language.ts';
-import { importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
+import { EXPECTS_FAILURE, importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
 import { annotationsIn } from './annotations.ts';
 import { dottedName } from './paths.ts';
+import { titleFrom } from './title-template.ts';
 import { tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
 
 /** What a declaration inherits from the suites around it. */
@@ -21,7 +22,7 @@ interface Surroundings extends Pick<
   insideTest?: boolean;
 }
 
-const EXPECTS_FAILURE = /^(fail|fails|failing|expectFailure)$/;
+const STEP_OR_SUITE = /^(?:Given|When|Then|And|But|defineStep|step)$|suite|describe|context|group|feature/i;
 const HOOK = /^(before|after)(Each|All)?$/;
 
 const isText = (expression: Expression): boolean =>
@@ -46,9 +47,16 @@ function declaresSomething(runner: Runner, { args }: Call): boolean {
 }
 
 /** Reads `{ tags, skip, todo }`, which stands before or after the body. */
-function optionsOf({ args }: Call): { tags: string[]; flags: string[] } {
+function optionsOf({ args }: Call, scope: Scope): { tags: string[]; flags: string[] } {
   const options = { tags: [] as string[], flags: [] as string[] };
-  for (const option of args.slice(1).flatMap((argument) => (argument.kind === 'group' ? argument.items : []))) {
+  // They may be kept in a variable, or spread from one.
+  const propertiesOf = (written: Expression, depth: number): Expression[] => {
+    const value = written.kind === 'name' ? lookUp(scope, written.name)?.value : written;
+    return value?.kind === 'group' && depth < 5
+      ? value.items.flatMap((item) => (item.kind === 'property' ? item : propertiesOf(item, depth + 1)))
+      : [];
+  };
+  for (const option of args.slice(1).flatMap((argument) => propertiesOf(argument, 0))) {
     if (option.kind !== 'property') continue;
     const { name, value } = option;
     if (name === 'tag' || name === 'tags') {
@@ -83,7 +91,7 @@ export function collectDeclarations(
     if (!first) return;
     const title: Title =
       first.kind === 'lambda' ? { text: '<anonymous>', pieces: ['', ''] } : titleOf(first, text, !!runner.tables);
-    const options = optionsOf(call);
+    const options = optionsOf(call, outer.scope);
     const flags = [...runner.modifiers, ...options.flags];
     const lambda = call.args.findLast((argument) => argument.kind === 'lambda');
     const isPending = runner.declares === 'test' && !lambda && rest.length === 0;
@@ -107,20 +115,38 @@ export function collectDeclarations(
       skip: skip ?? said.skip ?? outer.skip,
       expectsFailure: flags.some((flag) => EXPECTS_FAILURE.test(flag))
         ? 'always'
-        : (said.expectsFailure ?? outer.expectsFailure),
+        : (said.expectsFailure ?? (runner.mayExpectFailure ? 'maybe' : outer.expectsFailure)),
       tables: [...outer.tables, ...(runner.tables ?? [])],
     };
 
     if (runner.declares === 'test') {
       const { titles, tags, detached, isIrregular } = inner;
       // A body passed by name is analysed as a call of it.
-      const body: Lambda = lambda ?? {
+      const written: Lambda = lambda ?? {
         kind: 'lambda',
         start: first.end,
         end: call.end,
         parameters: [],
         body: [group('statement', call, rest.map(asCall))],
       };
+      const isWrapped = runner.title !== undefined || runner.wrapper !== undefined;
+      // A wrapper may have checks of its own around the body.
+      const wrapping =
+        isWrapped && call.callee.kind === 'name' ? [group('statement', call.callee, [asCall(call.callee)])] : [];
+      const body = wrapping.length > 0 ? { ...written, body: [...wrapping, ...written.body] } : written;
+      const titleArguments = isWrapped
+        ? call.args.map((argument) =>
+            titleOf(argument.kind === 'lambda' ? { ...argument, end: argument.start } : argument, text, false),
+          )
+        : [];
+      // node:test names a test for its function.
+      const functionName =
+        first.kind === 'lambda'
+          ? /^(?:async )?function (\w+)/.exec(text.slice(first.start, first.start + 200))?.[1]
+          : undefined;
+      const reportedTitle = functionName
+        ? { text: functionName }
+        : runner.title && titleFrom(runner.title, titleArguments);
       unit.candidates.push({
         start: call.start,
         end: call.end,
@@ -138,6 +164,8 @@ export function collectDeclarations(
           isIrregular,
           hasTable: inner.tables.length > 0 || undefined,
           wrapper: runner.wrapper,
+          wrapperArguments: runner.wrapper && (reportedTitle ? [reportedTitle] : titleArguments),
+          reportedTitle,
         },
         // A test that is expected to fail passes while the control is broken.
         body: inner.expectsFailure === 'always' ? { ...body, body: [group('unheeded', body, body.body)] } : body,
@@ -157,7 +185,19 @@ export function collectDeclarations(
     const around = runner.wrapper
       ? { ...outer, detached: true as const }
       : { ...inner, testContext, insideTest: runner.declares === 'test' };
+    const [declared, hooks] = [unit.candidates.length, unit.setUp.length];
     walkAll(lambda.body, { ...around, scope });
+    const own = runner.wrapper && unit.candidates[declared - 1]?.declaration;
+    const holdsOthers = unit.candidates
+      .slice(declared)
+      .some(({ declaration }) => declaration.kind === 'call' && !declaration.wrapper);
+    const hasHooks = unit.setUp.slice(hooks).some(({ body }) => body.kind === 'call');
+    if (
+      own?.kind === 'call' &&
+      runner.declares === 'test' &&
+      (holdsOthers || hasHooks || STEP_OR_SUITE.test(runner.wrapper?.name ?? ''))
+    )
+      own.isNoTest = true;
   };
 
   const walkAll = (items: readonly Expression[], around: Surroundings): void => {
@@ -175,6 +215,9 @@ export function collectDeclarations(
       const runner = runnerOf(expression, around);
       const isPlausible = runner && !(around.insideTest && runner.wrapper);
       if (isPlausible && declaresSomething(runner, expression)) {
+        // Fixtures come with the `test` that another file exports.
+        const from = runner.isGuess && !runner.wrapper ? moduleOf(expression, scope) : undefined;
+        if (from) (unit.runs ??= []).push(from);
         declare(expression, runner, around);
         return;
       }

@@ -1,10 +1,11 @@
-import { HARMLESS, MAY_CHECK } from '../../model/helper-names.ts';
+import { HARMLESS, MAY_CHECK, PAGE_OBJECT } from '../../model/helper-names.ts';
 import type { CheckRules } from '../../model/library.ts';
-import type { Import } from '../../model/scope.ts';
+import { type Import, lookUp, typeOf } from '../../model/scope.ts';
 import type { FrontEnd } from '../language.ts';
 import { ASSERTIONS } from './assertions.ts';
 import { MOCKS } from './mocks.ts';
 import { parseJavaScript } from './parse.ts';
+import { FIXTURE } from './paths.ts';
 
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
 const LIBRARY_MODULE = /^(?:chai|expect|vitest|@jest\/globals|@playwright\/test|sinon)$/;
@@ -17,17 +18,27 @@ function tableName(imported: Import): string | undefined {
   return LIBRARY_MODULE.test(imported.from) ? exportedName(imported) : undefined;
 }
 
-const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index) => {
+const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index, isLast) => {
   const [root, name = ''] = [links[0], links[index]?.name];
   const imported = variable?.imported;
   if (root?.name === 'console') return undefined;
   if (index === 0) {
+    if (imported && /^(?:it|test)$/.test(name)) return undefined;
     if (imported) return { name: exportedName(imported) ?? name, owner: imported.from };
     // A parameter or destructured function could be anything.
     return HARMLESS.test(name) || (variable && !MAY_CHECK.test(name)) ? undefined : { name };
   }
   if (index === 1 && !root?.call && imported) return { name, owner: imported.from };
-  return MAY_CHECK.test(name) && name !== 'then' ? { name, owner: '' } : undefined;
+  if (index === 1 && root) {
+    // An instance of an imported class, or a fixture that the runner passes in under its class's name.
+    const type = root.call?.form === 'new' ? variable : variable && lookUp(variable.scope, typeOf(variable) ?? '');
+    const mayCheck = isLast || MAY_CHECK.test(name);
+    if (type?.imported && (mayCheck || PAGE_OBJECT.test(typeOf(variable) ?? root.name)))
+      return { name, owner: type.imported.from };
+    if (variable && !variable.value && root.name !== 'page' && PAGE_OBJECT.test(root.name))
+      return { name, owner: FIXTURE + root.name };
+  }
+  return isLast || (MAY_CHECK.test(name) && name !== 'then') ? { name, owner: '' } : undefined;
 };
 
 export const frontEnd: FrontEnd = {

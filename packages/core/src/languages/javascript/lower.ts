@@ -1,4 +1,5 @@
 import type * as Babel from '@babel/types';
+import { onlyLogs, truthOf } from '../../model/flow.ts';
 import { LIMITS, TOO_DEEP } from '../../model/limits.ts';
 import {
   type Binding,
@@ -7,6 +8,7 @@ import {
   group,
   type GroupRole,
   type Lambda,
+  operation,
   type Span,
   type Target,
 } from '../../model/syntax.ts';
@@ -37,7 +39,6 @@ const ROLES: Partial<Record<Node['type'], GroupRole>> = {
   SwitchCase: 'block',
   ArrayExpression: 'list',
   ObjectExpression: 'list',
-  LogicalExpression: 'choice',
 };
 
 const IRREGULAR = /^(?:(?:For\w*|(?:Do)?While|Try)Statement|SwitchCase|(?:Logical|Conditional)Expression)$/;
@@ -104,9 +105,11 @@ export class JavaScriptLowering {
       case 'JSXIdentifier':
         return { kind: 'name', start, end, name: node.name };
       case 'TryStatement': {
-        const swallows = node.handler?.body.body.length === 0;
+        const handler = node.handler && this.one(node.handler);
+        const handled = handler?.kind === 'group' ? handler.items.at(-1) : undefined;
+        const swallows = handled !== undefined && onlyLogs(handled);
         const tried = group(swallows ? 'unheeded' : 'block', spanOf(node.block), this.all(node.block.body));
-        return group('other', { start, end }, [tried, ...this.all([node.handler, node.finalizer])]);
+        return group('other', { start, end }, [tried, ...(handler ? [handler] : []), ...this.all([node.finalizer])]);
       }
       case 'IfStatement':
         return conditional({ start, end }, this.all([node.test, node.consequent, node.alternate]));
@@ -132,7 +135,21 @@ export class JavaScriptLowering {
         let left: Node = node;
         for (; left.type === 'BinaryExpression' && left.operator === node.operator; left = left.left)
           operands.push(left.right);
-        return group(node.operator === '+' ? 'text' : 'other', { start, end }, this.all([left, ...operands.reverse()]));
+        return operation(
+          { start, end },
+          node.operator,
+          this.all([left, ...operands.reverse()]),
+          node.operator === '+' ? 'text' : 'other',
+        );
+      }
+      case 'LogicalExpression':
+        return operation({ start, end }, node.operator, this.all([node.left, node.right]), 'choice');
+      case 'UnaryExpression':
+      case 'UpdateExpression':
+        return operation({ start, end }, node.operator, [this.one(node.argument)]);
+      case 'WhileStatement': {
+        const parts = this.all([node.test, node.body]);
+        return truthOf(parts[0]) === false ? conditional({ start, end }, parts) : group('other', { start, end }, parts);
       }
       case 'MemberExpression':
       case 'OptionalMemberExpression': {

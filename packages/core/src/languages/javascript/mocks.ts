@@ -38,6 +38,7 @@ export const MOCKS: Library[] = [
       },
       { call: ['count', 'argsFor', 'allArgs', 'all', 'mostRecent', 'first', 'any'], on: ['calls'] },
     ],
+    wildcard: [{ call: ['any', 'anything'], on: ['expect', 'jasmine'] }],
     never: [{ name: ['to*Called*', 'called*'], after: ['not'] }],
   },
   {
@@ -58,6 +59,7 @@ export const MOCKS: Library[] = [
       { call: ['getCall', 'getCalls'], on: ['*'] },
       { name: ['args'], on: ['*spy*', '*Spy*', '*stub*', '*Stub*'] },
     ],
+    wildcard: [{ read: ['any', 'defined', 'func', 'object', 'string', 'number'], on: ['match'] }],
     never: [{ name: ['notCalled', 'neverCalled*'] }],
   },
   {

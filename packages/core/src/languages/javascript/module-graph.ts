@@ -20,11 +20,11 @@ export class ModuleGraph {
   }
 
   /** The places where an import may be defined, nearest first, through any number of re-exports. */
-  *origins(imported: Import, importer: string): Generator<{ file: FileFacts; name: string }> {
+  *origins(imported: Import, importer: string, isAnyModule = false): Generator<{ file: FileFacts; name: string }> {
     const seen = new Set<string>();
     const open = [{ ...imported, importer }];
     for (const { from, name, importer: by } of open) {
-      const file = this.byPath.get(this.resolve(from, by) ?? '');
+      const file = this.byPath.get(this.resolve(from, by, isAnyModule) ?? '');
       if (!file || seen.has(`${file.file} ${name}`)) continue;
       seen.add(`${file.file} ${name}`);
       const key = name === '*' ? 'default' : name;
@@ -39,10 +39,14 @@ export class ModuleGraph {
   importsOf({ file, tests, helpers, exports, wildcards, runs = [] }: FileFacts): string[] {
     const specifiers = new Set([...wildcards, ...runs]);
     for (const { calls } of [...tests, ...helpers]) for (const { owner } of calls) if (owner) specifiers.add(owner);
+    const wrappers = new Set<string>();
     for (const { declaration } of tests)
-      if (declaration.kind === 'call' && declaration.wrapper) specifiers.add(declaration.wrapper.from);
-    for (const exported of Object.values(exports)) if ('from' in exported) specifiers.add(exported.from);
-    return [...specifiers].flatMap((specifier) => this.resolve(specifier, file) ?? []);
+      if (declaration.kind === 'call' && declaration.wrapper) wrappers.add(declaration.wrapper.from);
+    for (const exported of Object.values(exports))
+      if ('from' in exported) (exported.title ? wrappers : specifiers).add(exported.from);
+    return [...specifiers, ...wrappers].flatMap(
+      (specifier) => this.resolve(specifier, file, wrappers.has(specifier)) ?? [],
+    );
   }
 
   /** A file, and those that running it loads. */

@@ -37,7 +37,10 @@ export function collectExports(
   const add = (name: string, written: Expression): void => {
     const variable = written.kind === 'name' ? scope.variables.get(written.name) : undefined;
     const value = variable?.value ?? written;
-    const runner = value.kind === 'lambda' ? recogniser.wrappedBy(value, scope) : recogniser.resolve(written, scope);
+    const runner =
+      value.kind === 'lambda'
+        ? (recogniser.forwardedTo(value, scope) ?? recogniser.wrappedBy(value, scope))
+        : recogniser.resolve(written, scope);
     if (runner && runner.declares !== 'namespace') unit.exports[name] = exportOf(runner, runner.declares);
     if (value.kind === 'lambda') unit.routines.push({ name, lambda: value, scope });
     // Methods of an exported object or class, as page objects have them.
@@ -83,6 +86,6 @@ export function collectExports(
   }
 }
 
-function exportOf({ wrapper, modifiers }: Runner, declares: 'test' | 'suite'): Export {
-  return wrapper ?? { declares, skips: modifiers.length === 1 && modifiers[0] === 'skip' };
+function exportOf({ wrapper, modifiers, title }: Runner, declares: 'test' | 'suite'): Export {
+  return { ...(wrapper ?? { declares, skips: modifiers.length === 1 && modifiers[0] === 'skip' }), title };
 }

@@ -7,3 +7,6 @@ export const isTestFile = (file: string): boolean => SCRIPT.test(file) && TEST_F
 export function dottedName(file: string): string {
   return file.replace(/(?:[.-]test|\.spec|\.e2e-spec)?\.[^./]+$/, '').replaceAll('/', '.');
 }
+
+/** Starts the owner of a call on a fixture, in place of a module's path. */
+export const FIXTURE = 'fixture:';

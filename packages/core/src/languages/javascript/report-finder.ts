@@ -1,7 +1,7 @@
 /** Which test a result in a JS runner's JUnit XML means. Such a file has no lines, and may not name the test file. */
 import type { Title } from '../../model/facts.ts';
 import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
-import { append, groupBy, memoize, once, unique } from '../../support/collections.ts';
+import { append, groupBy, memoize, narrow, once, unique } from '../../support/collections.ts';
 import type { LinkContext } from '../language.ts';
 import { flatten, isTelling, TitleIndex } from '../shared/title-patterns.ts';
 import { SCRIPT } from './paths.ts';
@@ -20,6 +20,8 @@ interface Group {
   remote: Script[];
   /** It may as well be a test in a file that the scan leaves out. */
   mayBeUnread: boolean;
+  /** A title that is all computed, and says nothing, matches it too. */
+  isContested?: boolean;
   /** It names the suite around the candidates. */
   isSuite?: boolean;
 }
@@ -91,8 +93,7 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
   });
 
   /** node:test reports a skipped or empty suite as if it were a test. */
-  const groupOf = (members: NamedReference[], reported: ReportedPath, source: string): Group => {
-    const files = reported.file === undefined ? [] : findFiles()(reported.file, source);
+  const groupOf = (members: NamedReference[], reported: ReportedPath, files: string[]): Group => {
     const group = reported.about === 'hook' ? undefined : testsOf(members, reported, files);
     if (group && (group.candidates.length > 0 || reported.isForeign)) return group;
     const inSuite =
@@ -118,6 +119,7 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
       members,
       candidates,
       remote,
+      isContested: telling.length < matches.length,
       mayBeUnread: candidates.length > 0 && isUnreadTitle(reported.paths[0] ?? ''),
     };
   };
@@ -126,14 +128,25 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
     if (format !== 'junit' || scripts.all.length === 0) return references.map(() => NO_TEST);
     const joinsTitles = references.some(({ name }) => /\s[>›]\s/.test(name));
     const paths = new Map(references.map((reference) => [reference, reportedPath(reference, joinsTitles)]));
+    const filesOf = spelledFiles(unique([...paths.values()].flatMap(({ file }) => file ?? [])), (written) =>
+      findFiles()(written, source),
+    );
     const groups = [...groupBy(references, (reference) => keyOf(paths.get(reference))).values()].flatMap((members) => {
       const reported = members[0] && paths.get(members[0]);
-      return reported ? groupOf(members, reported, source) : [];
+      return reported ? groupOf(members, reported, filesOf.get(reported.file) ?? []) : [];
     });
     const ran = new Set(groups.flatMap(({ candidates, mayBeUnread }) => (mayBeUnread ? [] : soleFile(candidates))));
+    const byFile = groupBy(groups, ({ candidates }) => soleFile(candidates)[0]);
     const resolutions = new Map<NamedReference, Resolution>();
     for (const group of groups) {
-      const resolution = settle(group, ran);
+      // One result that fits a pattern does not show that its file ran.
+      const isLone =
+        group.isContested &&
+        group.candidates.every(({ isLiteral, file }) => !isLiteral && byFile.get(file)?.length === 1);
+      const resolution: Resolution =
+        isLone && group.candidates.length > 0
+          ? { kind: 'doubt', suspects: rowsOf(group.candidates), remote: [] }
+          : settle(group, ran);
       for (const member of group.members) resolutions.set(member, resolution);
     }
     return references.map((reference) => resolutions.get(reference) ?? NO_TEST);
@@ -143,6 +156,20 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
 /** Two spellings of one path are one name, however they split it into titles. */
 const keyOf = (reported: ReportedPath | undefined): string =>
   JSON.stringify([reported?.file, reported?.paths[0], reported?.about, reported?.isForeign]);
+
+/** A report spells each file in one way, so `login.spec.js` is not the one that it calls `auth/login.spec.js`. */
+function spelledFiles(spellings: string[], find: (written: string) => string[]): Map<string | undefined, string[]> {
+  const taken = new Set<string>();
+  return new Map(
+    spellings
+      .sort((a, b) => b.length - a.length)
+      .map((written) => {
+        const files = narrow(find(written), (file) => !taken.has(file));
+        if (files.length === 1) taken.add(files[0] ?? '');
+        return [written, [...files]];
+      }),
+  );
+}
 
 function soleFile(candidates: readonly Script[]): string[] {
   const file = candidates[0]?.file;

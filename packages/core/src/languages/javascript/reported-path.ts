@@ -27,7 +27,7 @@ export interface ReportedPath {
 const isFile = (text: string): boolean => SCRIPT.test(text) && !/\s[>›]\s/.test(text);
 
 /** Mocha reports a failed hook as a test of its suite. */
-const MOCHA_HOOK = /^"(?:before|after) (?:all|each)" hook/;
+const MOCHA_HOOK = /(?:^| )"(?:before|after) (?:all|each)" hook[^]*/;
 
 /** `joinsTitles` says that the report's names are seen to hold whole paths. */
 export function reportedPath({ className, name, suites, file }: NamedReference, joinsTitles: boolean): ReportedPath {
@@ -35,14 +35,15 @@ export function reportedPath({ className, name, suites, file }: NamedReference, 
     [file ?? '', className, ...suites.toReversed()].find(isFile) ??
     (/^\S+$|^\//.test(name) && isTestFile(name) ? name : undefined);
   // Playwright can put the project first, and Vitest and jest-junit the file.
-  const bare = name.replace(/^\[[^\]]*\] /, '');
+  const bare = name.replace(/^\[(?:[^[\]]|\[[^\]]*\])*\] /, '');
   const names = [...new Set([name, bare, named && bare.startsWith(named) ? bare.slice(named.length) : bare])];
   const [group, title] = [plain(className), plain(name)];
 
+  const nested = plain(...suites.filter((suite) => !isFile(suite)), name);
   let paths: string[];
-  // node:test calls every class `test`, and nests its suites.
-  if (className === 'test') paths = [plain(...suites.filter((suite) => !isFile(suite)), name)];
-  else if (MOCHA_HOOK.test(name)) paths = [group];
+  // node:test calls every class `test`, nests its suites, and may escape quotes twice.
+  if (className === 'test') paths = [nested, nested.replaceAll('&quot;', '"')];
+  else if (MOCHA_HOOK.test(name)) paths = [MOCHA_HOOK.test(className) ? plain(name.replace(MOCHA_HOOK, '')) : group];
   else if (isFile(className) || group === title) paths = names.map((each) => plain(each));
   else if (group === '') paths = [...names.map((each) => plain(each)), plain(...suites, name)];
   else {
@@ -75,6 +76,17 @@ export function fileFinder(files: readonly string[]): (written: string, resultsF
     if (/^(?:\/|\w:)/.test(path)) return best(alike, (file) => (path.endsWith(`/${file}`) ? file.length : 0));
     const endings = alike.filter((file) => `/${file}`.endsWith(`/${path}`));
     if (endings.length === 0) return best(alike, (file) => (path.endsWith(`/${file}`) ? file.length : 0));
+    // Results that were collected in one place may keep their package's name.
+    const words = resultsFile.split(/[/._-]/);
+    const hinted = endings.filter((file) => {
+      const name = file.slice(0, -path.length).split('/').at(-2);
+      return (
+        name !== undefined &&
+        !/^(?:src|tests?|e2e)$/.test(name) &&
+        (words.includes(name) || resultsFile.includes(`${name}/`))
+      );
+    });
+    if (endings.length > 1 && hinted.length === 1) return hinted;
     // The runner's root is most likely the nearest folder above its results that has such a file.
     for (const folder of ancestors(posix.dirname(resultsFile))) {
       const inside = endings.filter((file) => isWithin(folder, file));

@@ -10,7 +10,8 @@ const SUPPORT_PATH = /(?:^|[/._-])(?:tests?|specs?|fixtures?|e2e|testing|mocks?)
 const SUPPORT_TEXT =
   /['"](?:vitest|@jest\/globals|node:test|bun:test|@playwright\/test|chai|sinon)['"]|\bexpect\(|\b(?:it|test|describe)\.(?:skip|each|extend)\b|^\s*(?:it|test|describe)\(/m;
 
-export type ResolveModule = (specifier: string, importer: string) => string | undefined;
+/** With `isAnyModule`, also one that shows no sign of test code, as a wrapper's may not. */
+export type ResolveModule = (specifier: string, importer: string, isAnyModule?: boolean) => string | undefined;
 
 /**
  * Finds the file behind an import if it holds test code. Production modules resolve to nothing:
@@ -36,11 +37,14 @@ export function moduleResolver(project: ProjectFiles): ResolveModule {
       const path = specifier.replace(ALIAS, '');
       for (const base of bases) {
         const file = complete(posix.join(base, path));
-        if (file) return holdsTestCode(file) && !file.includes('node_modules/') ? file : undefined;
+        if (file) return file.includes('node_modules/') ? undefined : file;
       }
       return undefined;
     }),
   );
 
-  return (specifier, importer) => resolveIn(posix.dirname(importer))(specifier);
+  return (specifier, importer, isAnyModule) => {
+    const file = resolveIn(posix.dirname(importer))(specifier);
+    return file !== undefined && (isAnyModule === true || holdsTestCode(file)) ? file : undefined;
+  };
 }

@@ -1,6 +1,9 @@
 /** The one recogniser of `it`, `test` and `describe`, under whatever name and modifiers. */
+import type { TitleTemplate } from '../../model/facts.ts';
 import { enterLambda, type Import, lookUp, type Scope, type Variable } from '../../model/scope.ts';
 import { type Call, childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
+import { composed } from './title-template.ts';
+import { forwardingOf } from './wrappers.ts';
 
 export interface Runner {
   /** `namespace` is a whole test framework, imported under one name. */
@@ -11,10 +14,15 @@ export interface Runner {
   /** Set when only the exporting file can tell that this declares tests. */
   wrapper?: Import;
   tables?: Expression[];
+  /** One of its branches expects the test to fail. */
+  mayExpectFailure?: boolean;
+  /** Set for a function that passes a title and a body on: how it makes the title. */
+  title?: TitleTemplate;
 }
 
 const FRAMEWORK =
   /^(vitest|vite-plus\/test|@jest\/globals|node:test|bun:test|mocha|@playwright\/test|playwright\/test|tap)$/;
+export const EXPECTS_FAILURE = /^(fail|fails|failing|expectFailure)$/;
 const TEST = /^[xf]?(it|test|specify)$/;
 const SUITE = /^[xf]?(describe|suite|context)$/;
 /** Members that are called to get the function that declares: `test.each(table)(…)`. */
@@ -43,6 +51,7 @@ export function importOf({ imported, value, property }: Variable): Import | unde
 }
 
 export class RunnerRecogniser {
+  private readonly forwarded = new Map<Lambda, Runner | undefined>();
   private readonly resolving = new Set<Expression>();
 
   constructor(private readonly markers: readonly string[] | undefined) {}
@@ -88,9 +97,27 @@ export class RunnerRecogniser {
     return runners.find(({ modifiers }) => !modifiers.includes('skip')) ?? runners[0];
   }
 
-  /** A file's own `test` or `it` that only passes its title and body on. Its callers are the declarations. */
+  /** The runner to which a function passes the title and the body that it is given, also through further calls. */
+  forwardedTo(lambda: Lambda, outer: Scope): Runner | undefined {
+    if (!this.forwarded.has(lambda)) {
+      // Stored first, as functions can call themselves.
+      this.forwarded.set(lambda, undefined);
+      const found = forwardingOf(lambda, outer, (callee, scope) => {
+        const variable = callee.kind === 'name' ? lookUp(scope, callee.name) : undefined;
+        const inner = variable?.value?.kind === 'lambda' ? this.forwardedTo(variable.value, variable.scope) : undefined;
+        return inner ?? this.resolve(callee, scope);
+      });
+      const title = found && composed(found.runner.title ?? [0], found.title);
+      this.forwarded.set(lambda, found && { ...found.runner, isGuess: true, title });
+    }
+    return this.forwarded.get(lambda);
+  }
+
+  /** A function that only passes its title and body on. Its callers are the declarations. */
   standsIn(name: string, lambda: Lambda, outer: Scope): Runner | undefined {
-    if (!byName(name, this.markers) || lambda.parameters.length < 2) return undefined;
+    if (lambda.parameters.length < 2) return undefined;
+    const forwarded = this.forwardedTo(lambda, outer);
+    if (forwarded ?? !byName(name, this.markers)) return forwarded;
     const runner = this.guarded(lambda, () => this.wrappedBy(lambda, outer));
     return runner && { ...runner, isGuess: true };
   }
@@ -179,6 +206,9 @@ function either(branches: (Runner | undefined)[]): Runner | undefined {
   return (
     first && {
       ...first,
+      mayExpectFailure: runners.some(
+        (each) => each.mayExpectFailure ?? each.modifiers.some((name) => EXPECTS_FAILURE.test(name)),
+      ),
       modifiers: first.modifiers.filter((name) => runners.every((other) => other.modifiers.includes(name))),
     }
   );

@@ -23,8 +23,10 @@ export class Scripts {
     readonly graph: ModuleGraph,
   ) {
     this.all = tests.flatMap((row): Script[] => {
-      const call = row.facts.declaration;
-      if (call.kind !== 'call') return [];
+      const { declaration } = row.facts;
+      if (declaration.kind !== 'call') return [];
+      const title = row.declared.title ?? declaration.reportedTitle;
+      const call = title ? { ...declaration, titles: declaration.titles.with(-1, title) } : declaration;
       const isLiteral = call.titles.every(({ pieces }) => !pieces);
       const runsOnce = !call.detached && !call.hasTable && !call.isIrregular;
       return [{ row, call, file: row.test.file, isLiteral, runsOnce }];

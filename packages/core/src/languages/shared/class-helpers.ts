@@ -1,6 +1,6 @@
 /** Which methods a call may run, where methods belong to classes. */
 import type { FileFacts, FindHelpers, Helper, TypeFacts } from '../../model/facts.ts';
-import { CHECKING_CLASS, EVIDENTLY_CHECKS, HARMLESS, MAY_CHECK } from '../../model/helper-names.ts';
+import { CHECKING_CLASS, EVIDENTLY_CHECKS, HARMLESS, MAY_CHECK, PAGE_OBJECT } from '../../model/helper-names.ts';
 import type { CheckRules } from '../../model/library.ts';
 import { isCapitalised, typeOf } from '../../model/scope.ts';
 import { append, groupBy, memoize, narrow } from '../../support/collections.ts';
@@ -13,7 +13,7 @@ const HARMLESS_BASE = /^(?:TestCase|Object|I[A-Z]\w+|Assert|Mockito|EasyMockSupp
 const HARMLESS_IMPORT =
   /^(?:Assert\w*|\w*Mock\w*|\w*Matchers|\w*Builders|\w*Processors|\w*Handlers|Truth|Arrays|Collect\w+|Assum\w+|Math|Times)$/;
 
-export const foreignMethod: CheckRules['foreignCall'] = ({ links, variable, qualifier = '' }, index) => {
+export const foreignMethod: CheckRules['foreignCall'] = ({ links, variable, qualifier = '' }, index, isLast) => {
   const name = links[index]?.name ?? '';
   if (index === 0) {
     if (HARMLESS.test(name)) return undefined;
@@ -28,9 +28,9 @@ export const foreignMethod: CheckRules['foreignCall'] = ({ links, variable, qual
     return PLATFORM_CLASS.test(last)
       ? undefined
       : { name, owner: qualifier + receiver.map((link) => link.name).join('.') };
-  if (!MAY_CHECK.test(name) || name === 'then') return undefined;
-  const made = receiver[0]?.call?.form === 'new' ? first : typeOf(variable);
-  return { name, owner: (index === 1 && made) || '' };
+  const made = index > 1 ? undefined : receiver[0]?.call?.form === 'new' ? first : typeOf(variable);
+  const mayCheck = isLast || (MAY_CHECK.test(name) && name !== 'then') || PAGE_OBJECT.test(made ?? '');
+  return mayCheck ? { name, owner: made ?? '' } : undefined;
 };
 
 export function classHelpers(types: TypeIndex, files: readonly FileFacts[]): FindHelpers {

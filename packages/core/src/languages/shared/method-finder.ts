@@ -67,6 +67,11 @@ export function methodFinder(
       const suspects = rowsOf(methods.length > 0 ? methods : inherited);
       if (found.isElsewhere) return { kind: 'doubt', suspects: [], remote: suspects };
       if (!isSure) return { kind: 'doubt', suspects, remote: readings.some((each) => each.isNamed) ? [] : all() };
+      // No abstract class runs. TestNG names one for what a subclass ran, also where that overrides the test.
+      const overrides = found.types.some(({ facts }) => facts.isAbstract)
+        ? methods.flatMap((method) => classes.overridesOf(method))
+        : [];
+      if (overrides.length > 0) return { kind: 'doubt', suspects: rowsOf([...methods, ...overrides]), remote: [] };
       const [test] = suspects;
       if (!test) return { kind: 'outside' };
       return methods.length === 1 && !found.mayBeUnread

@@ -1,12 +1,26 @@
+import { onlyLogs } from '../../model/flow.ts';
 import { type Expression, group } from '../../model/syntax.ts';
-import { childOfType, childrenOfType, type TreeNode } from './tree.ts';
+import type { TreeNode } from './tree.ts';
 
-/** Lowers a `try` statement. Its block is unheeded if an empty `catch` whose head matches would take a failed check. */
-export function lowerTry(text: string, node: TreeNode, takesFailures: RegExp, items: Expression[]): Expression {
-  const swallows = childrenOfType(node, 'catch_clause').some((clause) => {
-    const block = childOfType(clause, 'block');
-    return block?.children.length === 0 && takesFailures.test(text.slice(clause.start, block.start));
-  });
-  const [tried, ...rest] = items;
-  return group('other', node, swallows && tried?.kind === 'group' ? [{ ...tried, role: 'unheeded' }, ...rest] : items);
+/**
+ * Lowers a `try` statement from its lowered parts. Its block is unheeded if the first `catch` whose
+ * head takes a failed check only logs it.
+ */
+export function lowerTry(
+  text: string,
+  node: TreeNode,
+  takesFailures: RegExp,
+  lower: (node: TreeNode) => Expression[],
+): Expression[] {
+  const parts = node.children.map((child) => ({ child, items: lower(child) }));
+  const taker = parts.find(
+    ({ child }) =>
+      child.type === 'catch_clause' && takesFailures.test(text.slice(child.start, child.children.at(-1)?.start)),
+  );
+  const [clause] = taker?.items ?? [];
+  const handler = clause?.kind === 'group' ? clause.items.at(-1) : undefined;
+  const swallows = handler !== undefined && onlyLogs(handler);
+  return parts.flatMap(({ child, items }) =>
+    swallows && child.type === 'block' ? group('unheeded', child, items) : items,
+  );
 }

@@ -59,14 +59,27 @@ export class TestClasses {
   /** The tests that run as part of a class: its own, and those that it inherits and does not override. */
   readonly runBy = memoize((type: Type): Set<Method> => {
     const hidden = new Set<string>();
-    const methods = this.types.lineage(type).flatMap((owner) => {
-      const declared = this.byType.get(owner) ?? [];
-      const running = declared.filter((method) => !hidden.has(method.signature) && this.describe(method));
-      for (const { facts } of owner.parts) for (const signature of facts.signatures ?? []) hidden.add(signature);
-      return running;
-    });
+    // An interface may be listed before one that extends it.
+    const depthOf = memoize((each: Type) => this.types.lineage(each).length);
+    const methods = this.types
+      .lineage(type)
+      .sort((a, b) => depthOf(b) - depthOf(a))
+      .flatMap((owner) => {
+        const declared = this.byType.get(owner) ?? [];
+        const running = declared.filter((method) => !hidden.has(method.signature) && this.describe(method));
+        for (const { facts } of owner.parts) for (const signature of facts.signatures ?? []) hidden.add(signature);
+        return running;
+      });
     return new Set(methods);
   });
+
+  /** The tests that subclasses run in place of one. */
+  overridesOf(method: Method): Method[] {
+    const subclasses = this.subclasses().get(this.types.typeOf(method.part)) ?? [];
+    return subclasses.flatMap((type) =>
+      [...this.runBy(type)].filter((other) => other !== method && other.signature === method.signature),
+    );
+  }
 
   hasMethods(type: Type): boolean {
     return this.byType.has(type);

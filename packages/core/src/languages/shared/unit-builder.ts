@@ -22,7 +22,7 @@ export interface OpenType extends Span {
   scope: Scope;
 }
 
-export interface WrittenMethod extends Span, Pick<MethodFacts, 'parameterTypes' | 'isPublicVoid'> {
+export interface WrittenMethod extends Span, Pick<MethodFacts, 'parameterTypes' | 'isPublicVoid' | 'givesValue'> {
   name: string;
   nameStart: number;
   annotations: WrittenAnnotation[];
@@ -84,7 +84,7 @@ export class UnitBuilder {
   }
 
   addMethod(type: OpenType, method: WrittenMethod): void {
-    const { name, lambda, annotations, parameterTypes, isPublicVoid, isExtension } = method;
+    const { name, lambda, annotations, parameterTypes, isPublicVoid, givesValue, isExtension } = method;
     const { facts, index, scope } = type;
     const { conventions } = this;
     if (scope.methods) append(scope.methods, name, lambda);
@@ -107,7 +107,14 @@ export class UnitBuilder {
       method: name,
       nameStart: method.nameStart,
       container: type,
-      declaration: { kind: 'method', type: index, annotations: distinct(stated), parameterTypes, isPublicVoid },
+      declaration: {
+        kind: 'method',
+        type: index,
+        annotations: distinct(stated),
+        parameterTypes,
+        isPublicVoid,
+        givesValue,
+      },
       body: lambda,
       scope,
       inputs: annotations.filter((annotation) => testOf(conventions.data)(annotation.name)).flatMap(({ args }) => args),

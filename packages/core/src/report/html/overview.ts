@@ -33,13 +33,13 @@ export function answerSection(atlas: Atlas, metrics: Metrics): Markup {
   return markup`<section aria-labelledby="answer">
 <h2 id="answer" class="lead">${
     isKnown
-      ? markup`${standings.proven} of ${counted(security, 'security test')} passed with a real check on the outcome.`
+      ? markup`${standings.proven} of ${counted(security, 'security test')} passed with real checks.`
       : markup`${counted(security, 'security test')} found. Their results are unknown.`
   } ${open.length > 0 ? markup`${counted(open.length, 'finding')} ${open.length === 1 ? 'needs' : 'need'} attention.` : 'There are no open findings.'}</h2>
 ${caveats.map((caveat) => markup`<p class="caveat"><strong>Incomplete.</strong> ${caveat}</p>`)}
 <dl class="cards">
 ${card(security, 'Security tests', markup`among ${counted(tests, 'test')} in all`)}
-${card(isKnown ? standings.proven : 'Unknown', 'Passed with outcome checks', 'they check what the code did, and it held', isKnown && standings.proven > 0 ? 'good' : '')}
+${card(isKnown ? standings.proven : 'Unknown', 'Passed with real checks', 'they check what the code did, and it held', isKnown && standings.proven > 0 ? 'good' : '')}
 ${card(
   security - standings.proven,
   'Not shown to hold',
@@ -103,8 +103,9 @@ function findingGroups(findings: Finding[], rowOf: Map<string, number>, withReme
         : markup`<button type="button" class="link place" data-test="${String(row)}">${place}</button>`
     }</li>\n`;
   };
-  return [...groupBy(findings, ({ rule }) => rule)].map(([rule, members]) => {
-    const { title, meaning, remedy, priority } = ruleOf(rule);
+  return [...groupBy(findings, ({ rule, priority }) => `${rule} ${priority}`).values()].map((members) => {
+    const { rule = '', priority = 'low' } = members[0] ?? {};
+    const { title, meaning, remedy } = ruleOf(rule);
     const rest = members.slice(SHOWN_AT_ONCE, MOST_IN_A_GROUP);
     const beyond = members.length - MOST_IN_A_GROUP;
     return markup`<div class="group ${withRemedy && priority}"><h3><span class="pill ${priority}">${priority}</span> ${title} <span class="note">(${members.length})</span></h3>

@@ -15,10 +15,13 @@ const GLOSSARY = [
     'A test whose failure could mean that a security control no longer holds. A classifier suggests which tests these are, and can be wrong; a person can overrule it.',
   ],
   ['Outcome check', 'A check on what the code did: a returned value, a stored record, a response or an error.'],
-  ['Interaction check', 'A check that a stand-in (a mock) was called. It does not show what came of the call.'],
+  [
+    'Interaction check',
+    'A check that a stand-in (a mock) was called. It is pinned if it fixes what the code decided, such as a status or a call that must not happen, and else hollow.',
+  ],
   [
     'Weak or flaky',
-    'The test passed, but it has no outcome check, or at least four in five of its checks are interaction checks (a placebo), or it passed only after a retry.',
+    'The test passed, but only after a retry, or without a real check: one on an outcome, or a pinned one. Showing that something exists is not enough.',
   ],
   ['Unknown', 'No result could be tied to the test for certain. It is never counted as passed.'],
 ];

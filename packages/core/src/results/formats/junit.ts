@@ -35,6 +35,8 @@ interface Suite {
   showsFailure: boolean;
   /** Its results are node:test's, which writes a test with subtests as a suite. */
   mayBeTest?: boolean;
+  hasCases?: boolean;
+  hasNodeHead: boolean;
 }
 
 export function junitReader(): XmlReader {
@@ -45,6 +47,7 @@ export function junitReader(): XmlReader {
   let current: NamedResult | undefined;
   let depthInCase = 0;
   let isSurefire = false;
+  let failedCases = 0;
 
   const fail = (why: string): void => {
     const name = suites.at(-1)?.path.at(-1);
@@ -75,14 +78,19 @@ export function junitReader(): XmlReader {
           file,
           statesFailure: Number(attributes.failures) > 0 || Number(attributes.errors) > 0,
           showsFailure: false,
+          hasNodeHead: 'disabled' in attributes && 'hostname' in attributes,
         });
       } else if (element === 'testcase') {
+        // Later releases of node:test give the suites' names, joined by dots, as the class.
+        const isNodeTest = className === 'test' || (suite?.hasNodeHead === true && className === suite.path.join('.'));
         const said = [statedOutcome(attributes.status), statedOutcome(attributes.result)];
         const status = STRONGEST_FIRST.find((each) => said.includes(each)) ?? 'unknown';
         current = { className, name, suites: suite?.path ?? [], file, status, isMethodName: isSurefire };
+        if (isNodeTest) current.className = 'test';
         for (const each of suites) {
           each.showsFailure ||= status === 'failed';
-          each.mayBeTest ||= className === 'test';
+          each.hasCases = true;
+          each.mayBeTest ||= isNodeTest;
         }
       } else if (element === 'error' || element === 'failure')
         fail(`failed outside its tests${message ? `: ${message}` : '.'}`);
@@ -93,15 +101,24 @@ export function junitReader(): XmlReader {
       if (depthInCase > 0) depthInCase--;
       else if (current) {
         list.add(current);
+        if (current.status === 'failed') failedCases++;
         current = undefined;
       } else if (suite && (element === 'testsuite' || element === 'testsuites')) {
-        const { path, file, statesFailure, showsFailure, mayBeTest } = suite;
+        const { path, file, statesFailure, showsFailure, mayBeTest, hasCases } = suite;
         if (statesFailure && !showsFailure) fail('counts a failure that none of its tests shows.');
         const name = path.at(-1);
         if (mayBeTest && name)
           list.add({ className: 'test', name, suites: path.slice(0, -1), file, status: 'unknown', isGroup: true });
+        else if (!hasCases && name)
+          list.add({ className: name, name: '', suites: [], status: 'unknown', isGroup: true });
         suites.pop();
       }
+    },
+
+    // node:test sums up in comments, and only there shows that a test with subtests failed by itself.
+    comment(text) {
+      if (/^ fail [1-9]\d* $/.test(text) && failedCases === 0 && failures.length === 0)
+        fail('counts a failure that none of its tests shows.');
     },
 
     finish: () => ({ format: 'junit', results: list.results, failures, statedTime }),

@@ -11,6 +11,7 @@ export interface XmlReader {
   open(element: string, attributes: Attributes): void;
   close(element: string): void;
   text?(text: string): void;
+  comment?(text: string): void;
   finish(): Content;
 }
 
@@ -57,6 +58,7 @@ export async function readXml(path: string, readerFor: (root: string) => XmlRead
     if (!reader && (reader = readerFor(local(name))).text) parser.on('text', (text) => reader?.text?.(text));
     reader.open(local(name), attributes);
   });
+  parser.on('comment', (text) => reader?.comment?.(text));
   parser.on('closetag', ({ name }) => reader?.close(local(name)));
   parser.on('error', (error) => {
     if (!HARMLESS.test(error.message))

@@ -1,0 +1,50 @@
+import { lookUp, type Scope } from '../model/scope.ts';
+import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
+
+/** What a test puts in by itself: the constants and names in its inputs and stubs. */
+export class Given {
+  private readonly texts = new Set<string>();
+  private readonly members = new Set<string>();
+  private readonly names = new Set<string>();
+
+  constructor(private readonly outer?: Given) {}
+
+  /** Takes in some code but for its checks. A variable's value counts once the variable is used. */
+  read(code: readonly Expression[], scope: Scope, checks: readonly Span[]): this {
+    const ends = new Map(checks.map(({ start, end }) => [start, end]));
+    const declared = new Map<string, Expression>();
+    const visit = (expression: Expression): void => {
+      if (expression.kind !== 'name' && ends.get(expression.start) === expression.end) return;
+      if (expression.kind === 'literal') this.texts.add(expression.text);
+      else if (expression.kind === 'member' || expression.kind === 'property') this.members.add(expression.name);
+      else if (expression.kind === 'name' && !this.names.has(expression.name)) {
+        this.names.add(expression.name);
+        const value = declared.get(expression.name) ?? lookUp(scope, expression.name)?.value;
+        if (value && value.kind !== 'lambda') visit(value);
+      } else if (
+        expression.kind === 'binding' &&
+        expression.declares &&
+        expression.value &&
+        !isAction(expression.value)
+      ) {
+        for (const { name } of expression.targets) declared.set(name, expression.value);
+        return;
+      }
+      for (const child of childrenOf(expression)) visit(child);
+    };
+    for (const expression of code) visit(expression);
+    return this;
+  }
+
+  hasText(text: string): boolean {
+    return this.texts.has(text) || (this.outer?.hasText(text) ?? false);
+  }
+
+  hasName(name: string): boolean {
+    return this.names.has(name) || this.members.has(name) || (this.outer?.hasName(name) ?? false);
+  }
+}
+
+/** It may run the code under test, whether or not its result is used. */
+const isAction = (value: Expression): boolean =>
+  value.kind === 'call' && value.form !== 'new' && value.callee.kind !== 'group';

@@ -1,0 +1,74 @@
+/** Which call a check on a mock is about, and with what arguments. Libraries say it in three ways. */
+import { chainOf, childrenOf, type Expression, type Link } from '../model/syntax.ts';
+import type { Probe } from './probe.ts';
+
+export interface VerifiedCall {
+  /** The mock's function. Empty where the check names none. */
+  callee: string;
+  /** The values that it expects, or compares a recorded one with. */
+  values: Expression[];
+  /** The call as written, where the check repeats it. */
+  link?: Link;
+  /** It reads only how often there was a call. */
+  isCount?: boolean;
+  /** It looks inside what the mock was given, or at something that a captor took from it. */
+  isCaptured?: boolean;
+}
+
+/** From such a word on, a chain speaks of the calls and no longer names the function. */
+const ABOUT_CALLS =
+  /^(?:mock|calls|args|should|Should\w*|called\w*|notCalled|callCount|(?:first|second|third|last)Call|getCalls?|(?:always|never)Called\w*|getValue|getAllValues)$/;
+const CHECK_WORD =
+  /^(?:to[A-Z]\w*Called|toHave|toReturn|(?:last|nth)?[cC]alled|Must(?:Not)?Have|(?:[vV]erify(?:All)?|should|times|once|twice|never|done)$)/;
+const COUNTS = /(?:Times|[cC]ount|Called|Invoked|[cC]alls|Invocations|^called(?:Once|Twice|Thrice)?|Once)\d*$/;
+
+function callInside(expression: Expression): Link | undefined {
+  if (expression.kind === 'call') return chainOf(expression).links.at(-1);
+  return childrenOf(expression).map(callInside).find(Boolean);
+}
+
+export function verifiedCall({ chain: { links }, at, isVerification }: Probe): VerifiedCall {
+  const argumentsOf = (some: readonly Link[]): Expression[] => some.flatMap(({ call }) => call?.args ?? []);
+  const last = links.at(-1);
+  if (isVerification) {
+    // `verify(mock).send(403)`, then `mock.Verify(m => m.Send(403))`.
+    const block = argumentsOf(links.slice(Math.max(0, at - 1), at + 1)).find(
+      (each) => each.kind === 'lambda' || (each.kind === 'group' && each.role === 'other' && !each.operator),
+    );
+    const link = last?.call && links.length > at + 1 && !CHECK_WORD.test(last.name) ? last : block && callInside(block);
+    if (link) return { callee: link.name, values: link.call?.args ?? [], link };
+  }
+
+  // `expect(mock.send).toHaveBeenCalledWith(403)`, `mock.send.calledWith(403).should.be.true`, `assertEquals(403, sent)`.
+  const given = argumentsOf(links.slice(at));
+  const isReceiver = at > 0 && /^should/i.test(links[at]?.name ?? '');
+  const isRead = (each: Expression): boolean => each.kind === 'name' || each.kind === 'member' || each.kind === 'call';
+  const readsRecord = (each: Expression): boolean =>
+    isRead(each) && chainOf(each).links.some(({ name }) => ABOUT_CALLS.test(name) || COUNTS.test(name));
+  const subject = isReceiver
+    ? undefined
+    : (given.find(readsRecord) ??
+      (isVerification
+        ? given[0]
+        : given.find((each) => isRead(each) && !/^\p{Lu}/u.test(chainOf(each).links[0]?.name ?? ''))));
+  const path = subject ? chainOf(subject).links : links.slice(0, at);
+  const end = path.findIndex(({ name }, index) => index > 0 && ABOUT_CALLS.test(name));
+  const named = path.slice(end < 0 ? 0 : end).filter(({ name }) => /With/.test(name));
+  const lastRead = path.findLast(({ name }) => !/^(?:get|size|Count|Value)$/.test(name))?.name ?? '';
+  const isLength =
+    [lastRead, links.at(-1)?.name].some((name) => /^(?:length|lengthOf|toHaveLength)$/.test(name ?? '')) && end >= 0;
+  const isCount = isVerification
+    ? !links.slice(at).some(({ name }) => /With|Returned|Resolved|Command/.test(name))
+    : COUNTS.test(lastRead) || isLength;
+  const values = [...argumentsOf(named), ...(named.length > 0 ? [] : given.filter((each) => each !== subject))];
+  const isWholeArgument =
+    end >= 0 &&
+    path.slice(end).every(({ name }) => ABOUT_CALLS.test(name) || name === '[]' || name === 'thisValue') &&
+    !/^get(?:All)?Value/.test(path[end]?.name ?? '');
+  const isCaptured = !isVerification && !isCount && named.length === 0 && !isWholeArgument;
+  // A spy that was written by hand keeps `sendWasCalled`, or just `wasCalled`.
+  const spelled = path
+    .slice(0, end < 0 ? undefined : end)
+    .map(({ name }) => name.replace(/(?:[wW]as)?(?:[cC]alled|[iI]nvoked|[cC]alls?Count|Calls)\d*$/, ''));
+  return { callee: spelled.findLast(Boolean) ?? '', values, isCount, isCaptured };
+}

@@ -1,0 +1,26 @@
+/** Completes the checks of a function with what each is worth, once all of it has been walked. */
+import type { Check } from '../model/test-case.ts';
+import { expectationOf } from './expectation.ts';
+import { pinningOf, type PinningContext } from './pinning.ts';
+import type { Probe } from './probe.ts';
+import { showsOnlyExistence } from './vacuous.ts';
+import { verifiedCall } from './verified-call.ts';
+
+export function judge(probe: Probe, context: PinningContext): Check {
+  const { check, chain, at } = probe;
+  if (check.kind === 'vacuous') return check;
+  if (check.kind === 'outcome')
+    return {
+      ...check,
+      shows: showsOnlyExistence(chain.links, at) ? 'trivial' : 'outcome',
+      expects: expectationOf(probe, undefined) || undefined,
+    };
+  const call = verifiedCall(probe);
+  const { isPinned, why } = pinningOf(probe, call, context);
+  return {
+    ...check,
+    shows: isPinned ? 'pinned' : 'hollow',
+    why,
+    expects: expectationOf(probe, call.link) || undefined,
+  };
+}

@@ -1,0 +1,50 @@
+/** What has become of a test's checks since the baseline. */
+import type { Regression } from '../model/atlas.ts';
+import type { BaselineTest } from '../model/baseline.ts';
+import { countChecks, isReal, type Strength, strengthOf, type TestCase } from '../model/test-case.ts';
+import { unique } from '../support/collections.ts';
+import { shorten } from '../support/text.ts';
+
+const WEAKER: Partial<Record<Strength, string>> = {
+  hollow: 'now only shows that mocks were called',
+  trivial: 'now only shows that something exists or does not throw',
+  none: 'has none now',
+};
+
+/** Checks that show only existence come and go without changing what a test demands. */
+export function expectationsOf({ checks }: TestCase): string[] {
+  return unique(checks.flatMap(({ expects, shows }) => (shows === 'trivial' ? [] : (expects ?? []))));
+}
+
+export function isGuarded({ checks }: TestCase): boolean {
+  const real = checks.filter(({ shows }) => isReal(shows));
+  return real.length > 0 && real.every((check) => check.isGuarded);
+}
+
+const listed = (expectations: string[]): string =>
+  shorten(expectations.map((each) => `\`${each}\``).join(', '), 400) || 'nothing in its place';
+
+export function checkChange(before: BaselineTest, test: TestCase): Pick<Regression, 'kind' | 'detail'> | undefined {
+  const isFormatOne = before.listedChecks !== undefined;
+  if (isFormatOne && before.bodyHash === test.bodyHash && before.listedChecks === test.checks.length) return undefined;
+  const now = expectationsOf(test);
+  const lost = before.expects.filter((each) => !now.includes(each));
+  const added = unique(test.checks.flatMap(({ expects }) => expects ?? [])).filter(
+    (each) => !before.expects.includes(each),
+  );
+  const change = `Before: ${listed(lost)}. After: ${listed(added)}`;
+
+  const strength = strengthOf(test);
+  const wasReal = isFormatOne ? before.hadOutcome : isReal(before.strength);
+  // To trade a null check for a pinned call is no loss.
+  const isGain = !wasReal && isReal(strength);
+  if (before.hadOutcome && (countChecks(test)?.outcome ?? 0) === 0 && !isGain) return { kind: 'lost-checks' };
+  const weaker = strength && WEAKER[strength];
+  if (wasReal && weaker) return { kind: 'lost-strength', detail: lost.length > 0 ? `${weaker}. ${change}` : weaker };
+  if (wasReal && !isFormatOne && !before.isGuarded && isGuarded(test))
+    return { kind: 'lost-strength', detail: 'now reaches them only under a condition' };
+  // A check that has moved into a helper of another file is quoted there.
+  return lost.some((each) => !now.some((other) => other.endsWith(`: ${each}`)))
+    ? { kind: 'changed', detail: change }
+    : undefined;
+}
