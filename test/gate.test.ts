@@ -45,7 +45,7 @@ it.each<[string, (project: Project) => unknown]>([
   ['weakened', (project) => project.edit(FILE, /expect\(login.*/, "login('user', 'wrong');")],
   [
     'placebo',
-    (project) => project.edit(FILE, /$/, "it('rejects a revoked token', () => { expect(deny).toHaveBeenCalled(); });"),
+    (project) => project.edit(FILE, /$/, "it('rejects a revoked token', () => { expect(find).toHaveBeenCalled(); });"),
   ],
 ])('with a baseline, fails on a test that is newly %s', async (rule, change) => {
   const project = await adopted();

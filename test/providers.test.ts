@@ -187,7 +187,11 @@ describe('an answer', () => {
     }));
     const project = oneClass();
     await project.cli('report', ...server.flags());
-    expect(project.json().findings[0].message).toContain('The model scores it 1.0, but the source has 1 outcome check');
+    expect(project.json().findings).toContainEqual(
+      expect.objectContaining({
+        message: expect.stringContaining('The model scores it 1.0, but the source has 1 outcome check'),
+      }),
+    );
   });
 });
 

@@ -123,7 +123,7 @@ it('shows a sound, a placebo, a skipped and two mislabelled tests in the example
   );
   expect(code).toBe(0);
   expect(stderr).toContain(
-    'MethodAtlas: 12 tests, 10 security tests: 8 passed with outcome checks, 1 passed but weak, 1 skipped',
+    'MethodAtlas: 12 tests, 10 security tests: 8 passed with real checks, 1 passed but weak, 1 skipped',
   );
   expect(stderr.match(/(?<=\[security-test\/)\w+/g)).toEqual(['placebo', 'skipped', 'drift', 'drift']);
 });
