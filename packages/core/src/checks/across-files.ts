@@ -1,6 +1,6 @@
 import type { FileFacts, FindHelpers, Helper, HelperCall, HelperFacts, TestFacts } from '../model/facts.ts';
 import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION, TEST_SUPPORT } from '../model/helper-names.ts';
-import type { Check, TestCase } from '../model/test-case.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { lastPart } from '../support/text.ts';
 
