@@ -1,5 +1,5 @@
-import { alwaysReturns, onlyLogs, truthOf } from '../model/flow.ts';
-import type { RootedChain } from '../model/library.ts';
+import { alwaysReturns, truthOf } from '../model/flow.ts';
+import { MAY_CHECK } from '../model/helper-names.ts';
 import { lookUp, openScope, type Scope } from '../model/scope.ts';
 import {
   type Binding,
@@ -9,46 +9,24 @@ import {
   type Expression,
   type Group,
   type Lambda,
-  type Link,
 } from '../model/syntax.ts';
-import { MAY_CHECK } from '../model/helper-names.ts';
 import { Analysis, type FileContext } from './analysis.ts';
 import { CallMemo } from './call-memo.ts';
-import { findCallee, rootOf } from './callees.ts';
-import { kindOf, throwChecks } from './kinds.ts';
-import type { Match } from './matcher.ts';
-import { convertsArgument, RecordedVariables, RUNS_CALLBACK } from './recorded.ts';
-import { spiedVariables } from './spies.ts';
-import { countsNone } from './vacuous.ts';
-
-interface Frame {
-  scope: Scope;
-  found: Analysis;
-  /** Inside a mock's callback, where whatever is stored comes from the mock's arguments. */
-  isCapturing?: boolean;
-  /** A `throw` here is a way to write `fail()`. */
-  throwFails?: boolean;
-}
-
-/** What walking a chain's calls has shown. */
-interface Walked {
-  isRecorded: boolean;
-  subjectIsRecorded?: boolean;
-  /** A same-file helper in it has checks of its own. */
-  helperChecks?: boolean;
-}
-
-const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
+import { ChainReader, type Frame, type Walker } from './chains.ts';
+import { kindOfAssert, throwChecks } from './kinds.ts';
+import { RecordedVariables } from './recorded.ts';
 
 /**
  * Walks a function in order, counting checks and following which values a mock recorded. Every
  * `visit` returns whether the expression's value is such a recorded one.
  */
-export class CheckAnalyser {
+export class CheckAnalyser implements Walker {
   private readonly recorded = new RecordedVariables();
   private readonly known = new CallMemo(() => new Analysis(this.file));
+  private readonly chains: ChainReader;
 
   constructor(private readonly file: FileContext) {
+    this.chains = new ChainReader(file, this.recorded, this);
     for (const { body, scope } of file.unit.setUp) {
       const frame = { scope, found: new Analysis(file) };
       // A hook is no spy, whatever it stores.
@@ -95,7 +73,7 @@ export class CheckAnalyser {
     if (reached < statements.length) frame.found.unheeded(() => this.visitAll(statements.slice(reached), frame));
   }
 
-  private visit(expression: Expression, frame: Frame, isDiscarded = false): boolean {
+  visit(expression: Expression, frame: Frame, isDiscarded = false): boolean {
     switch (expression.kind) {
       case 'literal':
         return false;
@@ -116,7 +94,7 @@ export class CheckAnalyser {
       case 'property':
         return this.visit(expression.value, frame);
       case 'lambda':
-        this.noteSpy(expression, undefined, frame);
+        this.recorded.noteSpy(expression, undefined, frame.scope);
         return this.visitCallback(expression, frame, false, frame.isCapturing ?? false);
       case 'binding':
         return this.visitBinding(expression, frame);
@@ -125,11 +103,11 @@ export class CheckAnalyser {
       case 'group':
         return this.visitGroup(expression, frame, isDiscarded);
       default:
-        return this.visitChain(expression, frame, isDiscarded);
+        return this.chains.visit(expression, frame, isDiscarded);
     }
   }
 
-  private visitCallback(
+  visitCallback(
     lambda: Lambda,
     { scope: outer, found }: Frame,
     receivesRecorded: boolean,
@@ -160,7 +138,7 @@ export class CheckAnalyser {
     if (!value) return false;
     // A named function counts where it is used, but a spy's variables are known from here on.
     if (value.kind === 'lambda' && declares) {
-      this.noteSpy(value, undefined, frame);
+      this.recorded.noteSpy(value, undefined, frame.scope);
       return false;
     }
     // One that is assigned is most often an event's handler, and no spy.
@@ -209,109 +187,10 @@ export class CheckAnalyser {
     if (role === 'return') found.returnsRecorded ||= isRecorded;
     else if (role === 'assert') {
       const call: Call = { ...expression, kind: 'call', callee: expression, args: items.slice(0, 1) };
-      const kind = truthOf(first) ? 'vacuous' : isRecorded ? 'interaction' : 'outcome';
+      const kind = kindOfAssert(call, isRecorded, (name) => this.recorded.holdsBuilt(lookUp(scope, name)));
       found.add(expression, kind, 'assert', { scope, at: 0, chain: { links: [{ name: 'assert', call }] } });
     } else if (role === 'throw' && first?.kind === 'call' && throwChecks(first, frame.throwFails ?? false))
       found.add(expression, 'outcome', 'throw', { scope, at: 0, chain: { links: [{ name: 'throw' }] } });
     return isRecorded;
-  }
-
-  private visitChain(expression: Expression, frame: Frame, isDiscarded: boolean): boolean {
-    const { found, scope } = frame;
-    const { links: written, head } = chainOf(expression);
-    const last = written.at(-1);
-    const [handler] = last?.name === 'catch' ? (last.call?.args ?? []) : [];
-    // A promise's `catch` takes the failures of all that comes before it.
-    if (handler && onlyLogs(handler) && last?.call?.callee.kind === 'member') {
-      const { object } = last.call.callee;
-      found.unheeded(() => this.visit(object, frame));
-      return false;
-    }
-
-    const chain = rootOf(written, scope, this.file.rules.packageRoots);
-    const { links } = chain;
-    const match = this.file.match(chain);
-    const callee = findCallee(chain, scope, this.file.unit);
-    const [checksBefore, callsBefore] = [found.probes.length, found.calls.length];
-    const { isRecorded, subjectIsRecorded, helperChecks } = this.visitLinks(chain, head, match, callee, frame);
-    this.noteCaptures(chain, match, frame);
-
-    const probe = { scope, chain, library: match.library, at: match.at };
-    const library = match.library?.name ?? '';
-    // What follows a helper that starts a check only finishes it; a helper may also share a library's name.
-    const isHelpers =
-      callee && (helperChecks === true || callee.link === last || (callee.link === links[0] && match.at === 0));
-    if (this.file.isAssertion(links) && !helperChecks)
-      found.add(expression, 'outcome', 'configured', { ...probe, at: links.length - 1 });
-    else if (isDiscarded && match.asStatement && !callee)
-      found.add(expression, 'outcome', match.asStatement, { ...probe, at: links.length - 1 });
-    else if (match.role === 'opaque') found.addCall({ name: links[match.at]?.name ?? '', isOpaque: true }, expression);
-    else if (match.role === 'implied') found.imply(expression, library, probe);
-    else if (match.role && !isHelpers) {
-      const kind = kindOf(match, links, head, {
-        isDiscarded,
-        holdsChecks: found.probes.length > checksBefore,
-        isRecorded: isRecorded || subjectIsRecorded === true,
-        isJustBuilt: (name) => this.recorded.holdsBuilt(lookUp(scope, name)),
-      });
-      // What it was meant to check is the code under test, and no helper.
-      if (kind === 'vacuous') found.calls.length = callsBefore;
-      const never = kind === 'interaction' && (match.saysNever || countsNone(links));
-      if (kind) found.add(expression, kind, library, { ...probe, isVerification: match.role === 'interaction' }, never);
-    }
-    return isRecorded;
-  }
-
-  private visitLinks(
-    chain: RootedChain,
-    head: Expression | undefined,
-    match: Match,
-    callee: ReturnType<typeof findCallee>,
-    frame: Frame,
-  ): Walked {
-    const { links, variable } = chain;
-    const isStubbing = match.role === 'stubbing' || match.role === 'implied';
-    const walked: Walked = { isRecorded: head ? this.visit(head, frame) : this.recorded.has(variable) };
-    walked.isRecorded ||= match.isRecorded || this.recorded.isNamedAsRecord(links, variable);
-    for (const [index, link] of links.entries()) {
-      const { call } = link;
-      if (!call) continue;
-      const receivesRecorded =
-        walked.isRecorded || walked.subjectIsRecorded === true || isStubbing || match.role === 'interaction';
-      for (const argument of call.args)
-        if (argument.kind === 'lambda' && !match.role) this.noteSpy(argument, link, frame);
-      const recordedArguments = call.args.map((argument) =>
-        argument.kind === 'lambda'
-          ? this.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing === true)
-          : this.visit(argument, frame),
-      );
-      const takesRecorded = recordedArguments.includes(true);
-      if (match.role && index >= match.at) walked.subjectIsRecorded ??= takesRecorded;
-      if (walked.isRecorded) this.recorded.declareOutArguments(call, frame.scope);
-
-      if (callee?.link === link) {
-        const inner = this.analyse(callee.lambda, callee.scope, link.name, recordedArguments);
-        frame.found.inline(inner, callee.lambda, link.name, call, frame.scope);
-        walked.helperChecks = inner.probes.length > 0;
-        walked.isRecorded = inner.returnsRecorded;
-        continue;
-      }
-      if (walked.isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) walked.isRecorded = false;
-      else if (takesRecorded && convertsArgument(links, index, variable)) walked.isRecorded = true;
-      if (!match.role) frame.found.addForeignCall(chain, index, frame.scope, takesRecorded);
-    }
-    return walked;
-  }
-
-  private noteSpy(lambda: Lambda, taker: Link | undefined, { scope }: Frame): void {
-    for (const name of spiedVariables(lambda, taker)) this.recorded.capture(lookUp(scope, name));
-  }
-
-  private noteCaptures({ links, variable }: RootedChain, { fills }: Match, { scope, isCapturing }: Frame): void {
-    const [, second] = links;
-    const [argument] = second?.call?.args ?? [];
-    if (fills === 'receiver' || (isCapturing && second?.call && STORES.test(second.name)))
-      this.recorded.capture(variable);
-    else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));
   }
 }

@@ -1,11 +1,14 @@
 import { lookUp, type Scope } from '../model/scope.ts';
-import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
+import { chainOf, childrenOf, type Expression, type Span } from '../model/syntax.ts';
+
+const ARRANGES = /^(?:when|given|Setup\w*|expect\w*)$/;
 
 /** What a test puts in by itself: the constants and names in its inputs and stubs. */
 export class Given {
   private readonly texts = new Set<string>();
   private readonly members = new Set<string>();
   private readonly names = new Set<string>();
+  private readonly actions = new Set<string>();
 
   constructor(private readonly outer?: Given) {}
 
@@ -13,8 +16,10 @@ export class Given {
   read(code: readonly Expression[], scope: Scope, checks: readonly Span[]): this {
     const ends = new Map(checks.map(({ start, end }) => [start, end]));
     const declared = new Map<string, Expression>();
+    const isCheck = ({ kind, start, end }: Expression): boolean => kind !== 'name' && ends.get(start) === end;
     const visit = (expression: Expression): void => {
-      if (expression.kind !== 'name' && ends.get(expression.start) === expression.end) return;
+      if (isCheck(expression)) return;
+      this.noteAction(expression, isCheck);
       if (expression.kind === 'literal') this.texts.add(expression.text);
       else if (expression.kind === 'member' || expression.kind === 'property') this.members.add(expression.name);
       else if (expression.kind === 'name' && !this.names.has(expression.name)) {
@@ -34,6 +39,18 @@ export class Given {
     };
     for (const expression of code) visit(expression);
     return this;
+  }
+
+  private noteAction(statement: Expression, isCheck: (expression: Expression) => boolean): void {
+    const isStatement = statement.kind === 'group' && (statement.role === 'statement' || statement.role === 'return');
+    const value = statement.kind === 'binding' ? statement.value : isStatement ? statement.items[0] : undefined;
+    const links = value?.kind === 'call' && !isCheck(value) ? chainOf(value).links : [];
+    if (!links.some(({ name }) => ARRANGES.test(name))) this.actions.add(links.at(-1)?.name ?? '');
+  }
+
+  /** Whether the test itself calls a function of this name. */
+  runs(name: string): boolean {
+    return this.actions.has(name) || (this.outer?.runs(name) ?? false);
   }
 
   hasText(text: string): boolean {

@@ -1,4 +1,5 @@
 /** What kind of check a call chain or a `throw` is, once the walk knows its surroundings. */
+import { truthOf } from '../model/flow.ts';
 import { type Call, chainOf, type Expression, type Link } from '../model/syntax.ts';
 import type { CheckKind } from '../model/test-case.ts';
 import type { Match } from './matcher.ts';
@@ -34,6 +35,13 @@ export function kindOf(
     default:
       return undefined;
   }
+}
+
+/** For an `assert` statement, read as a call that takes the condition. */
+export function kindOfAssert(call: Call, isRecorded: boolean, isJustBuilt: Surroundings['isJustBuilt']): CheckKind {
+  const subject = existenceSubject([{ name: 'assert', call }], 0);
+  const isOfBuilt = typeof subject === 'object' && subject.kind === 'name' && isJustBuilt(subject.name);
+  return truthOf(call.args[0]) === true || isOfBuilt ? 'vacuous' : isRecorded ? 'interaction' : 'outcome';
 }
 
 function cannotFail({ at, isLazy }: Match, links: Link[], head: Expression | undefined, around: Surroundings): boolean {

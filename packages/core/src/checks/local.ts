@@ -67,15 +67,15 @@ export function findLocalChecks(
         ?.map(({ body }) => body) ?? [];
     return new Given(scope.parent && givenIn(scope.parent)).read(code, scope, []);
   });
-  const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope): Check[] => {
+  const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope, title = ''): Check[] => {
     const given = once(() => new Given(givenIn(scope)).read([...code, ...helpers], scope, spans));
-    return probes.map((probe) => judge(probe, { given, match, isDecisive }));
+    return probes.map((probe) => judge(probe, { given, match, isDecisive, title }));
   };
 
-  const tests = unit.candidates.map(({ body, scope, inputs }) => {
+  const tests = unit.candidates.map(({ body, scope, inputs, method }) => {
     const analysis = analyser.analyse(body, scope);
     const { calls, spans, helpers } = analysis;
-    return { checks: checksOf(analysis, [body, ...inputs], scope), calls, spans, helpers };
+    return { checks: checksOf(analysis, [body, ...inputs], scope, method.split(' > ').at(-1)), calls, spans, helpers };
   });
   const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
     const analysis = analyser.analyse(lambda, scope, routine.name);

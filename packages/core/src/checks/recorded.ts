@@ -1,7 +1,8 @@
 import { NAMES_RECORD } from '../model/helper-names.ts';
-import { enterLambda, isCapitalised, openScope, type Scope, type Variable } from '../model/scope.ts';
+import { enterLambda, isCapitalised, lookUp, openScope, type Scope, type Variable } from '../model/scope.ts';
 import { type Call, chainOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
 import { isBuilt } from './kinds.ts';
+import { spiedVariables } from './spies.ts';
 
 /** A captured callback is the code under test, so what it gives when run is an outcome. */
 export const RUNS_CALLBACK = /^(?:handle|apply|invoke|run|call|accept|execute|doFilter)(?:Async)?$/i;
@@ -68,6 +69,11 @@ export class RecordedVariables {
   capture(variable: Variable | undefined): void {
     if (variable) this.captors.add(variable);
     this.mark(variable, true);
+  }
+
+  /** `taker` is the call that the function is given to. */
+  noteSpy(lambda: Lambda, taker: Link | undefined, scope: Scope): void {
+    for (const name of spiedVariables(lambda, taker)) this.capture(lookUp(scope, name));
   }
 
   /** What a recorded value hands out through `out var` is recorded too. */

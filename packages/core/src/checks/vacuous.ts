@@ -85,6 +85,8 @@ export function existenceSubject(links: readonly Link[], at: number): Expression
 /** Whether a check shows only that something exists or did not throw. */
 export function showsOnlyExistence(links: readonly Link[], at: number): boolean {
   const [, constraint] = links[at]?.call?.args ?? [];
+  // As in `.catch(should.fail)`, which only passes a rejection on.
+  if (links.at(-1)?.name === 'fail' && !links.at(-1)?.call) return true;
   const words = wordsOf(links.slice(at)) || (constraint ? wordsOf(chainOf(constraint).links) : '');
   return DOES_NOT_THROW.test(words) || existenceSubject(links, at) !== undefined;
 }

@@ -1,4 +1,5 @@
 /** Which call a check on a mock is about, and with what arguments. Libraries say it in three ways. */
+import { lookUp } from '../model/scope.ts';
 import { chainOf, childrenOf, type Expression, type Link } from '../model/syntax.ts';
 import type { Probe } from './probe.ts';
 
@@ -9,6 +10,8 @@ export interface VerifiedCall {
   values: Expression[];
   /** The call as written, where the check repeats it. */
   link?: Link;
+  /** It names a whole mock, whose calls were laid down before. */
+  isOfMock?: boolean;
   /** It reads only how often there was a call. */
   isCount?: boolean;
   /** It looks inside what the mock was given, or at something that a captor took from it. */
@@ -27,7 +30,14 @@ function callInside(expression: Expression): Link | undefined {
   return childrenOf(expression).map(callInside).find(Boolean);
 }
 
-export function verifiedCall({ chain: { links }, at, isVerification }: Probe): VerifiedCall {
+/** `remove` for `spyOn(store, 'remove')`, whatever the spy's variable is called. */
+function spiedFunction(spy: Expression | undefined): string | undefined {
+  const maker = spy && chainOf(spy).links.find(({ name, call }) => call && /^(?:spyOn|stub|spy|method)$/.test(name));
+  const name = maker?.call?.args[1];
+  return name?.kind === 'literal' && name.isString ? name.text : undefined;
+}
+
+export function verifiedCall({ chain: { links }, at, isVerification, scope }: Probe): VerifiedCall {
   const argumentsOf = (some: readonly Link[]): Expression[] => some.flatMap(({ call }) => call?.args ?? []);
   const last = links.at(-1);
   if (isVerification) {
@@ -70,5 +80,7 @@ export function verifiedCall({ chain: { links }, at, isVerification }: Probe): V
   const spelled = path
     .slice(0, end < 0 ? undefined : end)
     .map(({ name }) => name.replace(/(?:[wW]as)?(?:[cC]alled|[iI]nvoked|[cC]alls?Count|Calls)\d*$/, ''));
-  return { callee: spelled.findLast(Boolean) ?? '', values, isCount, isCaptured };
+  const written = spelled.findLast(Boolean) ?? '';
+  const isOfMock = isVerification === true && /^(?:verify|assert_?Expectations)/i.test(last?.name ?? '');
+  return { callee: spiedFunction(lookUp(scope, written)?.value) ?? written, values, isCount, isCaptured, isOfMock };
 }

@@ -5,6 +5,7 @@ const RECEIVED = ['Received', 'ReceivedWithAnyArgs', 'DidNotReceive', 'DidNotRec
 export const MOCKS: Library[] = [
   {
     name: 'Moq',
+    effects: ['Is'],
     stubbing: [
       {
         call: ['Setup', 'SetupGet', 'SetupSet', 'SetupSequence', 'SetupProperty', 'SetupAdd', 'SetupRemove'],

@@ -1,0 +1,141 @@
+import { onlyLogs } from '../model/flow.ts';
+import type { RootedChain } from '../model/library.ts';
+import { lookUp, type Scope } from '../model/scope.ts';
+import { chainOf, type Expression, type Lambda } from '../model/syntax.ts';
+import type { Analysis, FileContext } from './analysis.ts';
+import { type Callee, findCallee, rootOf } from './callees.ts';
+import { kindOf } from './kinds.ts';
+import type { Match } from './matcher.ts';
+import { convertsArgument, type RecordedVariables, RUNS_CALLBACK } from './recorded.ts';
+import { countsNone } from './vacuous.ts';
+
+export interface Frame {
+  scope: Scope;
+  found: Analysis;
+  /** Inside a mock's callback, where whatever is stored comes from the mock's arguments. */
+  isCapturing?: boolean;
+  /** A `throw` here is a way to write `fail()`. */
+  throwFails?: boolean;
+}
+
+/** The walk over all other code, which a chain's arguments lead back into. */
+export interface Walker {
+  visit(expression: Expression, frame: Frame): boolean;
+  visitCallback(lambda: Lambda, frame: Frame, receivesRecorded: boolean, isCapturing: boolean): boolean;
+  analyse(lambda: Lambda, outer: Scope, name: string, recordedArguments: boolean[]): Analysis;
+}
+
+/** What walking a chain's calls has shown. */
+interface Walked {
+  isRecorded: boolean;
+  subjectIsRecorded?: boolean;
+  /** A same-file helper in it has checks of its own. */
+  helperChecks?: boolean;
+}
+
+const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
+
+/** Reads a chain of calls as a check, a stub, a call to a helper, or none of these. */
+export class ChainReader {
+  constructor(
+    private readonly file: FileContext,
+    private readonly recorded: RecordedVariables,
+    private readonly walker: Walker,
+  ) {}
+
+  /** Returns whether the chain's value is one that a mock recorded. */
+  visit(expression: Expression, frame: Frame, isDiscarded: boolean): boolean {
+    const { found, scope } = frame;
+    const { links: written, head } = chainOf(expression);
+    const last = written.at(-1);
+    const [handler] = last?.name === 'catch' ? (last.call?.args ?? []) : [];
+    // A promise's `catch` takes the failures of all that comes before it.
+    if (handler && onlyLogs(handler) && last?.call?.callee.kind === 'member') {
+      const { object } = last.call.callee;
+      found.unheeded(() => this.walker.visit(object, frame));
+      return false;
+    }
+
+    const chain = rootOf(written, scope, this.file.rules.packageRoots);
+    const { links } = chain;
+    const match = this.file.match(chain);
+    const callee = findCallee(chain, scope, this.file.unit);
+    const [checksBefore, callsBefore] = [found.probes.length, found.calls.length];
+    const { isRecorded, subjectIsRecorded, helperChecks } = this.visitLinks(chain, head, match, callee, frame);
+    this.noteCaptures(chain, match, frame);
+
+    const probe = { scope, chain, library: match.library, at: match.at };
+    const library = match.library?.name ?? '';
+    // What follows a helper that starts a check only finishes it; a helper may also share a library's name.
+    const isHelpers =
+      callee && (helperChecks === true || callee.link === last || (callee.link === links[0] && match.at === 0));
+    if (this.file.isAssertion(links) && !helperChecks)
+      found.add(expression, 'outcome', 'configured', { ...probe, at: links.length - 1 });
+    else if (isDiscarded && match.asStatement && !callee)
+      found.add(expression, 'outcome', match.asStatement, { ...probe, at: links.length - 1 });
+    else if (match.role === 'opaque') found.addCall({ name: links[match.at]?.name ?? '', isOpaque: true }, expression);
+    else if (match.role === 'implied') found.imply(expression, library, probe);
+    else if (match.role && !isHelpers) {
+      const kind = kindOf(match, links, head, {
+        isDiscarded,
+        holdsChecks: found.probes.length > checksBefore,
+        isRecorded: isRecorded || subjectIsRecorded === true,
+        isJustBuilt: (name) => this.recorded.holdsBuilt(lookUp(scope, name)),
+      });
+      // What it was meant to check is the code under test, and no helper.
+      if (kind === 'vacuous') found.calls.length = callsBefore;
+      const never = kind === 'interaction' && (match.saysNever || countsNone(links));
+      if (kind) found.add(expression, kind, library, { ...probe, isVerification: match.role === 'interaction' }, never);
+    }
+    return isRecorded;
+  }
+
+  private visitLinks(
+    chain: RootedChain,
+    head: Expression | undefined,
+    match: Match,
+    callee: Callee | undefined,
+    frame: Frame,
+  ): Walked {
+    const { links, variable } = chain;
+    const isStubbing = match.role === 'stubbing' || match.role === 'implied';
+    const walked: Walked = { isRecorded: head ? this.walker.visit(head, frame) : this.recorded.has(variable) };
+    walked.isRecorded ||= match.isRecorded || this.recorded.isNamedAsRecord(links, variable);
+    for (const [index, link] of links.entries()) {
+      const { call } = link;
+      if (!call) continue;
+      const receivesRecorded =
+        walked.isRecorded || walked.subjectIsRecorded === true || isStubbing || match.role === 'interaction';
+      for (const argument of call.args)
+        if (argument.kind === 'lambda' && !match.role) this.recorded.noteSpy(argument, link, frame.scope);
+      const recordedArguments = call.args.map((argument) =>
+        argument.kind === 'lambda'
+          ? this.walker.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing === true)
+          : this.walker.visit(argument, frame),
+      );
+      const takesRecorded = recordedArguments.includes(true);
+      if (match.role && index >= match.at) walked.subjectIsRecorded ??= takesRecorded;
+      if (walked.isRecorded) this.recorded.declareOutArguments(call, frame.scope);
+
+      if (callee?.link === link) {
+        const inner = this.walker.analyse(callee.lambda, callee.scope, link.name, recordedArguments);
+        frame.found.inline(inner, callee.lambda, link.name, call, frame.scope);
+        walked.helperChecks = inner.probes.length > 0;
+        walked.isRecorded = inner.returnsRecorded;
+        continue;
+      }
+      if (walked.isRecorded && !match.role && (index === 0 || RUNS_CALLBACK.test(link.name))) walked.isRecorded = false;
+      else if (takesRecorded && convertsArgument(links, index, variable)) walked.isRecorded = true;
+      if (!match.role) frame.found.addForeignCall(chain, index, frame.scope, takesRecorded);
+    }
+    return walked;
+  }
+
+  private noteCaptures({ links, variable }: RootedChain, { fills }: Match, { scope, isCapturing }: Frame): void {
+    const [, second] = links;
+    const [argument] = second?.call?.args ?? [];
+    if (fills === 'receiver' || (isCapturing && second?.call && STORES.test(second.name)))
+      this.recorded.capture(variable);
+    else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));
+  }
+}
