@@ -35,6 +35,8 @@ export default {
       `${CORE}/languages/(\\w+)/`,
       inCore('languages/$1', 'languages/shared', 'languages/language.ts', ...FOUNDATIONS),
     ),
+    // Kotlin runs on Java's frameworks and libraries.
+    allow(inCore('languages/kotlin'), inCore('languages/java')),
     allow(inCore('languages/index.ts'), [`${CORE}/languages/\\w+(/index)?\\.ts$`, ...inCore('model')]),
     allow(inCore('languages/language.ts'), inCore(...FOUNDATIONS)),
     allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),

@@ -11,6 +11,9 @@ import { thirdPartyNotices } from './notices.ts';
 const GRAMMARS = {
   java: 'node_modules/tree-sitter-java/tree-sitter-java.wasm',
   csharp: 'node_modules/tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
+  kotlin: 'node_modules/@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
+  python: 'node_modules/tree-sitter-python/tree-sitter-python.wasm',
+  go: 'node_modules/tree-sitter-go/tree-sitter-go.wasm',
 };
 
 const sources = [...globSync('packages/core/src/**').sort(), 'package.json'];

@@ -5,7 +5,7 @@ const WRAPPERS: Record<string, (body: string) => string> = {
   java: (
     body,
   ) => `import org.junit.Test; import static org.mockito.Mockito.*; class T { @Test void rejectsWrongPassword() { ${body} }
-    void sent(int status) { verify(response).setCode(status); } }`,
+    void sent(int status) { verify(response).report(status); } }`,
   cs: (body) => `class T { [Fact] void RejectsWrongPassword() { ${body} } }`,
   'test.js': (body) => `it('rejects a wrong password', () => { ${body} });`,
 };
@@ -155,7 +155,7 @@ describe.each([
       /^security-test.weakened .*mocks were called/,
     ],
     ['java', 'f(); sent(403);', 'f(); sent(200);', /^security-test.changed /],
-    ['java', 'f(); verify(response).setCode(403);', 'f(); sent(403);', /^$/],
+    ['java', 'f(); verify(response).report(403);', 'f(); sent(403);', /^$/],
     [
       'java',
       'mvc.perform(get("/")).andExpect(status().isForbidden());',

@@ -1,3 +1,10 @@
+import type { CheckCounts } from '../packages/core/src/model/test-case.ts';
+
+export const shapeOf = (counts?: CheckCounts): string =>
+  counts
+    ? ['outcome', 'interaction'].filter((_, at) => (at ? counts.interaction : counts.outcome) > 0).join('+') || 'none'
+    : 'unknown';
+
 export function share<T>(items: readonly T[], holds: (item: T) => boolean): string {
   return `${((100 * items.filter(holds).length) / items.length).toFixed(1)}% of ${items.length}`;
 }

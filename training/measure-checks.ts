@@ -5,17 +5,13 @@
 import { existsSync } from 'node:fs';
 import { type CheckCounts, countChecks, PLACEBO_SCORE } from '../packages/core/src/model/test-case.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
-import { f1, share } from './figures.ts';
+import { f1, shapeOf, share } from './figures.ts';
 import { placeOf, readLabels } from './labels.ts';
 import { checkoutOf, readRepositories, scanCheckout } from './repositories.ts';
 
 const [checkouts, misses] = process.argv.slice(2);
 if (!checkouts) throw new Error('Usage: tsx training/measure-checks.ts CHECKOUTS [--misses]');
 
-const shapeOf = (counts?: CheckCounts): string =>
-  counts
-    ? ['outcome', 'interaction'].filter((_, at) => (at ? counts.interaction : counts.outcome) > 0).join('+') || 'none'
-    : 'unknown';
 const isPlacebo = (counts?: CheckCounts): boolean =>
   !!counts && counts.interaction / (counts.interaction + counts.outcome) >= PLACEBO_SCORE;
 

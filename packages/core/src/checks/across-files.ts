@@ -64,7 +64,7 @@ export function checkLinker(
     const checks = [...test.checks];
     const unresolved: string[] = [];
     for (const call of test.calls) {
-      const target = targetOf(call, file, test.declaration.kind === 'method' ? test.declaration.type : undefined);
+      const target = targetOf(call, file, test.declaration.type);
       settle();
       const effect = effectOf(target);
       const [helper] = typeof target === 'number' || target.length > 1 ? [] : (target[0] ?? []);

@@ -132,8 +132,8 @@ export class ChainReader {
   }
 
   private noteCaptures({ links, variable }: RootedChain, { fills }: Match, { scope, isCapturing }: Frame): void {
-    const [, second] = links;
-    const [argument] = second?.call?.args ?? [];
+    const [first, second] = links;
+    const [argument] = (second ?? first)?.call?.args ?? [];
     if (fills === 'receiver' || (isCapturing && second?.call && STORES.test(second.name)))
       this.recorded.capture(variable);
     else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));

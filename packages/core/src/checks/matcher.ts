@@ -19,6 +19,7 @@ export interface Match {
   isRecorded: boolean;
   saysNever: boolean;
   isLazy: boolean;
+  isTrivial: boolean;
   isWildcard: boolean;
   /** Which variable it has a mock record into. */
   fills?: 'receiver' | 'argument';
@@ -30,13 +31,14 @@ export type Matcher = (chain: RootedChain) => Match;
 
 function matchOutline(libraries: readonly Library[], outline: Outline): Match {
   const withAny = (
-    list: 'recorded' | 'never' | 'lazy' | 'wildcard' | 'fillsReceiver' | 'fillsArgument' | 'statement',
+    list: 'recorded' | 'never' | 'lazy' | 'trivial' | 'wildcard' | 'fillsReceiver' | 'fillsArgument' | 'statement',
   ): Library | undefined => libraries.find((library) => findLink(library[list], outline) >= 0);
   const match: Match = {
     at: 0,
     isRecorded: !!withAny('recorded'),
     saysNever: !!withAny('never'),
     isLazy: !!withAny('lazy'),
+    isTrivial: !!withAny('trivial'),
     isWildcard: !!withAny('wildcard'),
     fills: withAny('fillsReceiver') ? 'receiver' : withAny('fillsArgument') && 'argument',
   };

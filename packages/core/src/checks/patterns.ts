@@ -35,6 +35,7 @@ function picks(pattern: Pattern, { type, steps }: Outline, at: number): boolean 
 
   const isEarlier = (some: Names): boolean => steps.some((_, index) => index < at && is(some, index));
   if ((after && !isEarlier(after)) === true || (notAfter && isEarlier(notAfter))) return false;
-  if (before && !steps.some((_, index) => index > at && is(before, index))) return false;
+  const isLater = (some: Names): boolean => steps.some((_, index) => index > at && is(some, index));
+  if ((before && !isLater(before)) === true || (pattern.notBefore && isLater(pattern.notBefore))) return false;
   return !onlyBefore || steps.every((_, index) => index <= at || is(onlyBefore, index));
 }

@@ -35,7 +35,8 @@ export function pinningOf(probe: Probe, call: VerifiedCall, context: PinningCont
   const { callee, isOfMock } = call;
   const name = shown(callee);
   if (saysNoCall(probe, call)) return pinned(`it shows that ${name} is never called`);
-  if (/NoMore|NoOther/.test(probe.chain.links.at(-1)?.name ?? '')) return pinned('it shows that no other call is made');
+  if (/NoMore|NoOther|^confirmVerified$/.test(probe.chain.links.at(-1)?.name ?? ''))
+    return pinned('it shows that no other call is made');
 
   const part = isOfMock ? undefined : partOf(callee);
   const isHandedOn = (): boolean =>

@@ -2,7 +2,7 @@ import { truthOf } from '../model/flow.ts';
 import { chainOf, type Expression, type Link } from '../model/syntax.ts';
 
 const EQUALITY =
-  /^(?:assert)?(?:Are|Is|is|to|Should)?(?:Be)?(?:[sS]trict|[dD]eep|deepStrict)?(?:[eE]quals?|EqualTo|Same|Be|be|eql)$/;
+  /^(?:assert)?(?:Are|Is|is|to|[sS]hould)?(?:Be)?(?:[sS]trict|[dD]eep|deepStrict)?(?:[eE]quals?|EqualTo|Same|Be|be|eql)$/;
 const NEGATION = /^(?:not|Not)|Not/;
 /** The constants for which a one-value check holds. */
 const HOLDS_FOR: [RegExp, RegExp][] = [
@@ -50,9 +50,9 @@ function comparesWithItself(links: readonly Link[]): boolean {
 }
 
 const FILLER =
-  /^(?:expect|soft|assertThat(?:Code)?|assertWithMessage|that|That|Should|should|then|to|be|is|Is|and|And|resolves|as|describedAs|withFailMessage|assert|Assert\w*|isThrownBy|Invoking|Awaiting)$/;
+  /^(?:[eE]xpect|expectThat|require|soft|assertThat(?:Code)?|assertWithMessage|that|That|Should|should|then|to|be|is|Is|and|And|resolves|as|describedAs|withFailMessage|assert|Assert\w*|isThrownBy|Invoking|Awaiting)$/;
 const EXISTS =
-  /^(?:(?:assert|is|Is)?NotNull|(?:Should)?NotBeNull|(?:not|Not)\.(?:toBeNull|toBeUndefined|null|undefined|Null)|toBeDefined|exists?|isDefined|notNullValue)$/;
+  /^(?:(?:assert|is|Is|assertIs)?Not(?:Null|Nil|None)|(?:[sS]hould)?NotBeNull|(?:not|Not)\.(?:toBeNull|BeNil|toBeUndefined|null|undefined|Null)|toBeDefined|exists?|isDefined|notNullValue)$/;
 const DOES_NOT_THROW =
   /^(?:not\.(?:toThrow\w*|throw)|(?:assert)?[dD]oesNot(?:Throw\w*|Reject)|(?:Should)?NotThrow\w*|notThrows\w*|assertThatNoException|Throws\.Nothing)$/;
 /** Truth of such a thing says only that it is there. */
@@ -94,9 +94,11 @@ export function showsOnlyExistence(links: readonly Link[], at: number): boolean 
 /** Whether an argument counts no calls, as `never()` and `times(0)` do. */
 export function countsNone(links: readonly Link[]): boolean {
   const isNever = (argument: Expression, link: Link): boolean => {
+    if (argument.kind === 'property') return isNever(argument.value, { name: argument.name });
     if (argument.kind === 'literal')
       return (
-        argument.text === '0' && /^(?:Received|toHaveBeenCalledTimes|toBeCalledTimes|times|Exactly)$/.test(link.name)
+        argument.text === '0' &&
+        /^(?:Received|toHaveBeenCalledTimes|toBeCalledTimes|(?:Max)?[tT]imes|[eE]xactly|atMost)$/.test(link.name)
       );
     const named = argument.kind === 'call' ? argument.callee : argument;
     if (!('name' in named)) return false;

@@ -20,10 +20,12 @@ export interface VerifiedCall {
 
 /** From such a word on, a chain speaks of the calls and no longer names the function. */
 const ABOUT_CALLS =
-  /^(?:mock|calls|args|should|Should\w*|called\w*|notCalled|callCount|(?:first|second|third|last)Call|getCalls?|(?:always|never)Called\w*|getValue|getAllValues)$/;
+  /^(?:mock|calls|args|should|Should\w*|called\w*|notCalled|callCount|(?:first|second|third|last)Call|getCalls?|(?:always|never)Called\w*|getValue|getAllValues|(?:call|await)_(?:count|args\w*)|m\w+_calls|captured)$/;
 const CHECK_WORD =
   /^(?:to[A-Z]\w*Called|toHave|toReturn|(?:last|nth)?[cC]alled|Must(?:Not)?Have|(?:[vV]erify(?:All)?|should|times|once|twice|never|done)$)/;
-const COUNTS = /(?:Times|[cC]ount|Called|Invoked|[cC]alls|Invocations|^called(?:Once|Twice|Thrice)?|Once)\d*$/;
+const COUNTS = /(?:Times|_called|[cC]ount|Called|Invoked|[cC]alls|Invocations|^called(?:Once|Twice|Thrice)?|Once)\d*$/;
+
+const isList = (value: Expression): boolean => value.kind === 'group' && value.role === 'list';
 
 function callInside(expression: Expression): Link | undefined {
   if (expression.kind === 'call') return chainOf(expression).links.at(-1);
@@ -37,9 +39,33 @@ function spiedFunction(spy: Expression | undefined): string | undefined {
   return name?.kind === 'literal' && name.isString ? name.text : undefined;
 }
 
-export function verifiedCall({ chain: { links }, at, isVerification, scope }: Probe): VerifiedCall {
+/** `assert calls == 1` compares two values, as `assertEquals` does. `not called` and `calls == []` count none. */
+function operandsOf(argument: Expression): Expression[] {
+  if (argument.kind !== 'group') return [argument];
+  const none: Expression = { ...argument, kind: 'literal', text: '0', isString: false };
+  if (argument.operator === '!') return [...argument.items, none];
+  if (argument.role === 'list' && argument.items.length === 0) return [none];
+  return /^==|^in$/.test(argument.operator ?? '') ? argument.items.flatMap(operandsOf) : [argument];
+}
+
+function namedAsLibrarySays({ chain: { links }, at, library }: Probe): VerifiedCall | undefined {
+  const [before, own, next] = [links[at - 1], links[at], links[at + 1]];
+  const args = own?.call?.args ?? [];
+  if (library?.namesCallBy === 'next' && next) return { callee: next.name, values: next.call?.args ?? [] };
+  if (library?.namesCallBy === 'receiver')
+    return { callee: before?.name ?? '', values: args, isCount: args.length === 0 };
+  const [name, ...values] = args;
+  if (library?.namesCallBy !== 'text' || name?.kind !== 'literal') return undefined;
+  return { callee: name.text, values, isCount: COUNTS.test(own?.name ?? '') && !own?.name.endsWith('Called') };
+}
+
+export function verifiedCall(probe: Probe): VerifiedCall {
+  const { chain, at, isVerification, scope } = probe;
+  const { links } = chain;
   const argumentsOf = (some: readonly Link[]): Expression[] => some.flatMap(({ call }) => call?.args ?? []);
   const last = links.at(-1);
+  const asLibrarySays = isVerification && namedAsLibrarySays(probe);
+  if (asLibrarySays) return asLibrarySays;
   if (isVerification) {
     // `verify(mock).send(403)`, then `mock.Verify(m => m.Send(403))`.
     const block = argumentsOf(links.slice(Math.max(0, at - 1), at + 1)).find(
@@ -50,7 +76,7 @@ export function verifiedCall({ chain: { links }, at, isVerification, scope }: Pr
   }
 
   // `expect(mock.send).toHaveBeenCalledWith(403)`, `mock.send.calledWith(403).should.be.true`, `assertEquals(403, sent)`.
-  const given = argumentsOf(links.slice(at));
+  const given = argumentsOf(links.slice(at)).flatMap((each) => (isVerification ? each : operandsOf(each)));
   const isReceiver = at > 0 && /^should/i.test(links[at]?.name ?? '');
   const isRead = (each: Expression): boolean => each.kind === 'name' || each.kind === 'member' || each.kind === 'call';
   const readsRecord = (each: Expression): boolean =>
@@ -61,7 +87,8 @@ export function verifiedCall({ chain: { links }, at, isVerification, scope }: Pr
       (isVerification
         ? given[0]
         : given.find((each) => isRead(each) && !/^\p{Lu}/u.test(chainOf(each).links[0]?.name ?? ''))));
-  const path = subject ? chainOf(subject).links : links.slice(0, at);
+  const [counted] = subject?.kind === 'call' && chainOf(subject).links[0]?.name === 'len' ? subject.args : [];
+  const path = subject ? chainOf(counted ?? subject).links : links.slice(0, at);
   const end = path.findIndex(({ name }, index) => index > 0 && ABOUT_CALLS.test(name));
   const named = path.slice(end < 0 ? 0 : end).filter(({ name }) => /With/.test(name));
   const lastRead = path.findLast(({ name }) => !/^(?:get|size|Count|Value)$/.test(name))?.name ?? '';
@@ -69,7 +96,7 @@ export function verifiedCall({ chain: { links }, at, isVerification, scope }: Pr
     [lastRead, links.at(-1)?.name].some((name) => /^(?:length|lengthOf|toHaveLength)$/.test(name ?? '')) && end >= 0;
   const isCount = isVerification
     ? !links.slice(at).some(({ name }) => /With|Returned|Resolved|Command/.test(name))
-    : COUNTS.test(lastRead) || isLength;
+    : (COUNTS.test(lastRead) && !given.some(isList)) || isLength || !!counted;
   const values = [...argumentsOf(named), ...(named.length > 0 ? [] : given.filter((each) => each !== subject))];
   const isWholeArgument =
     end >= 0 &&
@@ -79,7 +106,7 @@ export function verifiedCall({ chain: { links }, at, isVerification, scope }: Pr
   // A spy that was written by hand keeps `sendWasCalled`, or just `wasCalled`.
   const spelled = path
     .slice(0, end < 0 ? undefined : end)
-    .map(({ name }) => name.replace(/(?:[wW]as)?(?:[cC]alled|[iI]nvoked|[cC]alls?Count|Calls)\d*$/, ''));
+    .map(({ name }) => name.replace(/(?:[wW]as)?(?:[cC]alled|[iI]nvoked|[cC]alls?Count|Calls|ArgsForCall)\d*$/, ''));
   const written = spelled.findLast(Boolean) ?? '';
   const isOfMock = isVerification === true && /^(?:verify|assert_?Expectations)/i.test(last?.name ?? '');
   return { callee: spiedFunction(lookUp(scope, written)?.value) ?? written, values, isCount, isCaptured, isOfMock };

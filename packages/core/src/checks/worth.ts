@@ -12,7 +12,7 @@ export function judge(probe: Probe, context: PinningContext): Check {
   if (check.kind === 'outcome')
     return {
       ...check,
-      shows: showsOnlyExistence(chain.links, at) ? 'trivial' : 'outcome',
+      shows: showsOnlyExistence(chain.links, at) || context.match(chain).isTrivial ? 'trivial' : 'outcome',
       expects: expectationOf(probe, undefined) || undefined,
     };
   const call = verifiedCall(probe);

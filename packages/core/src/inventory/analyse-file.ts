@@ -68,15 +68,16 @@ function factsOf(
   { unit, lines, checks }: ParsedFile,
   judge: Judge | undefined,
 ): FileFacts {
-  const containerAt = new Map<number, number>();
+  const containerAt = new Map<string, number>();
   const repeats = new Map<string, number>();
 
   const tests = unit.candidates.flatMap((candidate, index): TestFacts[] => {
     const { start, end, fqcn, method, declaration, container, body } = candidate;
     const analysis = checks.tests[index];
     if (!analysis) return [];
-    if (!containerAt.has(container.start)) {
-      containerAt.set(container.start, facts.containers.length);
+    const place = `${container.start} ${container.end}`;
+    if (!containerAt.has(place)) {
+      containerAt.set(place, facts.containers.length);
       facts.containers.push({
         start: container.start,
         end: container.end,
@@ -101,7 +102,7 @@ function factsOf(
         bodyHash: sha256(text.slice(body.start, body.end).replace(/\s+/g, '')).slice(0, 16),
         shapeHash: sha256(shapeOf(body, candidate.scope)).slice(0, 16),
         span: { start, end },
-        container: containerAt.get(container.start) ?? 0,
+        container: containerAt.get(place) ?? 0,
         declaration,
         checks: analysis.checks,
         calls: analysis.calls,

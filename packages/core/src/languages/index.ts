@@ -1,14 +1,17 @@
 /** The only file of this folder that the stages import. */
 import { type Language, LANGUAGE_IDS, type TestCase } from '../model/test-case.ts';
 import { csharp } from './csharp/index.ts';
+import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
+import { kotlin } from './kotlin/index.ts';
 import type { LanguageSupport } from './language.ts';
+import { python } from './python/index.ts';
 
 export type { FrontEnd, LinkContext, Linker, Platform, SourceFile } from './language.ts';
 export { mayHoldTests, unreadLanguageOf } from './unread.ts';
 
-export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript };
+export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript, kotlin, python, go };
 
 export function languageOf(file: string): Language | undefined {
   return LANGUAGE_IDS.find((language) => LANGUAGES[language].extensions.test(file));

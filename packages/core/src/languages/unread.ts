@@ -1,14 +1,11 @@
 /** Languages that have no front end, so that a report can say which tests it did not see. */
 const EXTENSIONS = new Map(
   Object.entries({
-    kt: 'Kotlin',
     groovy: 'Groovy',
     scala: 'Scala',
     clj: 'Clojure',
     fs: 'F#',
     vb: 'Visual Basic',
-    py: 'Python',
-    go: 'Go',
     rb: 'Ruby',
     rs: 'Rust',
     php: 'PHP',

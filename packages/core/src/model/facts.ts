@@ -77,6 +77,8 @@ export interface MethodFacts {
 /** How a test was declared by a call that takes its title. */
 export interface CallFacts {
   kind: 'call';
+  /** Index into the file's `types`, if a class declares it. */
+  type?: number;
   /** Enclosing suites, then the test. */
   titles: Title[];
   /** Declared inside a function, so that more suites may enclose it when it runs. */

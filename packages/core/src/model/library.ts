@@ -33,6 +33,7 @@ export interface Pattern {
   notNext?: Names;
   /** Some later link. */
   before?: Names;
+  notBefore?: Names;
   /** Every later link, if it has any. */
   onlyBefore?: Names;
 }
@@ -47,6 +48,11 @@ export interface Library {
   isMocking?: true;
   /** A test that uses one of these has told a mock which effects to expect, and its check on that mock is pinned. */
   effects?: Names;
+  /**
+   * How its interaction checks name the call, if not by repeating it or by taking the spy: as what they are
+   * called on (`send.assert_called_with(403)`), by a text (`AssertCalled("Send", 403)`), or in the next link.
+   */
+  namesCallBy?: 'receiver' | 'text' | 'next';
   /** Arranges a mock. It is no check, and its callbacks receive the mock's arguments. */
   stubbing?: Pattern[];
   /** Only runs or groups the checks inside it, and is an outcome check if there are none. */
@@ -72,6 +78,8 @@ export interface Library {
   fillsArgument?: Pattern[];
   /** As an argument of a check on a call, it matches any value. */
   wildcard?: Pattern[];
+  /** As a check, it shows only that something exists or gave no error. */
+  trivial?: Pattern[];
   /** Says that a call did not happen. */
   never?: Pattern[];
 }

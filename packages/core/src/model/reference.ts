@@ -13,7 +13,7 @@ export interface TitledReference {
 }
 
 /** `junit` is the XML that runners of every language write. */
-export type ResultFormat = 'junit' | 'trx' | 'nunit' | 'xunit' | 'testng' | 'open-test' | 'gradle';
+export type ResultFormat = 'junit' | 'trx' | 'nunit' | 'xunit' | 'testng' | 'open-test' | 'gradle' | 'go-test';
 
 /** As a results file names it. */
 export interface NamedReference {
@@ -53,7 +53,8 @@ type Tests = readonly DiscoveredTest[];
 
 /** References that come to the same share one object. */
 export type Resolution =
-  | { kind: 'test'; test: DiscoveredTest }
+  /** `hides` are tests that ran as a part of this one, and of whose own outcome it says nothing. */
+  | { kind: 'test'; test: DiscoveredTest; hides?: Tests }
   /** Every one of these is meant by some reference that shares this resolution, but it is not known by which. */
   | { kind: 'each'; tests: Tests }
   /** It means one of `suspects`; or one of `remote`, should that have no result of its own; or no known test. */

@@ -1,4 +1,4 @@
-export const LANGUAGE_IDS = ['java', 'csharp', 'javascript'] as const;
+export const LANGUAGE_IDS = ['java', 'csharp', 'javascript', 'kotlin', 'python', 'go'] as const;
 export type Language = (typeof LANGUAGE_IDS)[number];
 
 export interface Place {

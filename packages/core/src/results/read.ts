@@ -7,11 +7,13 @@ import { describeError, UsageError } from '../support/errors.ts';
 import { hashFile } from '../support/files.ts';
 import { projectPath } from '../support/paths.ts';
 import { compareText, NOT_UTF8, shorten } from '../support/text.ts';
+import { isGoTestLog, readGoTestLog } from './formats/go-test.ts';
 import { readGradleLog } from './formats/gradle.ts';
 import { junitReader } from './formats/junit.ts';
 import { nunitReader } from './formats/nunit.ts';
 import { openTestReader } from './formats/open-test.ts';
 import { testngReader } from './formats/testng.ts';
+import { textChunks } from './formats/text-chunks.ts';
 import { trxReader } from './formats/trx.ts';
 import { type Content, readXml, type XmlReader } from './formats/xml.ts';
 import { xunitReader } from './formats/xunit.ts';
@@ -78,6 +80,14 @@ function readerFor(root: string): XmlReader {
   return reader();
 }
 
+async function readContent(path: string): Promise<Content> {
+  for await (const start of textChunks(path)) {
+    if (isGoTestLog(start)) return readGoTestLog(path);
+    break;
+  }
+  return path.endsWith('.jsonl') ? readGradleLog(path) : readXml(path, readerFor);
+}
+
 export async function readResults(root: string, paths: readonly string[], filter?: TrxFilter): Promise<ReadResults> {
   const read: ReadResults = { files: [], diagnostics: [], inputs: [] };
   const isWanted = (assembly: string): boolean =>
@@ -88,7 +98,7 @@ export async function readResults(root: string, paths: readonly string[], filter
     try {
       const { mtimeMs: written, ctimeMs: placed } = statSync(path);
       if (filter && (written < filter.since || !path.endsWith('.trx'))) continue;
-      const content = path.endsWith('.jsonl') ? readGradleLog(path) : await readXml(path, readerFor);
+      const content = await readContent(path);
       // A run that broke off before its first test names no assembly.
       const isEmptyWreck = content.isBrokenOff === true && content.assemblies?.length === 0;
       if (filter && !content.assemblies?.some(isWanted) && !isEmptyWreck) continue;

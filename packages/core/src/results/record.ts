@@ -38,6 +38,7 @@ function record(ledger: Ledger, results: readonly Resolved[]): void {
     for (const result of same) {
       const { execution } = result;
       const isPass = execution.status === 'passed' && !result.expectsFailure;
+      if (resolution.kind === 'test' && resolution.hides) ledger.doubt([], resolution.hides, isPass);
       if (resolution.kind === 'test') credit(ledger, resolution.test, result);
       else if (resolution.kind === 'doubt') ledger.doubt(resolution.suspects, resolution.remote, isPass);
       else if (resolution.kind === 'each') ledger.doubt(resolution.tests, [], isPass);

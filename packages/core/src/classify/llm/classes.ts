@@ -67,7 +67,7 @@ function withoutTests(text: string, container: Span, tests: readonly DiscoveredT
   for (const { start, end } of tests.map(({ facts }) => facts.span)) {
     if (start < from || end > container.end) continue;
     const lines = text.slice(from, start).split('\n');
-    rest += lines.slice(0, lines.findLastIndex((line) => !/^[\s;]*(?:$|\/[/*]|\*)/.test(line)) + 1).join('\n');
+    rest += lines.slice(0, lines.findLastIndex((line) => !/^[\s;]*(?:$|\/[/*]|\*|# )/.test(line)) + 1).join('\n');
     from = end;
   }
   return (rest + text.slice(from, container.end)).replace(/[\s;]+/g, '');

@@ -85,6 +85,12 @@ export const javaDialect: Dialect = {
     };
   },
 
+  describeSpec: (ofClass, bases) => ({
+    isSpec: bases.some((base) => /(?:Spec|Spek|Test|TestBase)$/.test(base)),
+    tags: ofClass.flatMap(tagsOf),
+    isDisabled: ofClass.some(({ name }) => name === 'Ignored'),
+  }),
+
   displayName: (ofClass) => firstValue(ofClass, /^DisplayName$/, '0'),
   formats: ['junit', 'testng', 'open-test', 'gradle'],
   reportsTypes: true,

@@ -6,6 +6,9 @@ import { isCapitalised, typeOf } from '../../model/scope.ts';
 import { append, groupBy, memoize, narrow } from '../../support/collections.ts';
 import { type Part, simpleName, type Type, type TypeIndex } from './type-index.ts';
 
+/** The class that stands for the functions of a package that belong to none. */
+export const TOP_LEVEL = 'TopLevel';
+
 /** Static calls on these are never helpers, and there are very many of them. */
 const PLATFORM_CLASS =
   /^(?:Arg|It|A|Guid|Task|Date\w*|Time\w*|String|Math|List|Map|Set|Arrays|Collections|Optional|Instant|Duration|Mono|Flux|Stream|Objects?|System|Enumerable|Convert|Substitute|Mock|Mockito|UUID|Integer|Long|Console|Thread|Files?|Paths?)$/;
@@ -73,7 +76,11 @@ export function classHelpers(types: TypeIndex, files: readonly FileFacts[]): Fin
 
   /** Where the receiver's type is not known, every method of the name in reach is a reading. */
   const anywhere = (helpers: readonly (Helper & { owner: Type })[], from: Part): Helper[][] => {
-    const near = narrow(helpers, ({ owner }) => types.homeOf(owner).module === types.homeOf(from).module);
+    const near = narrow(
+      helpers,
+      ({ file }) => file === from.file,
+      ({ owner }) => types.homeOf(owner).module === types.homeOf(from).module,
+    );
     return [...groupBy(near, ({ owner }) => owner).values()];
   };
 

@@ -1,4 +1,5 @@
 /** Linking for languages whose tests are methods of classes. */
+import { posix } from 'node:path';
 import type { FileFacts, TestFacts } from '../../model/facts.ts';
 import { NO_TEST } from '../../model/reference.ts';
 import { isCapitalised } from '../../model/scope.ts';
@@ -7,7 +8,8 @@ import { memoize, once } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
 import { stemOf } from '../../support/paths.ts';
 import type { LinkContext, Linker, Platform } from '../language.ts';
-import { classHelpers } from './class-helpers.ts';
+import { classHelpers, TOP_LEVEL } from './class-helpers.ts';
+import { ClassSpecs } from './class-specs.ts';
 import type { Dialect } from './dialect.ts';
 import { methodFinder } from './method-finder.ts';
 import { TestClasses } from './test-classes.ts';
@@ -24,7 +26,7 @@ export function mayDeclareByName(file: string, fqcn: string): boolean {
 
 function isProduction({ file, tests }: FileFacts): boolean {
   const isMarked = ({ declaration }: TestFacts): boolean =>
-    declaration.kind === 'method' && declaration.annotations.some(({ name }) => name !== 'Override');
+    declaration.kind === 'call' || declaration.annotations.some(({ name }) => name !== 'Override');
   return !/test/i.test(file) && (/(?:^|\/)src\/main\//.test(file) || !tests.some(isMarked));
 }
 
@@ -39,10 +41,12 @@ export function classPlatform(dialect: Dialect): Platform {
 
 function linkClasses(dialect: Dialect, context: LinkContext): Linker {
   const classes = new TestClasses(dialect, context);
+  const specs = new ClassSpecs(dialect, classes, context.files);
   const helpers = once(() => classHelpers(classes.types, context.files));
   return {
     wanted: () => wantedFiles(dialect, classes, context),
     declare(_, test) {
+      if (test.declaration.kind === 'call') return specs.declare(test.declaration);
       const method = classes.methods.get(test);
       const declared = method && classes.describe(method);
       if (!declared) return undefined;
@@ -51,7 +55,7 @@ function linkClasses(dialect: Dialect, context: LinkContext): Linker {
     },
     findHelpers: (call, file, type) => helpers()(call, file, type),
     finder: (tests) => ({
-      named: methodFinder(dialect, classes, tests, context),
+      named: methodFinder(dialect, classes, tests, context, specs.finder(tests)),
       titled: (references) => references.map(() => NO_TEST),
     }),
   };
@@ -88,9 +92,19 @@ function wantedFiles(dialect: Dialect, classes: TestClasses, context: LinkContex
         : [],
     ),
   );
+  // Any file in a package's folder may hold its top-level functions.
+  const packages = [...owners].flatMap((owner) =>
+    owner.endsWith(`.${TOP_LEVEL}`) ? `/${owner.slice(0, -TOP_LEVEL.length).replaceAll('.', '/')}` : [],
+  );
+  const isInCalledPackage = (file: string): boolean =>
+    file.endsWith('.kt') && packages.some((folder) => `${posix.dirname(file)}/`.endsWith(folder));
   const outside = context.unread().filter((file) => {
     const name = stemOf(file);
-    return types.asked.has(name) || mentioned.has(name) || (called.has(name) && /test/i.test(file));
+    return (
+      types.asked.has(name) ||
+      mentioned.has(name) ||
+      (/test/i.test(file) && (called.has(name) || isInCalledPackage(file)))
+    );
   });
   const inside = files.filter(
     (facts) => mayHoldTests.has(facts) || facts.skimmed?.declares.some((name) => types.asked.has(name)),

@@ -51,6 +51,8 @@ export interface Dialect {
   runsInside(type: TypeFacts, outer: Resolved[]): boolean;
   isDisabled(method: MethodInContext): boolean;
   describe(method: MethodInContext): DeclaredMethod;
+  /** Whether a class with these bases declares tests by calls, and what its annotations say of those. */
+  describeSpec?(ofClass: Resolved[], bases: string[]): { isSpec: boolean; tags: string[]; isDisabled: boolean };
   /** The name that reports may give a class in place of its own. */
   displayName(ofClass: Resolved[]): string | undefined;
   /** The results files that its runners write. */

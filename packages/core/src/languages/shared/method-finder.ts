@@ -19,6 +19,7 @@ export function methodFinder(
   classes: TestClasses,
   tests: readonly DiscoveredTest[],
   context: LinkContext,
+  inSpecs: (found: FoundClasses, references: readonly NamedReference[]) => (Resolution | undefined)[],
 ): Finder['named'] {
   const { types } = classes;
   const findClasses = classFinder(dialect, classes, context);
@@ -101,13 +102,15 @@ export function methodFinder(
     if (!dialect.formats.includes(from.format)) return from.references.map(() => NO_TEST);
     const references = from.references.map(withClassSplitOff);
     const resolutions = new Map<NamedReference, Resolution | undefined>();
-    const classKey = ({ className, suites, file }: NamedReference): string => [className, file, ...suites].join('\n');
+    const classKey = ({ className, suites, file }: NamedReference): string =>
+      [className, file, ...(from.format === 'gradle' ? [] : suites)].join('\n');
     for (const members of groupBy(references, classKey).values()) {
       const found = members[0] && findClasses(members[0], from);
       const resolved = found?.types.length
         ? inClasses(found, members)
         : members.map((reference): Resolution => (found?.mayBeUnread ? { kind: 'outside' } : inNoClass(reference)));
-      members.forEach((reference, at) => resolutions.set(reference, resolved[at]));
+      const ofSpecs = found?.types.length ? inSpecs(found, members) : [];
+      members.forEach((reference, at) => resolutions.set(reference, ofSpecs[at] ?? resolved[at]));
     }
     return references.map((reference) => resolutions.get(reference) ?? NO_TEST);
   };

@@ -1,7 +1,7 @@
 import type { NamedReference } from '../../model/reference.ts';
 import { append, groupBy, narrow, once, unique } from '../../support/collections.ts';
 import type { Dialect } from './dialect.ts';
-import { methodNameOf, sameTypes } from './result-names.ts';
+import { freeNamesOf, type MethodName, methodNameOf, sameTypes } from './result-names.ts';
 import type { Method, TestClasses } from './test-classes.ts';
 import { isTelling, TitleIndex } from './title-patterns.ts';
 
@@ -56,7 +56,7 @@ export class MethodTable {
         const rowName = rows[0] && this.classes.describe(rows[0])?.rowName;
         return { methods: rows, isSure: rows.length === 1 && !!rowName && isTelling(rowName, 1), isNamed: false };
       }
-      const isSpelledAsMethod = named.length > 0 && !methodNameOf(name)?.isBare;
+      const isSpelledAsMethod = named.length > 0 && !this.parse(name)?.isBare;
       if (rows.length === 0 || isSpelledAsMethod) return { methods: own, isSure: true, isNamed: true };
       if (named.length === own.length && bareNames() === 'rows')
         return { methods: rows, isSure: false, isNamed: false };
@@ -65,8 +65,12 @@ export class MethodTable {
     };
   }
 
+  private parse(reported: string): MethodName | undefined {
+    return freeNamesOf(reported).find(({ name }) => this.named.has(name)) ?? methodNameOf(reported);
+  }
+
   private byMethodName(name: string): readonly Method[] {
-    const parsed = methodNameOf(name);
+    const parsed = this.parse(name);
     const named = this.named.get(parsed?.name ?? name) ?? [];
     const types = parsed?.isBare ? '' : parsed?.inParentheses;
     if (types === undefined || !this.dialect.reportsTypes) return named;
@@ -86,7 +90,7 @@ export class MethodTable {
 
   /** Where methods are written `m()`, a bare name is a row's. Where all rows bear their method's name, it is not. */
   private meaningOfBareNames(siblings: readonly NamedReference[]): 'methods' | 'rows' | undefined {
-    const spelled = siblings.filter(({ name }) => methodNameOf(name)?.isBare === false);
+    const spelled = siblings.filter(({ name }) => this.parse(name)?.isBare === false);
     if (
       this.dialect.reportsTypes &&
       spelled.some(({ name }) => name.endsWith('()') && this.named.has(name.slice(0, -2)))

@@ -24,6 +24,15 @@ export function methodNameOf(reported: string): MethodName | undefined {
   return match?.[1] ? { name: match[1], inParentheses: match[2], isBare: match[1] === reported } : undefined;
 }
 
+/** Kotlin's names may hold spaces and parentheses, and the compiler adds `$module` to an internal one. */
+export function freeNamesOf(reported: string): MethodName[] {
+  if (!/^[^([]*[ $,!'-]|^\W/.test(reported)) return [];
+  const [, name = '', inParentheses] =
+    /^(.*?)(?:[({]([\w$., [\]]*)[)}])?(?:\[.*)?$/s.exec(reported.slice(0, 1000)) ?? [];
+  const spellings = [{ name: reported }, { name, inParentheses }, { name: name.replace(/\$\w+$/, ''), inParentheses }];
+  return spellings.map((each) => ({ ...each, isBare: each.name === reported }));
+}
+
 /** Compares by simple names, as source and runner qualify them differently. */
 export function sameTypes(declared: readonly string[], reported: string): boolean {
   const simple = (type: string): string =>

@@ -131,14 +131,17 @@ export class UnitBuilder {
   }
 
   finish(text: string, errorAt: number | undefined): SourceUnit {
-    if (errorAt !== undefined)
-      this.unit.problem = {
-        message:
-          'The parser met a syntax error here, or syntax that it does not know, so tests near it may be missing.',
-        line: new LineIndex(text).line(errorAt),
-      };
+    this.unit.problem = syntaxProblem(text, errorAt);
     return this.unit;
   }
+}
+
+export function syntaxProblem(text: string, errorAt: number | undefined): SourceUnit['problem'] {
+  if (errorAt === undefined) return undefined;
+  return {
+    message: 'The parser met a syntax error here, or syntax that it does not know, so tests near it may be missing.',
+    line: new LineIndex(text).line(errorAt),
+  };
 }
 
 export function argumentFacts(args: Expression[], keepPositional = true): Annotation['args'] {

@@ -8,7 +8,10 @@ const STATUSES = new Map<string, ExecutionStatus>([
   ['FAILURE', 'failed'],
 ]);
 
-type Line = Record<'className' | 'name' | 'result', string> | { brokenOff: string } | { filter: string };
+type Line =
+  | (Record<'className' | 'name' | 'result', string> & { suites?: string[] })
+  | { brokenOff: string }
+  | { filter: string };
 
 /** What the Gradle script's listener writes, one result a line. */
 export function readGradleLog(path: string): Content {
@@ -23,7 +26,7 @@ export function readGradleLog(path: string): Content {
       results.push({
         className: line.className,
         name: line.name,
-        suites: [],
+        suites: line.suites ?? [],
         isMethodName: true,
         status: STATUSES.get(line.result) ?? 'unknown',
       });

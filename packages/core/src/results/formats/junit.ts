@@ -68,7 +68,9 @@ export function junitReader(): XmlReader {
     open(element, attributes) {
       const { name = '', classname: className = '', timestamp, message } = attributes;
       const suite = suites.at(-1);
-      const file = attributes.file ?? attributes.filepath ?? suite?.file;
+      // Ginkgo gives a suite's folder as its package.
+      const folder = /^(?:\/|\w:\\)/.test(attributes.package ?? '') ? attributes.package : undefined;
+      const file = attributes.file ?? attributes.filepath ?? folder ?? suite?.file;
       if (current) readInCase(current, element, attributes);
       else if (element === 'testsuite' || element === 'testsuites') {
         isSurefire ||= /surefire-test-report/.test(attributes['xsi:noNamespaceSchemaLocation'] ?? '');

@@ -1,8 +1,7 @@
-import { createReadStream } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { SaxesParser } from 'saxes';
 import type { ResultFormat } from '../../model/reference.ts';
 import type { NamedResult } from '../../model/results.ts';
+import { textChunks } from './text-chunks.ts';
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -67,10 +66,8 @@ export async function readXml(path: string, readerFor: (root: string) => XmlRead
 
   // The parser gathers a whole text or CDATA section, and has no setting against that. A log can fill the heap.
   const gathered = parser as unknown as { text: string };
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
-    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
-    parser.write(decoder.decode(chunk, { stream: true }).replace(FORBIDDEN, ''));
+  for await (const chunk of textChunks(path)) {
+    parser.write(chunk.replace(FORBIDDEN, ''));
     if (gathered.text.length > LONGEST_TEXT) gathered.text = '';
   }
   parser.close();

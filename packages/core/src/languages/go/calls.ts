@@ -1,0 +1,89 @@
+/** Go's ways to write a check, respelled so that the common analysis reads them. */
+import { type Call, chainOf, type Expression, group, operation, type Span } from '../../model/syntax.ts';
+import { callOf, literalAt, memberOf, nameAt } from '../shared/expressions.ts';
+
+const FAILS = /^(?:Fatal|Error|Fail)(?:f|Now)?$/;
+const OPPOSITES = new Map(Object.entries({ '==': '!=', '!=': '==', '<': '>=', '>=': '<', '>': '<=', '<=': '>' }));
+
+/** `t`, which stands for any parameter of its type, `s.T()` or `GinkgoT()`. */
+export function isTestHandle(value: Expression | undefined): boolean {
+  if (value?.kind === 'call') return 'name' in value.callee && /^(?:Ginkgo)?TB?$/.test(value.callee.name);
+  return (value?.kind === 'name' || value?.kind === 'member') && /^[tT]$/.test(value.name);
+}
+
+/** By custom, a variable that holds an error is named so. */
+const isError = (value: Expression | undefined): boolean =>
+  (value?.kind === 'name' || value?.kind === 'member') &&
+  /^(?:e|err\w*|(?!want|expect)\w*Err(?:or)?)$/.test(value.name);
+
+const failUnless = (span: Span, name: string, args: Expression[]): Expression =>
+  callOf(span, memberOf(span, nameAt(span, 'failUnless'), name), args);
+
+const isFailure = (statement: Expression): boolean => {
+  const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
+  const links = call?.kind === 'call' ? chainOf(call).links : [];
+  return links[0]?.name === 'failUnless' && links[1]?.name === 'Fail';
+};
+
+function negated(test: Expression): Expression {
+  if (test.kind === 'group' && test.operator === '!' && test.items[0]) return test.items[0];
+  const opposite = test.kind === 'group' ? OPPOSITES.get(test.operator ?? '') : undefined;
+  return test.kind === 'group' && opposite ? { ...test, operator: opposite } : operation(test, '!', [test]);
+}
+
+/** `if got != want { t.Fatal() }` asserts that they are equal. Undefined if the branch does not fail the test. */
+export function asAssertion(span: Span, test: Expression, then: Expression): Expression[] | undefined {
+  const statements = then.kind === 'group' ? then.items : [];
+  if (!statements.some(isFailure)) return undefined;
+  const holds = negated(test);
+  const [left, right] = holds.kind === 'group' && /^[=!]=$/.test(holds.operator ?? '') ? holds.items : [];
+  const isOfError = left && isError(left) && right?.kind === 'literal' && right.text === 'null';
+  const check = isOfError
+    ? group('statement', span, [
+        failUnless(span, holds.kind === 'group' && holds.operator === '==' ? 'NoError' : 'Error', [left]),
+      ])
+    : group('assert', span, [holds]);
+  const rest = statements.filter(
+    (statement) => !isFailure(statement) && !(statement.kind === 'group' && statement.role === 'return'),
+  );
+  return [check, ...(rest.length > 0 ? [{ ...group('block', then, rest), isIrregular: true as const }] : [])];
+}
+
+export function asChecksRead(call: Call): Expression {
+  const { callee, args } = call;
+  if (callee.kind !== 'member') return call;
+  const { object, name } = callee;
+  const [first, second] = args;
+  if (isTestHandle(object)) {
+    if (FAILS.test(name)) return failUnless(call, 'Fail', []);
+    // A subtest may be a function that is only named.
+    if (name === 'Run' && second && second.kind !== 'lambda' && second.kind !== 'call')
+      return { ...call, args: [first ?? second, callOf(second, second, [nameAt(second, 't')])] };
+    return call;
+  }
+  if (/^(?:To|Should|NotTo|ToNot|ShouldNot)$/.test(name) && first && object.kind === 'call')
+    return asMatcher(call, object, name.includes('Not'), first);
+
+  const root = object.kind === 'call' ? object.callee : object;
+  const isAssertion = 'name' in root && /^(?:assert|require|Assert|Require|this)$/.test(root.name);
+  if (!isAssertion && !name.startsWith('Assert')) return call;
+  if (name === 'New' || (object.kind === 'name' && object.name === 'this' && isTestHandle(first))) return call;
+  const values = isTestHandle(first) ? args.slice(1) : args;
+  const ofError = isError(values[0]) ? { Nil: 'NoError', NotNil: 'Error' }[name] : undefined;
+  return { ...call, callee: { ...callee, name: ofError ?? name }, args: values };
+}
+
+/** `Expect(x).NotTo(Equal(1))` reads as `Expect(x).not.Equal(1)`. */
+function asMatcher(call: Call, subject: Call, isNegated: boolean, matcher: Expression): Expression {
+  const link = matcher.kind === 'call' ? chainOf(matcher).links.at(-1) : undefined;
+  const args = link?.call?.args ?? [matcher];
+  if (link?.name === 'Not' && args[0]) return asMatcher(call, subject, !isNegated, args[0]);
+  if (link?.name === 'BeNil' && isError(subject.args[0]))
+    return asMatcher(call, subject, !isNegated, callOf(matcher, nameAt(matcher, 'HaveOccurred'), []));
+  const chain = memberOf(call, subject, isNegated ? 'not' : 'to');
+  return callOf(
+    call,
+    memberOf(call, chain, link?.name ?? 'Match'),
+    link?.name === 'BeZero' ? [literalAt(matcher, '0')] : args,
+  );
+}

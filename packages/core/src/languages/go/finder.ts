@@ -1,0 +1,86 @@
+/** Which test a result means that names a package's import path and `TestName/subtest`. */
+import type { DiscoveredTest } from '../../model/facts.ts';
+import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
+import { groupBy, memoize, narrow } from '../../support/collections.ts';
+import { lastPart } from '../../support/text.ts';
+import { RUNS_SPECS, RUNS_SUITE } from './packages.ts';
+import { specFinder } from './spec-finder.ts';
+import { annotationOf, folderOf, type Packages, valuesOf } from './suites.ts';
+
+/** The names under which converters report a package that did not build, or failed outside its tests. */
+const OF_PACKAGE = /^(?:|TestMain|Failure|\[(?:build|setup) failed\])$/;
+
+const isSpec = ({ facts }: DiscoveredTest): boolean => facts.declaration.kind === 'call';
+const isMethod = (test: DiscoveredTest): boolean => !isSpec(test) && test.facts.declaration.type !== 0;
+
+export function goFinder(
+  tests: readonly DiscoveredTest[],
+  packages: Packages,
+  foldersOf: (importPath: string) => string[],
+): Finder['named'] {
+  const inFolder = groupBy(tests, ({ test }) => folderOf(test));
+  const byName = memoize((folder: string) => groupBy(inFolder.get(folder) ?? [], ({ test }) => test.method));
+  const findSpecs = specFinder(tests.filter(isSpec));
+
+  /** The suite's methods that a runner's subtest may be. */
+  const methodsRun = (runner: DiscoveredTest, subtests: string[]): readonly DiscoveredTest[] => {
+    const folder = folderOf(runner.test);
+    const named = subtests
+      .map((name) => name.replace(/#\d+$/, ''))
+      .map((name) => [name, `Test${name}`].flatMap((each) => byName(folder).get(each) ?? []).filter(isMethod))
+      .find((some) => some.length > 0);
+    const mentioned = valuesOf(annotationOf(runner.facts, RUNS_SUITE)).map((name) =>
+      name.replace(/^[nN]ew(?=\p{Lu})/u, ''),
+    );
+    const suites = mentioned.filter((name) => packages.declares(folder, name));
+    // A suite's own method hides that of one which it embeds.
+    const run = suites.flatMap((suite) => {
+      const owners = packages.embedded(folder, suite);
+      const own = owners.map((owner) => named?.filter(({ test }) => lastPart(test.fqcn) === owner) ?? []);
+      return narrow(own.find((some) => some.length > 0) ?? [], ({ test }) =>
+        test.fqcn.startsWith(`${runner.test.fqcn}.`),
+      );
+    });
+    return run.length > 0 ? [...new Set(run)] : (named ?? []);
+  };
+
+  const inPackage = (folder: string, name: string): Resolution => {
+    const all = inFolder.get(folder) ?? [];
+    const [top = '', ...subtests] = name.split('/');
+    if (OF_PACKAGE.test(name) && all.length > 0) return { kind: 'container', tests: all };
+    const functions = (byName(folder).get(top) ?? []).filter((test) => !isSpec(test) && !isMethod(test));
+    const [runner] = functions;
+    if (!runner) return /^(?:Example|Benchmark)/.test(top) || all.length === 0 ? { kind: 'outside' } : NO_TEST;
+    // Files for different platforms, or a package and its `_test` twin, may each have a test of one name.
+    if (functions.length > 1) return { kind: 'doubt', suspects: functions, remote: [] };
+
+    const methods = methodsRun(runner, subtests);
+    const [method] = methods;
+    const isSuite = annotationOf(runner.facts, RUNS_SUITE) !== undefined || subtests[0]?.startsWith('Test') === true;
+    if (method && isSuite)
+      return methods.length === 1 ? { kind: 'test', test: method } : { kind: 'doubt', suspects: methods, remote: [] };
+    // `go test` shows all of a package's specs as one test.
+    const hides = annotationOf(runner.facts, RUNS_SPECS) && all.filter((test) => isSpec(test) || isMethod(test));
+    return { kind: 'test', test: runner, hides };
+  };
+
+  const known = memoize((folder: string) => memoize((name: string) => inPackage(folder, name)));
+  const resolve = ({ className, suites, name }: NamedReference): Resolution => {
+    const folders = [className, suites.at(-1) ?? ''].map(foldersOf).find((some) => some.length > 0) ?? [];
+    const [folder] = folders;
+    if (folder === undefined) return NO_TEST;
+    if (folders.length === 1) return known(folder)(name);
+    // Two modules bear one name, as copies of an example do.
+    return {
+      kind: 'doubt',
+      suspects: folders.flatMap((each) => byName(each).get(name.split('/')[0] ?? '') ?? []),
+      remote: [],
+    };
+  };
+
+  return ({ format, references }) => {
+    if (format !== 'junit' && format !== 'go-test') return references.map(() => NO_TEST);
+    const ofSpecs = findSpecs(references);
+    return references.map((reference, at) => ofSpecs[at] ?? resolve(reference));
+  };
+}

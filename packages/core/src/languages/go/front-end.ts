@@ -1,0 +1,34 @@
+import { MAY_CHECK } from '../../model/helper-names.ts';
+import type { CheckRules } from '../../model/library.ts';
+import { lastPart } from '../../support/text.ts';
+import type { FrontEnd } from '../language.ts';
+import { isTestHandle } from './calls.ts';
+import { LIBRARIES } from './libraries.ts';
+import { TAKES_T } from './packages.ts';
+import { loadGoParser } from './parse.ts';
+
+const BUILT_IN = /^(?:len|cap|make|new|append|copy|delete|close|panic|recover|string|u?int\d*|float\d+|byte|min|max)$/;
+const HARMLESS_PACKAGE = /\/(?:gomock|zaptest|testify\/(?:assert|require|mock))$/;
+
+/** Only a function that can reach the test's `t` can fail it: it is given that, or is in the test's package. */
+const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index) => {
+  const { name = '', call } = links[index] ?? {};
+  const takesT = call?.args.some(isTestHandle) ?? false;
+  const from = index === 1 ? variable?.imported?.from : undefined;
+  if (from !== undefined) return takesT && !HARMLESS_PACKAGE.test(from) ? { name, owner: TAKES_T + from } : undefined;
+  if (takesT) return { name, owner: TAKES_T };
+  if (index === 0) return BUILT_IN.test(name) || (variable && !MAY_CHECK.test(name)) ? undefined : { name };
+  return MAY_CHECK.test(name) ? { name, owner: '' } : undefined;
+};
+
+export async function loadFrontEnd(): Promise<FrontEnd> {
+  return {
+    parse: await loadGoParser(),
+    checks: {
+      libraries: LIBRARIES,
+      packageRoots: [],
+      tableName: ({ from }) => lastPart(from.replace(/\/v\d+$/, '').replaceAll('/', '.')),
+      foreignCall,
+    },
+  };
+}

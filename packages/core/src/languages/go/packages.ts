@@ -1,0 +1,26 @@
+import { posix } from 'node:path';
+import { memoize } from '../../support/collections.ts';
+import type { ProjectFiles } from '../../support/project-files.ts';
+
+/** Starts the owner of a call that is given the test's `t`, and so can fail the test. */
+export const TAKES_T = 'testing:';
+/** Among a function's annotations, this one names the types and functions with which it makes a suite to run. */
+export const RUNS_SUITE = 'suite';
+export const RUNS_SPECS = 'specs';
+
+/** The folder, dotted, with the package's name in place of the last part or after it: `internal.auth_test`. */
+export function packageName(file: string, name: string): string {
+  const parts = file.split('/').slice(0, -1);
+  if (parts.at(-1) === name.replace(/_test$/, '')) parts.pop();
+  return [...parts, name].join('.');
+}
+
+/** The path under which a folder is imported, and its tests are reported. Undefined outside a module. */
+export function importPaths(project: ProjectFiles): (folder: string) => string | undefined {
+  const moduleOf = memoize((file: string) => /^\s*module\s+"?([^\s"]+)/m.exec(project.read(file))?.[1]);
+  return memoize((folder) => {
+    const [file] = project.above(`${folder}/_`, /^go\.mod$/);
+    const module = file && moduleOf(file);
+    return module ? posix.join(module, posix.relative(`/${posix.dirname(file)}`, `/${folder}`)) : undefined;
+  });
+}

@@ -1,0 +1,120 @@
+/** Which functions pytest and unittest collect, and under which modules and classes. */
+import { posix } from 'node:path';
+import type { Annotation, FileFacts, TestFacts } from '../../model/facts.ts';
+import { append, groupBy, memoize } from '../../support/collections.ts';
+import type { LinkContext } from '../language.ts';
+import { type TestNames, testNames } from './configuration.ts';
+import { MARKS } from './marks.ts';
+import type { Modules, Owner } from './modules.ts';
+import { isTestCode } from './paths.ts';
+
+/** A module or class that runs tests, under the name that results give it. */
+export interface Runner {
+  /** The module that it is collected from. */
+  file: FileFacts;
+  /** The classes within that module, dotted; empty for the module itself. */
+  path: string;
+  /** Its own marks, with those of its bases and of what encloses it. */
+  marks: Annotation[];
+  /** By name. Several are definitions of which it is not known which holds. */
+  tests: Map<string, TestFacts[]>;
+}
+
+const TEST_CASE = /Test(?:Case|s|Base|Suite)?\w*$|Case$/;
+const has = (marks: readonly Annotation[], name: string): boolean => marks.some((mark) => mark.name === name);
+export const marksOn = ({ declaration }: TestFacts): Annotation[] =>
+  declaration.kind === 'method' ? declaration.annotations : [];
+
+export class Collection {
+  readonly runners: Runner[] = [];
+  /** Every test, with what runs it. A definition that a later one replaces has nothing. */
+  readonly runnersOf = new Map<TestFacts, Runner[]>();
+
+  constructor(
+    private readonly modules: Modules,
+    { files, project }: LinkContext,
+  ) {
+    const namesFor = testNames(project);
+    for (const file of files) {
+      const [module] = modules.ownersIn(file);
+      const names = namesFor(file.file);
+      if (!module || has(module.facts.annotations, MARKS.noTest)) continue;
+      const isCollected = names.isFile(file.file) || posix.basename(file.file) === 'tests.py';
+      if (isCollected) this.addModule(module, names);
+      // unittest is often told to load a module of any name, and then runs its test cases.
+      if (isCollected || isTestCode(file.file) || /^test/.test(posix.basename(file.file)))
+        this.addClasses(module, isCollected ? names : undefined);
+    }
+  }
+
+  private readonly functionsOf = memoize(({ file, index }: Owner) =>
+    groupBy(
+      file.tests.filter(({ declaration }) => declaration.type === index),
+      ({ method }) => method,
+    ),
+  );
+
+  private addModule(module: Owner, names: TestNames): void {
+    const { file, facts } = module;
+    const runner: Runner = { file, path: '', marks: facts.annotations, tests: new Map() };
+    for (const [name, definitions] of this.functionsOf(module))
+      if (names.isFunction(name)) this.add(runner, name, definitions);
+    for (const name of this.importedNames(file).filter((each) => each.startsWith('test'))) {
+      const origin = this.modules.originOf(name, file);
+      const [home] = origin && origin.file !== file ? this.modules.ownersIn(origin.file) : [];
+      const definitions = home && this.functionsOf(home).get(origin?.name ?? '');
+      if (definitions) this.add(runner, name, definitions);
+    }
+    this.runners.push(runner);
+  }
+
+  private importedNames(file: FileFacts): string[] {
+    const whole = file.wildcards.flatMap((module) => this.modules.fileOf(module, file.file) ?? []);
+    return [
+      ...Object.keys(file.exports),
+      ...whole.flatMap(({ types }) => types.flatMap((type, at) => (at === 0 ? (type.signatures ?? []) : type.name))),
+    ];
+  }
+
+  /** Without `names`, pytest does not collect the module. */
+  private addClasses(module: Owner, names: TestNames | undefined): void {
+    const { modules } = this;
+    const nestedIn = (outer: Owner): Owner[] =>
+      modules.ownersIn(outer.file).filter(({ facts }) => facts.fqcn === `${outer.facts.fqcn}.${facts.name}`);
+    const visit = (owner: Owner, path: string, around: Annotation[]): void => {
+      const lineage = modules.lineage(owner);
+      const own = lineage.flatMap(({ facts }) => facts.annotations);
+      const choice = own.find(({ name }) => name === MARKS.noTest || name === MARKS.isTest)?.name;
+      const isCase = modules.foreignBases(owner).some((base) => TEST_CASE.test(base));
+      const isPlain = names?.isClass(path.slice(path.lastIndexOf('.') + 1)) === true && !has(own, MARKS.hasConstructor);
+      if (choice === MARKS.noTest || !(isCase || isPlain || (names && choice))) return;
+
+      const runner: Runner = { file: module.file, path, marks: [...own, ...around], tests: new Map() };
+      const hidden = new Set<string>();
+      for (const each of lineage) {
+        for (const [name, definitions] of this.functionsOf(each))
+          if (!hidden.has(name) && (isCase ? name.startsWith('test') : (names?.isFunction(name) ?? false)))
+            this.add(runner, name, definitions);
+        for (const name of each.facts.signatures ?? []) hidden.add(name);
+      }
+      this.runners.push(runner);
+      if (!isCase) for (const inner of nestedIn(owner)) visit(inner, `${path}.${inner.facts.name}`, runner.marks);
+    };
+
+    for (const owner of nestedIn(module)) visit(owner, owner.facts.name, module.facts.annotations);
+    for (const name of names ? new Set(this.importedNames(module.file).filter((each) => /^\p{Lu}/u.test(each))) : []) {
+      const origin = modules.originOf(name, module.file);
+      const owner = origin && origin.file !== module.file ? modules.classAt(origin) : undefined;
+      if (owner) visit(owner, name, module.facts.annotations);
+    }
+  }
+
+  private add(runner: Runner, name: string, definitions: TestFacts[]): void {
+    const last = definitions.findLastIndex((each) => !has(marksOn(each), MARKS.conditional));
+    const running = definitions.slice(Math.max(last, 0));
+    runner.tests.set(name, running);
+    for (const test of definitions)
+      if (running.includes(test)) append(this.runnersOf, test, runner);
+      else this.runnersOf.set(test, []);
+  }
+}

@@ -1,0 +1,96 @@
+/** Which test a result means that names a module's dotted path, perhaps a class, and a function. */
+import { posix } from 'node:path';
+import type { DiscoveredTest } from '../../model/facts.ts';
+import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
+import { best, groupBy, memoize, unique } from '../../support/collections.ts';
+import type { Collection } from './collection.ts';
+import type { Modules } from './modules.ts';
+import { dottedName } from './paths.ts';
+
+/** A module that a reported name may start with. */
+interface Reading {
+  file: string;
+  /** The dotted folder that the runner counted from, with its last dot. */
+  root: string;
+  /** The classes after the module. */
+  path: string;
+}
+
+/** Without a row's id, and without the group that pytest-xdist adds. */
+const functionOf = (name: string): string => name.replace(/[[@ ][^]*/, '');
+
+export function pytestFinder(
+  modules: Modules,
+  collection: Collection,
+  tests: readonly DiscoveredTest[],
+): Finder['named'] {
+  const rows = new Map(tests.map((test) => [test.facts, test]));
+  const runnersIn = groupBy(collection.runners, ({ file }) => file.file);
+
+  const readingsOf = memoize((reported: string): Reading[] => {
+    const parts = /^[^\s/]+$/.test(reported) ? reported.split('.') : [];
+    return parts.flatMap((_, at) => {
+      const module = parts.slice(0, at + 1).join('.');
+      const path = parts.slice(at + 1).join('.');
+      return modules
+        .endingIn(module)
+        .filter((file) => !file.endsWith('/__init__.py'))
+        .map((file) => ({ file, path, root: dottedName(file).slice(0, -module.length) }));
+    });
+  });
+  const definitionsOf = ({ file, path }: Reading, name: string): ReturnType<typeof rows.get>[] | undefined =>
+    runnersIn
+      .get(file)
+      ?.findLast((runner) => runner.path === path)
+      ?.tests.get(functionOf(name))
+      ?.map((facts) => rows.get(facts));
+  // A module that could not be collected, or was skipped whole, is reported without a class.
+  const moduleOf = ({ className, name }: NamedReference): string => className || name;
+
+  return ({ source, format, references }) => {
+    if (format !== 'junit') return references.map(() => NO_TEST);
+    // Names count from a folder that the file does not state: the one that explains the most of them.
+    const explained = groupBy(
+      references.flatMap((reference) =>
+        readingsOf(moduleOf(reference)).filter(
+          (reading) =>
+            !modules.byPath.has(reading.file) || !reference.className || definitionsOf(reading, reference.name),
+        ),
+      ),
+      ({ root }) => root,
+    );
+    const folder = `${posix.dirname(source).replaceAll('/', '.')}.`;
+    const holdsResults = (root: string): number =>
+      root ? Number(folder.startsWith(root)) * root.length : Number(folder === '..');
+
+    const resolve = (reference: NamedReference): Resolution => {
+      const likely = best(readingsOf(moduleOf(reference)), ({ root }) => explained.get(root)?.length ?? 0.5);
+      const near = best(likely, ({ root }) => holdsResults(root));
+      const readings = near.length > 0 ? near : likely;
+      const [only] = readings.length === 1 ? readings : [];
+      if (only && !modules.byPath.has(only.file)) return { kind: 'outside' };
+      if (!reference.className) {
+        const runners = readings.flatMap(({ file, path }) =>
+          (runnersIn.get(file) ?? []).filter((runner) => `${runner.path}.`.startsWith(path && `${path}.`)),
+        );
+        const inside = unique(runners.flatMap((runner) => [...runner.tests.values()].flat())).flatMap(
+          (facts) => rows.get(facts) ?? [],
+        );
+        if (inside.length === 0) return NO_TEST;
+        return only ? { kind: 'container', tests: inside } : { kind: 'doubt', suspects: inside, remote: [] };
+      }
+      const found = readings.flatMap((reading) => definitionsOf(reading, reference.name) ?? []);
+      const suspects = unique(found.flatMap((test) => test ?? []));
+      const [test] = suspects;
+      if (!test) return found.length > 0 ? { kind: 'outside' } : NO_TEST;
+      return only && found.length === 1 ? { kind: 'test', test } : { kind: 'doubt', suspects, remote: [] };
+    };
+    const known = new Map<string, Resolution>();
+    return references.map((reference) => {
+      const key = `${reference.className}\n${reference.className ? functionOf(reference.name) : reference.name}`;
+      const resolution = known.get(key) ?? resolve(reference);
+      known.set(key, resolution);
+      return resolution;
+    });
+  };
+}

@@ -1,0 +1,23 @@
+import type { LanguageSupport } from '../language.ts';
+import { nameOfMethod } from '../shared/class-platform.ts';
+import { linkPython } from './linker.ts';
+import { dottedName, isTestCode } from './paths.ts';
+
+export const python: LanguageSupport = {
+  name: 'Python',
+  extensions: /\.py$/,
+  // Any module may hold a base class whose tests another one runs.
+  isCandidate: (file) => !/(?:^|\/)(?:site-packages|dist-packages|\.tox|\.nox|\.eggs|build\/lib[^/]*)\//.test(file),
+  skim: ({ file, text }) =>
+    isTestCode(file) || /\bdef test|TestCase\b|^(?:import|from) pytest\b/m.test(text)
+      ? undefined
+      : { declares: [], mentions: [] },
+  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  platform: { readsAllFiles: true, link: linkPython, asWanted: (facts) => facts },
+  nameOf: nameOfMethod,
+  mayDeclare: (file, fqcn) => `${fqcn}.`.startsWith(`${dottedName(file)}.`),
+  idioms: {
+    interactions: 'assert_called_once_with(...), or an assertion on called, call_count or call_args',
+    stubbing: 'patch(...), return_value or side_effect',
+  },
+};

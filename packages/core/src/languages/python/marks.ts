@@ -1,0 +1,61 @@
+/** What decorators and `pytestmark` say of a test. */
+import type { Annotation } from '../../model/facts.ts';
+import { truthOf } from '../../model/flow.ts';
+import { lookUp, type Scope } from '../../model/scope.ts';
+import { chainOf, type Expression } from '../../model/syntax.ts';
+import { namedIn } from '../shared/expressions.ts';
+
+/** The names of the annotations that stand for them. */
+export const MARKS = {
+  tag: 'tag',
+  skip: 'skip',
+  expectsFailure: 'xfail',
+  hasRows: 'parametrize',
+  /** A fixture, or something with `__test__ = False`. */
+  noTest: 'not a test',
+  isTest: 'a test',
+  /** Defined under a condition, so that a later namesake need not replace it. */
+  conditional: 'conditional',
+  hasConstructor: 'constructor',
+} as const;
+
+const mark = (name: string): Annotation[] => [{ name }];
+const tag = (text: string): Annotation => ({ name: MARKS.tag, args: { 0: [[text]] } });
+
+/** A name as its module knows it, whatever it was imported as. */
+export function fullName(expression: Expression, scope: Scope): string {
+  const [root = '', ...rest] = chainOf(expression).links.map(({ name }) => name);
+  const imported = lookUp(scope, root)?.imported;
+  if (!imported) return [root, ...rest].join('.');
+  return [imported.name === '*' ? imported.from : `${imported.from.replace(/\.$/, '')}.${imported.name}`, ...rest].join(
+    '.',
+  );
+}
+
+export function marksOf(expression: Expression, scope: Scope, depth = 0): Annotation[] {
+  if (expression.kind === 'group') return expression.items.flatMap((item) => marksOf(item, scope, depth));
+  const alias = expression.kind === 'name' && depth < 5 ? lookUp(scope, expression.name)?.value : undefined;
+  if (alias) return marksOf(alias, scope, depth + 1);
+
+  const name = fullName(expression, scope);
+  const args = expression.kind === 'call' ? expression.args : [];
+  const condition = namedIn(args, /^condition$/) ?? args.find(({ kind }) => kind !== 'property');
+  // pytest evaluates a condition that is a string.
+  const holds = condition?.kind === 'literal' && condition.isString ? undefined : truthOf(condition);
+  const pytestMark = /(?:^|\.)mark\.(\w+)(?:\.with_args)?$/.exec(name)?.[1];
+  const last = pytestMark ?? name.slice(name.lastIndexOf('.') + 1);
+  if (last === 'skip' || (/^skip[iI]f$/.test(last) && holds) || (last === 'skipUnless' && holds === false))
+    return mark(MARKS.skip);
+  if (last === 'expectedFailure' || (last === 'xfail' && (!condition || holds))) return mark(MARKS.expectsFailure);
+  if (/^(?:parametrize|expand|data|given)$/.test(last)) return mark(MARKS.hasRows);
+  if (pytestMark) return /^(?:skipif|xfail|usefixtures|filterwarnings)$/.test(last) ? [] : [tag(last)];
+  if (/^(?:\w*fixture|property|cached_property|nottest|contextmanager)$/.test(last)) return mark(MARKS.noTest);
+  if (!/^django\.test\.(?:utils\.)?tag$/.test(name)) return [];
+  return args.flatMap((argument) => (argument.kind === 'literal' ? tag(argument.text) : []));
+}
+
+/** Whether a statement ends the test, or the import of its module, as skipped. */
+export function skips(statement: Expression | undefined, scope: Scope): boolean {
+  const [call] = statement?.kind === 'group' && /^(?:statement|throw)$/.test(statement.role) ? statement.items : [];
+  return call?.kind === 'call' && /^pytest\.skip$|^this\.skipTest$|\bSkipTest$/.test(fullName(call, scope));
+}
