@@ -1,7 +1,7 @@
 /**
  * Adds the answers to the reading sheets to the labels.
  * Usage: tsx training/collect.ts SHEETS_FOLDER
- * Each line of `answers/*.txt` reads `NUMBER s|n c|u TAG,…|- [OUTCOME INTERACTION]`.
+ * Each line of `answers/*.txt` reads `NUMBER s|n c|u TAG,…|- [@ASVS_SECTION] [OUTCOME INTERACTION]`.
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -22,8 +22,8 @@ const places = linesOf('index.jsonl').map(
 const answered = readdirSync(join(sheets, 'answers'))
   .flatMap((name) => linesOf('answers', name))
   .map((line): Label => {
-    const [, number, verdict, clarity, written = '', outcome, interaction] =
-      /^(\d+) ([sn]) ([cu]) (\S+)(?: (\d+) (\d+))?\s*$/.exec(line) ?? [];
+    const [, number, verdict, clarity, written = '', section, outcome, interaction] =
+      /^(\d+) ([sn]) ([cu]) (\S+)(?: @(\d+\.\d))?(?: (\d+) (\d+))?\s*$/.exec(line) ?? [];
     const place = places[Number(number) - 1];
     const tags = verdict === 's' ? written.split(',') : [];
     if (!place || !tags.every((tag) => TAXONOMY_MEANINGS.has(tag))) throw new Error(`Not an answer: ${line}`);
@@ -32,6 +32,7 @@ const answered = readdirSync(join(sheets, 'answers'))
       security: verdict === 's',
       clear: clarity === 'c',
       tags,
+      ...(section && { section }),
       ...(outcome && { outcome: Number(outcome), interaction: Number(interaction) }),
     };
   });

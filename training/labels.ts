@@ -12,6 +12,8 @@ export interface Label extends Place {
   /** False where a careful reader could answer either way. */
   clear: boolean;
   tags: string[];
+  /** The section of OWASP ASVS 5.0 that fits best, where the reader was asked for one. */
+  section?: string;
   /** The counts of checks are absent where the reader saw only part of the test. */
   outcome?: number;
   interaction?: number;
