@@ -19,6 +19,8 @@ import type { Label } from './labels.ts';
 export interface Example {
   label: Label;
   signals: Signal[];
+  /** What is seen of it when only results name it. */
+  names: Signal[];
 }
 
 /** A term that fewer repositories use names their subject, not security. */

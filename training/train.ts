@@ -10,7 +10,7 @@ import {
   inputOf,
   securityOdds,
 } from '../packages/core/src/classify/builtin/network.ts';
-import { type Role, ROLES, signalsOf } from '../packages/core/src/classify/builtin/signals.ts';
+import { type Role, ROLES, signalsIn, signalsOf, titlesOf } from '../packages/core/src/classify/builtin/signals.ts';
 import { type Calibration, chanceOf, type StoredWeights } from '../packages/core/src/classify/builtin/weights.ts';
 import { groupBy, unique } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
@@ -26,6 +26,8 @@ const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/w
 interface Prediction {
   label: Label;
   logOdds: number;
+  /** From its names alone. */
+  nameOdds: number;
   firstTag: string;
 }
 
@@ -36,10 +38,11 @@ function predictLeftOut(examples: Example[]): Prediction[] {
     const network = fit([...folds].flatMap(([other, kept]) => (other === fold ? [] : kept)));
     return leftOut
       .filter(({ label }) => isFairSample(label))
-      .map(({ label, signals }) => {
+      .map(({ label, signals, names }) => {
         const input = inputOf(network.vocabulary, signals);
         const [firstTag = ''] = chooseCategories(categoryChances(network, input));
-        return { label, logOdds: securityOdds(network, input).logOdds, firstTag };
+        const nameOdds = securityOdds(network, inputOf(network.vocabulary, names)).logOdds;
+        return { label, logOdds: securityOdds(network, input).logOdds, nameOdds, firstTag };
       });
   });
 }
@@ -78,13 +81,13 @@ function report(name: string, predictions: Prediction[], calibration: Calibratio
   right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
 }
 
-function store(examples: Example[], calibration: Calibration): StoredWeights {
+function store(examples: Example[], calibration: Calibration, byName: Calibration): StoredWeights {
   const weights = [...fit(examples).weights];
   const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
   const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));
   const names = commonTerms(examples).map((terms, role) => [ROLES[role], terms.map(({ name }) => name).join(' ')]);
   const terms = Object.fromEntries(names) as Record<Role, string>;
-  return { calibration, step, terms, weights: Buffer.from(bytes.buffer).toString('base64') };
+  return { calibration, byName, step, terms, weights: Buffer.from(bytes.buffer).toString('base64') };
 }
 
 const [checkouts] = process.argv.slice(2);
@@ -92,13 +95,16 @@ if (!checkouts) throw new Error('Usage: npm run train -- CHECKOUTS');
 const examples: Example[] = [];
 for (const [repo, labels] of groupBy(readLabels(), (label) => label.repo))
   for (const { place, subject } of await readTests(checkoutOf(checkouts, repo), labels))
-    examples.push({ label: place, signals: signalsOf(subject) });
+    examples.push({ label: place, signals: signalsOf(subject), names: signalsIn(subject.file, titlesOf(subject.candidate)) });
 
 const predictions = predictLeftOut(examples);
 const calibration = calibrate(predictions);
 report('Left-out repositories', predictions, calibration);
+const fromNames = predictions.map((each) => ({ ...each, logOdds: each.nameOdds }));
+const byName = calibrate(fromNames);
+report('By names alone', fromNames, byName);
 const repositories = new Map(readRepositories().map((repository) => [repository.repo, repository]));
 for (const key of ['language', 'kind'] as const)
   for (const [name = '', some] of groupBy(predictions, ({ label }) => repositories.get(label.repo)?.[key]))
     report(name, some, calibration);
-writeFileSync(MODEL, `${JSON.stringify(store(examples, calibration), null, 1)}\n`);
+writeFileSync(MODEL, `${JSON.stringify(store(examples, calibration, byName), null, 1)}\n`);

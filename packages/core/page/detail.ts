@@ -70,8 +70,7 @@ export function openDetail(test: Test): void {
     items.length > 0
       ? [element('h3', '', title), element('ul', '', ...items.map((item) => element('li', '', item)))]
       : [];
-  const unresolved = detail.unresolved
-    ? `: it calls ${detail.unresolved.join(', ')}, whose source was not scanned`
+  const unresolved = detail.whyNoChecks ? `: ${detail.whyNoChecks}`
     : '';
 
   dialog.replaceChildren(

@@ -24,12 +24,17 @@ export function chooseClassifier({ root, options, cacheFolder }: Project, isRepo
   )
     log.warn('Nothing is classified without -ai. Add "-ai -ai-provider builtin", which needs no model.');
 
+  // A model's answers are kept by the source that it read, so a bare name is always judged offline.
+  const byName: Classifier['byName'] = async (test) =>
+    origin ? (await import('./builtin/classify.ts')).classifyByName(test) : { kind: 'unclassified' };
+
   if (origin === 'llm') {
     const taxonomy = loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode);
     return {
       origin,
       taxonomy,
       readsTrees: false,
+      byName,
       async classify(tests, signal) {
         const { classifyWithLlm } = await import('./llm/classify.ts');
         return classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, signal, log });
@@ -40,6 +45,7 @@ export function chooseClassifier({ root, options, cacheFolder }: Project, isRepo
     origin,
     taxonomy: loadTaxonomy(undefined),
     readsTrees: origin === 'builtin',
+    byName,
     classify: (tests) =>
       Promise.resolve({ classifications: tests.map(({ facts }) => facts.verdict ?? { kind: 'unclassified' }) }),
   };

@@ -1,5 +1,6 @@
 import type { Classification, Origin } from '../model/classification.ts';
 import type { DiscoveredTest } from '../model/facts.ts';
+import type { TestCase } from '../model/test-case.ts';
 import type { Taxonomy } from './taxonomy.ts';
 
 export interface Classified {
@@ -20,4 +21,6 @@ export interface Classifier {
   readsTrees: boolean;
   /** `signal` aborts when its time is up. */
   classify(tests: readonly DiscoveredTest[], signal: AbortSignal): Promise<Classified>;
+  /** For a test that is known only from results. */
+  byName(test: TestCase): Promise<Classification>;
 }

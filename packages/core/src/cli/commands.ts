@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { openProject, type Project } from '../config/project.ts';
+import { LANGUAGES } from '../languages/index.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { passesGate, publish, warnOfGaps } from '../pipeline/publish.ts';
 import { scanPaths } from '../pipeline/scan-paths.ts';
@@ -49,7 +50,7 @@ export async function runCommand({ command, operands, options, update }: Argumen
       log.warn(`${atlas.unmatched.length} of the results match no test for certain; -sarif names them.`);
     if (atlas.entries.length === 0)
       log.warn(
-        `No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}. Only files that end in .java, .cs, .js, .ts and their like are read.`,
+        `No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}. The languages that are read are ${Object.values(LANGUAGES).map(({ name }) => name).join(', ')}.`,
       );
     print(renderOutput(atlas, project.options, log.warn));
   } else {

@@ -17,6 +17,17 @@ function copy(shipped: string, folder: string, target: string): string {
   return `Wrote ${target}. Commit it; it runs the methodatlas on the path.`;
 }
 
+const afterRun = (command: string, results: string): string => `Run MethodAtlas after the tests, also when they fail:
+
+  ${command}; code=$?
+  methodatlas report -results ${results} && (exit $code)`;
+
+/** A language stands for its builds. */
+const ALIASES = new Map([
+  ['python', ['pytest']],
+  ['kotlin', ['gradle', 'maven']],
+]);
+
 const INTEGRATIONS: Record<string, Integration> = {
   gradle: {
     sign: /^(build|settings)\.gradle(\.kts)?$/,
@@ -55,6 +66,14 @@ const INTEGRATIONS: Record<string, Integration> = {
       return `${copied}\nWrote Directory.Build.targets, which imports it. Now run: dotnet test`;
     },
   },
+  pytest: {
+    sign: /^(pyproject\.toml|pytest\.(ini|toml)|conftest\.py|setup\.(py|cfg)|tox\.ini|manage\.py|requirements.*\.txt)$/,
+    add: () => afterRun('pytest --junitxml=reports/pytest.xml', 'reports/pytest.xml'),
+  },
+  go: {
+    sign: /^go\.(mod|work)$/,
+    add: () => afterRun('mkdir -p reports && go test -json ./... > reports/go-test.json', 'reports/go-test.json'),
+  },
   jest: {
     sign: /^jest(\.config\..+)?$/,
     add: () =>
@@ -69,7 +88,7 @@ const INTEGRATIONS: Record<string, Integration> = {
 
 /** With no operand, sets up what the folder's files show. Overwrites nothing. */
 export function init(operands: readonly string[], folder: string): string {
-  const known = Object.keys(INTEGRATIONS);
+  const known = [...Object.keys(INTEGRATIONS), ...ALIASES.keys()];
   const unknown = operands.find((name) => !known.includes(name.toLowerCase()));
   if (unknown !== undefined)
     throw new UsageError(`Unknown integration "${unknown}". Choose one of ${known.join(', ')}.`);
@@ -77,10 +96,15 @@ export function init(operands: readonly string[], folder: string): string {
     ...readdirSync(folder),
     ...['jest', 'vitest'].filter((runner) => existsSync(join(folder, 'node_modules', runner))),
   ];
-  const chosen = Object.entries(INTEGRATIONS).filter(([name, { sign }]) =>
-    operands.length > 0
-      ? operands.some((operand) => operand.toLowerCase() === name)
-      : signs.some((file) => sign.test(file)),
+  const isSeen = (name: string): boolean => signs.some((file) => INTEGRATIONS[name]?.sign.test(file));
+  const named = operands
+    .map((operand) => operand.toLowerCase())
+    .flatMap((name) => {
+      const builds = ALIASES.get(name) ?? [name];
+      return builds.find(isSeen) ?? builds.slice(0, 1);
+    });
+  const chosen = Object.entries(INTEGRATIONS).filter(([name]) =>
+    operands.length > 0 ? named.includes(name) : isSeen(name),
   );
   if (chosen.length === 0)
     throw new UsageError(`No build is recognised here. Name one: methodatlas init ${known.join('|')}`);

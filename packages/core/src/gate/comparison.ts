@@ -12,6 +12,7 @@ import { ruleKey } from './remember.ts';
 /** What a scan or a merge was meant to see. */
 export interface Reach {
   isDeleted(file: string): boolean;
+  isExcluded(file: string): boolean;
   /** Whether a test of the baseline is this report's to answer for. */
   covers(test: BaselineTest): boolean;
   /** Why a file that it covers was not read; undefined if another run is meant to read it. */
@@ -21,6 +22,8 @@ export interface Reach {
   /** Some parts have results, so one without any has lost them. */
   expectsResults?: boolean;
 }
+
+type Loss = Pick<Regression, 'kind' | 'detail'>;
 
 const RULES: Record<Regression['kind'], string> = {
   removed: 'security-test/removed',
@@ -44,7 +47,7 @@ export class Comparison {
   ) {
     const seen = new Set([...files, ...entries.map(({ test }) => test.file)]);
     // A test in a file that was not read has not moved, whatever looks like it.
-    const comparable = baseline.tests.filter(({ file }) => seen.has(file) || reach.isDeleted(file));
+    const comparable = baseline.tests.filter(({ file, knownFrom }) => !!knownFrom || seen.has(file) || reach.isDeleted(file));
     for (const [before, today] of resolver.successors(comparable)) this.earlier.set(today.id, before);
   }
 
@@ -71,12 +74,18 @@ export class Comparison {
   }
 
   /** `accepted` gives the rules that overrides accept for a test which is no longer listed. */
-  regressions({ entries, files }: Evidence, accepted: (test: BaselineTest, rule: string) => boolean): Regression[] {
+  regressions({ entries, files, provenance }: Evidence, accepted: (test: BaselineTest, rule: string) => boolean): Regression[] {
     const today = new Map(entries.map((entry) => [this.earlier.get(entry.test.id), entry]));
     const read = new Set(files);
+    const isWholeRun =
+      (provenance.shard?.count ?? 1) === 1 &&
+      entries.some(({ outcome }) => outcome.kind === 'matched' || outcome.kind === 'not-run') &&
+      !entries.some(({ outcome }) => outcome.kind === 'not-run' && outcome.leftOut);
+    const absenceOf = (before: BaselineTest): Loss[] =>
+      before.knownFrom ? this.absenceOfResult(before, isWholeRun) : this.absenceOf(before, read);
     return this.baseline.tests.flatMap((before): Regression[] => {
       const after = today.get(before);
-      const losses = !before.verdict ? [] : after ? this.lossesOf(before, after) : this.absenceOf(before, read);
+      const losses = !before.verdict ? [] : after ? this.lossesOf(before, after) : absenceOf(before);
       return losses.map(({ kind, detail }) => {
         const test = after?.test ?? before;
         const isAccepted = after
@@ -106,7 +115,7 @@ export class Comparison {
     });
   }
 
-  private absenceOf(before: BaselineTest, read: Set<string>): Pick<Regression, 'kind' | 'detail'>[] {
+  private absenceOf(before: BaselineTest, read: Set<string>): Loss[] {
     if (read.has(before.file)) return [{ kind: 'removed' }];
     if (!this.reach.covers(before)) return [];
     if (this.reach.isDeleted(before.file)) return [{ kind: 'removed' }];
@@ -114,7 +123,16 @@ export class Comparison {
     return detail ? [{ kind: 'narrowed', detail }] : [];
   }
 
-  private lossesOf(before: BaselineTest, after: Entry): Pick<Regression, 'kind' | 'detail'>[] {
+  /** Only results show such a test, so only a whole run can miss it. */
+  private absenceOfResult(before: BaselineTest, isWholeRun: boolean): Loss[] {
+    const { reach } = this;
+    if (!reach.covers(before)) return [];
+    if (before.knownFrom === 'results-and-file' && reach.isDeleted(before.file)) return [{ kind: 'removed' }];
+    if (reach.isExcluded(before.file)) return [{ kind: 'narrowed', detail: 'an "exclude" option names its file' }];
+    return isWholeRun && reach.shouldRun(before) ? [{ kind: 'not-run' }] : [];
+  }
+
+  private lossesOf(before: BaselineTest, after: Entry): Loss[] {
     if (after.classification.kind === 'not-security') return [{ kind: 'lost-verdict' }];
     const { outcome } = after;
     const isMissing =

@@ -16,10 +16,10 @@ export const ruleKey = (finding: Pick<Finding, 'rule'>): string =>
 
 function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
   const { test, outcome, runs = [] } = entry;
-  const { id, language, file, line, fqcn, method, bodyHash, shapeHash } = test;
+  const { id, language, file, line, fqcn, method, bodyHash, shapeHash, knownFrom } = test;
   const verdict = isSecurity(entry) ? entry.classification : undefined;
   return {
-    ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, runs },
+    ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, knownFrom, runs },
     verdict: verdict && { origin: verdict.origin, by: verdict.by, tags: verdict.tags, confidence: verdict.confidence },
     hadOutcome: (countChecks(test)?.outcome ?? 0) > 0,
     strength: strengthOf(test),

@@ -11,7 +11,7 @@ export function withExcerpts(root: string, entries: Entry[]): Entry[] {
   const project = new ProjectFiles(root);
   let current: { file: string; text: string; lines: LineIndex } | undefined;
   return entries.map((entry) => {
-    if (!isSecurity(entry)) return entry;
+    if (!isSecurity(entry) || entry.test.knownFrom) return entry;
     const { file, startLine, startColumn, endLine, endColumn, testHash } = entry.test;
     if (current?.file !== file) {
       const text = project.read(file);

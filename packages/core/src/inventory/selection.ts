@@ -113,13 +113,7 @@ export function selectFromRunner(
       foreign: files.filter((file) => !languageOf(file)),
       nested: [],
     },
-    diagnostics: files
-      .filter((file) => !languageOf(file))
-      .map((file) => ({
-        kind: 'source',
-        file,
-        message: 'The runner takes this for a test file, but it is not JavaScript or TypeScript.',
-      })),
+    diagnostics: [],
     sourceRootOf: (file) => (isExcluded(file) ? undefined : isWithin(sourceRoot, file) ? sourceRoot : '.'),
   };
 }

@@ -9,7 +9,7 @@ import type { LanguageSupport } from './language.ts';
 import { python } from './python/index.ts';
 
 export type { FrontEnd, LinkContext, Linker, Platform, SourceFile } from './language.ts';
-export { mayHoldTests, unreadLanguageOf } from './unread.ts';
+export { mayHoldTests, unreadFileFinder, unreadLanguageOf } from './unread.ts';
 
 export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript, kotlin, python, go };
 
@@ -17,7 +17,13 @@ export function languageOf(file: string): Language | undefined {
   return LANGUAGE_IDS.find((language) => LANGUAGES[language].extensions.test(file));
 }
 
+/** Undefined for a language that is not read. */
+export function supportOf({ language }: Pick<TestCase, 'language'>): LanguageSupport | undefined {
+  const id = LANGUAGE_IDS.find((each) => each === language);
+  return id && LANGUAGES[id];
+}
+
 /** A test's name in a sentence. */
 export function nameOf(test: Pick<TestCase, 'language' | 'fqcn' | 'method'>): string {
-  return LANGUAGES[test.language].nameOf(test);
+  return supportOf(test)?.nameOf(test) ?? `${test.fqcn} > ${test.method}`;
 }

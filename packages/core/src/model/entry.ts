@@ -41,7 +41,7 @@ export function hasSecurityTag({ tags }: TestCase): boolean {
 }
 
 export function driftOf(entry: Entry): Drift | undefined {
-  if (!verdictOf(entry)) return undefined;
+  if (!verdictOf(entry) || entry.test.knownFrom) return undefined;
   const isTagged = hasSecurityTag(entry.test);
   return isTagged === isSecurity(entry) ? 'none' : isTagged ? 'tag-only' : 'ai-only';
 }

@@ -220,7 +220,7 @@ export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'decla
 
 /** A test with what later stages need of its source, which reports do not keep. */
 export interface DiscoveredTest {
-  test: TestCase;
+  test: TestCase & { language: Language };
   facts: TestFacts;
   declared: Declared;
   container: Span;

@@ -43,7 +43,7 @@ export interface Selector {
 }
 
 /** As it was at an earlier revision. */
-export interface EarlierTest extends Pick<TestCase, 'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash'> {
+export interface EarlierTest extends Pick<TestCase, 'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash' | 'knownFrom'> {
   shapeHash?: string;
   /** The ids of tests that were like it even then, and so are not what became of it. */
   lookalikes?: string[];
@@ -64,7 +64,10 @@ export type Resolution =
   /** It means a test of the project that the scan leaves out. */
   | { kind: 'outside' };
 
+/** Nothing that was read bears the name of its class or file. */
 export const NO_TEST: Resolution = { kind: 'doubt', suspects: [], remote: [] };
+/** Its class or file was read, and has no such test. */
+export const UNDECLARED: Resolution = { ...NO_TEST };
 
 /** What the languages of one platform make of runners' names. Each answer has one item for each reference. */
 export interface Finder {

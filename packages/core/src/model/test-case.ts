@@ -1,6 +1,9 @@
 export const LANGUAGE_IDS = ['java', 'csharp', 'javascript', 'kotlin', 'python', 'go'] as const;
 export type Language = (typeof LANGUAGE_IDS)[number];
 
+/** Of a test that is known only from results, where no file tells its language. */
+export const UNKNOWN_LANGUAGE = 'unknown';
+
 export interface Place {
   /** Relative to the project root, with forward slashes. */
   file: string;
@@ -35,7 +38,8 @@ export interface Check {
 
 export interface TestCase extends Place {
   id: string;
-  language: Language;
+  /** One of `LANGUAGE_IDS`; or, for a test that is known only from results, its language's name. */
+  language: string;
   sourceRoot: string;
   fqcn: string;
   method: string;
@@ -61,14 +65,21 @@ export interface TestCase extends Place {
   checks: Check[];
   /** Called helpers whose source is outside the scan, and which may hold checks. */
   unresolvedHelpers?: string[];
+  /**
+   * Set where no source was read, so that its checks, size and hashes are unknown. `file` is then the
+   * results file, or with `results-and-file` the source file that bears its name.
+   */
+  knownFrom?: 'results' | 'results-and-file';
 }
+
+const mayHideChecks = (test: TestCase): boolean => !!(test.unresolvedHelpers ?? test.knownFrom);
 
 export interface CheckCounts {
   outcome: number;
   interaction: number;
 }
 
-/** Undefined when no check was seen but an unresolved helper may hold some. */
+/** Undefined when no check was seen but unread code may hold some. */
 export function countChecks(test: TestCase): CheckCounts | undefined {
   let outcome = 0;
   let interaction = 0;
@@ -76,7 +87,7 @@ export function countChecks(test: TestCase): CheckCounts | undefined {
     if (kind === 'outcome') outcome++;
     else if (kind === 'interaction') interaction++;
   }
-  return outcome + interaction === 0 && test.unresolvedHelpers ? undefined : { outcome, interaction };
+  return outcome + interaction === 0 && mayHideChecks(test) ? undefined : { outcome, interaction };
 }
 
 export function countedScore(test: TestCase): number | undefined {
@@ -93,7 +104,7 @@ export const PLACEBO_SCORE = 0.8;
 /** That of its strongest check. Undefined where that is not known. */
 export function strengthOf(test: TestCase): Strength | undefined {
   const counted = test.checks.filter(({ kind }) => kind !== 'vacuous');
-  if (counted.length === 0) return test.unresolvedHelpers ? undefined : 'none';
+  if (counted.length === 0) return mayHideChecks(test) ? undefined : 'none';
   if (counted.some(({ shows }) => !shows)) return undefined;
   return STRENGTHS.find((strength) => counted.some(({ shows }) => shows === strength));
 }

@@ -47,7 +47,13 @@ export async function writeBaseline(project: Project, update: readonly string[] 
   const last = hasOwnResults ? undefined : reportAt(options.out ?? join(cwd, 'reports', 'methodatlas'));
   const today = todaysBaseline(atlas);
   if (earlier) recall(today, earlier.tests, atlas, !hasOwnResults);
-  if (last) recallRun(today, readStoredReport(last), atlas);
+  const lastRun = last ? readStoredReport(last) : undefined;
+  if (lastRun) recallRun(today, lastRun, atlas);
+  if (!hasOwnResults) {
+    const memories = [lastRun && baselineOf(lastRun, isSecurity), update?.length ? undefined : earlier];
+    const sourceless = memories.map((memory) => memory?.tests.filter(({ knownFrom }) => knownFrom) ?? []);
+    today.tests = today.tests.concat(sourceless.find((some) => some.length > 0) ?? []);
+  }
   const baseline = earlier && update ? renewed(earlier, today, atlas, update) : today;
   writeWhole(path, [renderBaseline(baseline)]);
 
@@ -102,10 +108,14 @@ function recallRun(today: Baseline, report: Atlas, atlas: Atlas): void {
 function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly string[]): Baseline {
   const isScanned = ({ file }: BaselineTest): boolean => atlas.provenance.paths.some((path) => isWithin(path, file));
   if (ids.length === 0)
-    return { tests: [...earlier.tests.filter((test) => !isScanned(test)), ...today.tests], known: today.known };
+  {
+    const current = new Set(today.tests.map(({ id }) => id));
+    const kept = earlier.tests.filter((test) => !isScanned(test) && !current.has(test.id));
+    return { tests: [...kept, ...today.tests], known: today.known };
+  }
 
   const tests = atlas.entries.map(({ test }) => test);
-  const all = new Set([...earlier.tests, ...tests].map(({ id }) => id));
+  const all = new Set([...earlier.tests, ...today.tests, ...tests].map(({ id }) => id));
   const unknown = ids.find((id) => !all.has(id));
   if (unknown !== undefined)
     throw new UsageError(

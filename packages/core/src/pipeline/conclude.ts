@@ -10,6 +10,7 @@ import { applyOverrides, hasExpired, type Overrides } from '../overrides/apply.t
 import { selectorIndex } from '../results/resolver.ts';
 import { findAll } from '../rules/index.ts';
 import { append, memoize } from '../support/collections.ts';
+import { stemOf } from '../support/paths.ts';
 import type { Decisions } from './decisions.ts';
 
 export interface Setting {
@@ -35,11 +36,13 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
 }
 
 function override(evidence: Evidence, overrides: Overrides, { resolver, unread }: Setting): Evidence {
+  const withRows = new Set(evidence.entries.map(({ test }) => test.file));
+  const isUnseen = (path: string): boolean => !withRows.has(path);
   // Modules and languages share one override file, and each scan sees only its own tests.
   const isUnread = memoize((fqcn: string) =>
     unread().some((path) => {
       const language = languageOf(path);
-      return language && LANGUAGES[language].mayDeclare(path, fqcn);
+      return language ? LANGUAGES[language].mayDeclare(path, fqcn) : isUnseen(path) && fqcn.split(/\W/).includes(stemOf(path));
     }),
   );
   const isOutsideScan = ({ fqcn = '', file }: Selector): boolean =>

@@ -13,7 +13,9 @@ import { createResolver } from '../results/resolver.ts';
 import { VERSION } from '../support/build-info.ts';
 import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
+import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
+import { compareText } from '../support/text.ts';
 import { conclude } from './conclude.ts';
 import { readDecisions } from './decisions.ts';
 import { reachOfScan, scopeOf } from './scope.ts';
@@ -85,11 +87,22 @@ export async function runScan({
     inventory.finders,
   );
   const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
-  const { outcomes, unmatched, diagnostics } = joinResults(tests, run, {
+  const { outcomes, sourceless, unmatched, diagnostics } = joinResults(tests, run, {
     resolver,
     isShard: (shard?.count ?? 1) > 1,
     whyStale,
+    project: new ProjectFiles(root),
+    around: selection.around,
+    isExcluded: (file) => selection.isExcluded(file),
   });
+  const entries = [
+    ...tests.map(({ test }, at): Entry => ({
+      test,
+      classification: classifications[at] ?? { kind: 'unclassified' },
+      outcome: outcomes[at] ?? { kind: 'no-results' },
+    })),
+    ...(await Promise.all(sourceless.map(async (row) => ({ ...row, classification: await classifier.byName(row.test) })))),
+  ];
 
   const runScope = { name: runName, filters: run.filters, isPartialList: run.isPartialList };
   const { name: taxonomy, tags: categories } = classifier.taxonomy;
@@ -108,11 +121,12 @@ export async function runScan({
     },
     scope: scopeOf(project, selection, runScope, [...decisions.inputs, ...(run.named?.inputs ?? [])]),
     files: inventory.wholeFiles,
-    entries: tests.map(({ test }, at): Entry => {
-      const outcome = outcomes[at] ?? { kind: 'no-results' };
-      const runs = runName && (selection.isRunnerList || outcome.kind === 'matched') ? [runName] : undefined;
-      return { test, classification: classifications[at] ?? { kind: 'unclassified' }, outcome, runs };
-    }),
+    entries: entries
+      .map(({ test, classification, outcome }): Entry => {
+        const runs = runName && (selection.isRunnerList || outcome.kind === 'matched') ? [runName] : undefined;
+        return { test, classification, outcome, runs };
+      })
+      .sort((a, b) => compareText(a.test.file, b.test.file)),
     unmatched,
     diagnostics: [...inventory.diagnostics, ...diagnostics],
     overrides: [],
@@ -120,7 +134,7 @@ export async function runScan({
   const showsSource = !options.noSource && (isReport || options.failOn);
   return conclude(evidence, {
     decisions,
-    resolver,
+    resolver: sourceless.length > 0 ? createResolver(entries.map(({ test }) => test)) : resolver,
     reach: reachOfScan(root, selection, runScope, inventory.diagnostics),
     failOn: options.failOn,
     unread: inventory.unread,

@@ -5,9 +5,10 @@ import type { Project } from '../config/project.ts';
 import type { Reach } from '../gate/comparison.ts';
 import { excluder } from '../inventory/files.ts';
 import type { Selection } from '../inventory/selection.ts';
-import { LANGUAGES, mayHoldTests, unreadLanguageOf } from '../languages/index.ts';
+import { LANGUAGES, mayHoldTests, supportOf, unreadLanguageOf } from '../languages/index.ts';
 import type { Diagnostic, Evidence, Input, Scope } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
+import type { Language } from '../model/test-case.ts';
 import { groupBy, memoize } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
 import { isWithin } from '../support/paths.ts';
@@ -20,11 +21,14 @@ interface RunScope {
   isPartialList?: boolean;
 }
 
+const namesOnPlatform = (language: Language): string[] =>
+  Object.values(LANGUAGES).flatMap(({ name, platform }) => (platform === LANGUAGES[language].platform ? name : []));
+
 export function scopeOf({ options }: Project, selection: Selection, run: RunScope, inputs: Input[]): Scope {
   const { excluded, foreign, nested } = selection.unseen;
   const flags = (flag: string, values: readonly (string | number)[] = []): string[] =>
     values.map((value) => `-${flag} ${value}`);
-  const unread = groupBy(foreign.filter(mayHoldTests).sort(compareText), (file) => unreadLanguageOf(file) ?? 'other');
+  const unread = groupBy(foreign.filter((file) => selection.isRunnerList || mayHoldTests(file)).sort(compareText), (file) => unreadLanguageOf(file) ?? 'other');
   return {
     runs: run.name ? [run.name] : [],
     exclude: options.exclude ?? [],
@@ -34,7 +38,7 @@ export function scopeOf({ options }: Project, selection: Selection, run: RunScop
       ...flags('test-marker', options.testMarkers),
       ...(options.securityOnly ? ['-security-only (CSV and SARIF)'] : []),
       ...(options.minConfidence ? [`-min-confidence ${options.minConfidence} (CSV and SARIF)`] : []),
-      ...(selection.language ? [`only ${LANGUAGES[selection.language].name}`] : []),
+      ...(selection.language ? [`only ${namesOnPlatform(selection.language).join(' and ')}`] : []),
       ...(selection.isRunnerList ? [`only the files that ${run.name ?? 'the runner'} lists`] : []),
       ...(run.filters ?? []),
     ],
@@ -62,7 +66,8 @@ export function reachOfScan(
     isDeleted: deletionTest(root),
     covers: (test) =>
       paths.some((path) => isWithin(path, test.file)) &&
-      (!language || LANGUAGES[language].platform === LANGUAGES[test.language].platform),
+      (!language || !!test.knownFrom || LANGUAGES[language].platform === supportOf(test)?.platform),
+    isExcluded: (file) => selection.isExcluded(file),
     whyUnread({ file, runs }) {
       if (selection.isExcluded(file)) return 'an "exclude" option names its file';
       if (damaged.has(file)) return 'its file could not be read whole';
@@ -71,7 +76,7 @@ export function reachOfScan(
       if (unseen.nested.some((folder) => isWithin(folder, file))) return 'its file is in another work tree';
       return 'git ignores its file, or the "fileSuffixes" option leaves it out';
     },
-    shouldRun: ({ runs }) => isRunnerList || !run || runs.length === 0 || runs.includes(run),
+    shouldRun: ({ runs, knownFrom }) => (isRunnerList && !knownFrom) || !run || runs.length === 0 || runs.includes(run),
   };
 }
 
@@ -83,6 +88,7 @@ export function reachOfMerge(root: string, parts: readonly Evidence[], baseline:
   return {
     isDeleted: deletionTest(root),
     covers: () => true,
+    isExcluded,
     whyUnread({ file, language, runs, ran }) {
       // A scan also finds files that the runner has never listed, such as examples.
       const wasNeverListed =

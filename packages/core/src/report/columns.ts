@@ -28,7 +28,7 @@ function column(name: string, isShown: Column['isShown'], value: Column['value']
 export const COLUMNS: Column[] = [
   column('fqcn', always, ({ test }) => test.fqcn, { label: '' }),
   column('method', always, ({ test }) => test.method, { label: '' }),
-  column('loc', always, ({ test }) => test.endLine - test.startLine + 1),
+  column('loc', always, ({ test }) => (test.knownFrom ? undefined : test.endLine - test.startLine + 1)),
   column('tags', always, ({ test }) => test.tags),
   column('display_name', always, ({ test }) => test.displayName, { label: 'DISPLAY' }),
   column(
@@ -40,7 +40,7 @@ export const COLUMNS: Column[] = [
   column(
     'content_hash',
     (options) => options.contentHash,
-    ({ test }) => test.contentHash,
+    ({ test }) => test.contentHash || undefined,
     { label: 'HASH' },
   ),
   column('ai_security_relevant', withVerdicts, (entry) => verdictOf(entry) && isSecurity(entry), {
@@ -60,13 +60,14 @@ export const COLUMNS: Column[] = [
   column('file', withDetails, ({ test }) => test.file),
   column('line', withDetails, ({ test }) => test.line),
   column('test_id', withDetails, ({ test }) => test.id),
-  column('test_hash', withDetails, ({ test }) => test.testHash),
+  column('test_hash', withDetails, ({ test }) => test.testHash || undefined),
   column('status', withDetails, statusOf),
   column('outcome_checks', withDetails, ({ test }) => countChecks(test)?.outcome),
   column('interaction_checks', withDetails, ({ test }) => countChecks(test)?.interaction),
   column('classified_by', withDetails, (entry) => verdictOf(entry)?.by),
   column('priority', withDetails, ({ test }, priorities) => priorities.get(test.id)),
   column('check_strength', withDetails, ({ test }) => strengthOf(test)),
+  column('known_from', withDetails, ({ test }) => (test.knownFrom ? 'results' : 'source')),
 ];
 
 /** Report files hold every column but `source_root`, whatever was asked for. */

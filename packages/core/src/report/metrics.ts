@@ -1,17 +1,18 @@
 import type { Atlas, Entry } from '../model/atlas.ts';
 import { categoriesOf, driftOf, isPlacebo, isProven, isSecurity, verdictOf } from '../model/entry.ts';
 import { statusOf, type Status } from '../model/results.ts';
-import { strengthOf } from '../model/test-case.ts';
+import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 import { hasResults } from './scope.ts';
 
 /** What a security test is worth as evidence. Every test has exactly one. */
-export const STANDINGS = ['proven', 'weak', 'failed', 'skipped', 'unknown'] as const;
+export const STANDINGS = ['proven', 'unread', 'weak', 'failed', 'skipped', 'unknown'] as const;
 export type Standing = (typeof STANDINGS)[number];
 
 export const STANDING_NAMES: Record<Standing, string> = {
   proven: 'Passed with real checks',
+  unread: 'Passed, checks unknown',
   weak: 'Passed, but weak or flaky',
   failed: 'Failed',
   skipped: 'Skipped',
@@ -29,12 +30,16 @@ const BY_STATUS: Record<Status, Standing> = {
 };
 
 export function standingOf(entry: Entry): Standing {
-  return isProven(entry) ? 'proven' : BY_STATUS[statusOf(entry)];
+  const status = statusOf(entry);
+  if (isProven(entry)) return 'proven';
+  return status === 'passed' && !countChecks(entry.test) ? 'unread' : BY_STATUS[status];
 }
 
 /** Without results, a count of passed or failed tests would be a claim. */
 export function standingsShown(atlas: Atlas): readonly Standing[] {
-  return hasResults(atlas) ? STANDINGS : ['skipped', 'unknown'];
+  if (!hasResults(atlas)) return ['skipped', 'unknown'];
+  const hasUnread = atlas.entries.some((entry) => isSecurity(entry) && standingOf(entry) === 'unread');
+  return STANDINGS.filter((standing) => hasUnread || standing !== 'unread');
 }
 
 export interface Coverage {
@@ -61,7 +66,7 @@ export interface Metrics {
 }
 
 function countStandings(entries: readonly Entry[]): Record<Standing, number> {
-  const counts = { proven: 0, weak: 0, failed: 0, skipped: 0, unknown: 0 };
+  const counts = { proven: 0, unread: 0, weak: 0, failed: 0, skipped: 0, unknown: 0 };
   for (const entry of entries) counts[standingOf(entry)]++;
   return counts;
 }

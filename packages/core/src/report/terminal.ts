@@ -21,6 +21,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
   const open = atlas.findings.filter(needsAttention);
   const accepted = atlas.findings.filter((finding) => finding.accepted).length;
   const counts: [number, string][] = [
+    [standings.unread, 'passed with unknown checks'],
     [standings.weak, 'passed but weak'],
     [standings.failed, 'failed'],
     [standings.skipped, 'skipped'],

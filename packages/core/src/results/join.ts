@@ -8,6 +8,7 @@ import { plural, shorten } from '../support/text.ts';
 import { Ledger } from './ledger.ts';
 import type { ReadResults, ResultsFile } from './read.ts';
 import { recordFile, recordRun } from './record.ts';
+import { Sourceless, type SourcelessContext, type SourcelessRow } from './sourceless.ts';
 
 export interface RunResults {
   /** From inside a run, with files as project paths. */
@@ -23,7 +24,7 @@ export interface RunResults {
   staleBecause?: string;
 }
 
-export interface JoinContext {
+export interface JoinContext extends SourcelessContext {
   resolver: Resolver;
   isShard: boolean;
   /** Says why a file's results are of other code, if they are. */
@@ -33,13 +34,14 @@ export interface JoinContext {
 export interface Joined {
   /** One for each test. */
   outcomes: RunOutcome[];
+  sourceless: SourcelessRow[];
   unmatched: Execution[];
   diagnostics: Diagnostic[];
 }
 
 export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, context: JoinContext): Joined {
   const { titled, named, problems = [], filters = [] } = run;
-  const ledger = new Ledger();
+  const ledger = new Ledger(new Sourceless(context));
   const filtered = recordRun(ledger, context.resolver, titled ?? []);
   const byCause = groupBy(named?.files ?? [], (file) => run.staleBecause ?? context.whyStale(file));
   const fresh = byCause.get(undefined) ?? [];
@@ -58,13 +60,18 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
   ];
 
   const outcomes = tests.map((test) => ledger.outcomeOf(test));
+  const sourceless = new Map(ledger.sourceless.all().map((row) => [row.test.id, row]));
   for (const [cause = '', files] of byCause) {
-    const old = new Ledger();
+    const old = new Ledger(new Sourceless(context));
     for (const file of files) recordFile(old, context.resolver, file);
     // Folders keep earlier runs' files. Those do no harm where a later run has a result for every test.
     const affected = tests.flatMap((test, at) => (!outcomes[at] && old.outcomeOf(test) ? at : []));
     for (const at of affected) outcomes[at] = { kind: 'stale' };
-    if (affected.length > 0 || fresh.length === 0) diagnostics.push(...staleFindings(files, cause));
+    const lost = old.sourceless
+      .all()
+      .filter(({ test }) => !sourceless.has(test.id) && (test.knownFrom === 'results-and-file' || fresh.length === 0));
+    for (const { test } of lost) sourceless.set(test.id, { test, outcome: { kind: 'stale' } });
+    if (affected.length + lost.length > 0 || fresh.length === 0) diagnostics.push(...staleFindings(files, cause));
   }
 
   // While a results file is unusable or cut short, a test without a result may well have run.
@@ -78,7 +85,7 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
     if (filters.length > 0 && (filtered.has(test) || !hasFileRun)) return { kind: 'not-run', leftOut: 'filter' };
     return { kind: 'not-run', leftOut: context.isShard && !hasFileRun ? 'shard' : undefined };
   };
-  return { outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)), unmatched: ledger.unmatched, diagnostics };
+  return { outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)), sourceless: [...sourceless.values()], unmatched: ledger.unmatched, diagnostics };
 }
 
 function failuresOf({ source: file, failures, isBrokenOff }: ResultsFile): Diagnostic[] {

@@ -1,6 +1,7 @@
 import type { DiscoveredTest } from '../model/facts.ts';
 import { compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
 import { append, once } from '../support/collections.ts';
+import type { Sourceless } from './sourceless.ts';
 
 type Tests = readonly DiscoveredTest[];
 
@@ -12,6 +13,8 @@ export class Ledger {
   private readonly remoteDoubts = new Set<Tests>();
   private readonly heirs = new Map<DiscoveredTest, string[]>();
   private readonly unsettled: Execution[] = [];
+
+  constructor(readonly sourceless: Sourceless) {}
 
   credit(test: DiscoveredTest, execution: Execution): void {
     append(this.executions, test, execution);

@@ -1,4 +1,5 @@
 /** Writes results into the ledger, once the resolver has said whose they are. */
+import { languageOf } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { DiscoveredTest } from '../model/facts.ts';
 import { NO_TEST, type Resolution, type Resolver } from '../model/reference.ts';
@@ -14,13 +15,18 @@ interface Resolved {
   expectsFailure?: boolean;
 }
 
+const hasPassed = ({ status }: Execution): boolean => status === 'passed' || status === 'flaky';
+
+function asCounted(execution: Execution, expectsFailure: boolean | undefined): Execution {
+  return expectsFailure && hasPassed(execution)
+    ? { ...execution, status: 'skipped', wasExpectedToFail: true }
+    : execution;
+}
+
 function credit(ledger: Ledger, test: DiscoveredTest, { execution, expectsFailure }: Resolved): void {
-  const isPass = execution.status === 'passed' || execution.status === 'flaky';
   const expectation = expectsFailure ? 'always' : test.test.expectsFailure;
-  if (isPass && expectation === 'always')
-    ledger.credit(test, { ...execution, status: 'skipped', wasExpectedToFail: true });
-  else if (isPass && expectation === 'maybe' && expectsFailure === undefined) ledger.doubt([test], [], false);
-  else ledger.credit(test, execution);
+  if (hasPassed(execution) && expectation === 'maybe' && expectsFailure === undefined) ledger.doubt([test], [], false);
+  else ledger.credit(test, asCounted(execution, expectation === 'always'));
 }
 
 function record(ledger: Ledger, results: readonly Resolved[]): void {
@@ -56,8 +62,9 @@ export function recordRun(ledger: Ledger, resolver: Resolver, results: readonly 
     const resolved = inRun.flatMap(({ status, file, titles, project, expectsFailure }, at): Resolved[] => {
       const resolution = resolutions[at] ?? NO_TEST;
       const name = `${project ? `[${project}] ` : ''}${titles.join(' > ')}`;
-      if (status !== 'filtered') return [{ execution: { name, status, file }, resolution, expectsFailure }];
-      filtered.add(resolution);
+      if (status === 'filtered') filtered.add(resolution);
+      else if (languageOf(file) || resolution.kind === 'test') return [{ execution: { name, status, file }, resolution, expectsFailure }];
+      else ledger.sourceless.adoptTitled(titles, asCounted({ name, status, file }, expectsFailure));
       return [];
     });
     record(ledger, resolved);
@@ -78,9 +85,12 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     const { className, status, count, expectsFailure, isGroup } = result;
     const resolution = resolutions[at] ?? NO_TEST;
     const name = className === result.name ? className : [className, result.name].filter(Boolean).join('.');
-    if (status !== 'unknown') {
+    const execution = status === 'unknown' ? undefined : { name, status, file: source, count };
+    const isAdopted =
+      !isGroup && ledger.sourceless.adopt(result, resolution, source, execution && asCounted(execution, expectsFailure));
+    if (execution) {
       const list = resolution.kind === 'container' ? containers : resolved;
-      list.push({ result, resolution, expectsFailure, execution: { name, status, file: source, count } });
+      if (!isAdopted) list.push({ result, resolution, expectsFailure, execution });
       return;
     }
     if (isGroup && resolution.kind === 'container')

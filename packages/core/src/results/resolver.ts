@@ -29,6 +29,7 @@ function reconcile(answers: Resolution[]): Resolution {
   const claims = answers.filter((answer) => answer.kind !== 'doubt' || answer.suspects.length > 0);
   if (claims.length > 1) return { kind: 'doubt', suspects: claims.flatMap(testsOf), remote: [] };
   if (claims[0]) return claims[0];
+  if (answers.every((answer) => answer === NO_TEST)) return NO_TEST;
   const remote = answers.flatMap((answer) =>
     answer.kind === 'doubt' && answer.remote.length > 0 ? [answer.remote] : [],
   );

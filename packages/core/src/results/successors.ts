@@ -27,10 +27,12 @@ export function successors<T extends EarlierTest>(earlier: readonly T[], tests: 
   const pairs = new Map<T, TestCase>();
   const taken = new Set<TestCase>();
   const pair = (lost: readonly T[], added: readonly TestCase[], likeness: Likeness): void => {
-    const alike = groupBy(added.filter((test) => !taken.has(test)).reverse(), likeness);
+    // A leftover result must not stand in for a test whose source is gone.
+    const keyOf: Likeness = (test) => (test.knownFrom && likeness(test) ? `\n${likeness(test) ?? ''}` : likeness(test));
+    const alike = groupBy(added.filter((test) => !taken.has(test)).reverse(), keyOf);
     alike.delete(undefined);
     for (const before of lost.filter((each) => !pairs.has(each))) {
-      const candidates = alike.get(likeness(before)) ?? [];
+      const candidates = alike.get(keyOf(before)) ?? [];
       const isOther = ({ id }: TestCase): boolean => likeness !== LIKENESSES[0] && !!before.lookalikes?.includes(id);
       const at = candidates.findLastIndex((test) => !isOther(test));
       const [match] = at < 0 ? [] : candidates.splice(at, 1);

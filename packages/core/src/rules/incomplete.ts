@@ -1,4 +1,8 @@
 import { nameOf } from '../languages/index.ts';
+import type { Evidence } from '../model/atlas.ts';
+import { UNKNOWN_LANGUAGE } from '../model/test-case.ts';
+import { groupBy } from '../support/collections.ts';
+import { plural } from '../support/text.ts';
 import { about, aboutDiagnostics, type Draft, type Rule } from './rule.ts';
 
 export const incomplete: Rule = {
@@ -7,7 +11,7 @@ export const incomplete: Rule = {
   priority: 'high',
   title: 'Incomplete evidence',
   meaning:
-    'Part of the picture is unknown: a file could not be read, a test has no verdict, or a result belongs to no test for certain.',
+    'Part of the picture is unknown: a file could not be read, a test has no verdict or no readable source, or a result belongs to no test for certain.',
   remedy:
     'Remove the cause that the message names, and run again. Leave out a file that does not matter with "exclude".',
   find: (evidence) => [
@@ -17,6 +21,7 @@ export const incomplete: Rule = {
       if (classification.kind !== 'unclassified' || classification.reason === undefined) return [];
       return about(entry, incomplete.id, `${nameOf(test)} is unclassified: ${classification.reason}`);
     }),
+    ...aboutUnreadLanguages(evidence),
     ...evidence.unmatched.map(({ file, name, status }): Draft => ({
       file,
       line: 1,
@@ -25,3 +30,21 @@ export const incomplete: Rule = {
     })),
   ],
 };
+
+function aboutUnreadLanguages({ entries }: Evidence): Draft[] {
+  const tests = entries.flatMap(({ test }) => (test.knownFrom ? test : []));
+  return [...groupBy(tests, ({ language }) => language)].map(([language, same]) => {
+    const what =
+      language === UNKNOWN_LANGUAGE
+        ? `${plural(same.length, 'test')} with no readable source`
+        : plural(same.length, `${language} test`);
+    return {
+      file: same[0]?.file ?? '.',
+      line: 1,
+      identity: language,
+      // Reading such a language is not in the user's hands, but finding a missing source is.
+      priority: language === UNKNOWN_LANGUAGE ? undefined : 'medium',
+      message: `Known only from results, so that checks are unknown and verdicts rest on names: ${what}.`,
+    };
+  });
+}

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { languageOf } from '../languages/index.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import { ORIGINS, SECURITY_TAG, securityTags } from '../model/classification.ts';
-import { STRENGTHS } from '../model/test-case.ts';
+import { STRENGTHS, UNKNOWN_LANGUAGE } from '../model/test-case.ts';
 import { compareText } from '../support/text.ts';
 import { checkStored, checkVersion, type StoredFile } from './file.ts';
 
@@ -12,9 +12,10 @@ const text = z.string();
 const texts = z.optional(z.array(text));
 
 const lineSchema = z.object({
-  file: text.check(z.refine((file) => languageOf(file) !== undefined)),
+  file: text,
   fqcn: text,
   method: text,
+  knownFrom: z.optional(z.enum(['results', 'results-and-file'])),
   ran: z.optional(z.boolean()),
   runs: texts,
   outcome: z.boolean(),
@@ -30,7 +31,7 @@ const lineSchema = z.object({
   body: text,
   shape: z.optional(text),
   lookalikes: texts,
-});
+}).check(z.refine(({ file, knownFrom }) => !!knownFrom || languageOf(file) !== undefined, { path: ['file'] }));
 const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) });
 
 export const isSmallBaseline = ({ value }: StoredFile): boolean => value.kind === KIND;
@@ -55,7 +56,7 @@ export function baselineIn(file: StoredFile): Baseline {
         shape,
         ...names
       }) => {
-        const language = languageOf(names.file);
+        const language = names.knownFrom ? UNKNOWN_LANGUAGE : languageOf(names.file);
         const verdict = { origin, by, tags: securityTags(tags), confidence };
         const hashes = { bodyHash: body, shapeHash: shape };
         return language
@@ -77,12 +78,12 @@ export function baselineIn(file: StoredFile): Baseline {
 }
 
 function lineOf(test: BaselineTest): string[] {
-  const { file, fqcn, method, verdict, id } = test;
+  const { file, fqcn, method, knownFrom, verdict, id } = test;
   if (!verdict) return [];
   const some = (values: string[] = []): string[] | undefined =>
     values.length > 0 ? values.toSorted(compareText) : undefined;
   const line: z.infer<typeof lineSchema> = {
-    ...{ file, fqcn, method, ran: test.ran || undefined, runs: some(test.runs), outcome: test.hadOutcome },
+    ...{ file, fqcn, method, knownFrom, ran: test.ran || undefined, runs: some(test.runs), outcome: test.hadOutcome },
     strength: test.strength,
     isGuarded: test.isGuarded,
     expects: some(test.expects),

@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import type { Atlas } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
 import { PRIORITIES } from '../model/finding.ts';
-import { LANGUAGE_IDS } from '../model/test-case.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
 import { upgraded } from './upgrade.ts';
 
@@ -19,7 +18,7 @@ const execution = z.object({
 const testCase = z.object({
   ...place,
   id: text,
-  language: z.enum(LANGUAGE_IDS),
+  language: text,
   sourceRoot: text,
   fqcn: text,
   method: text,
@@ -45,6 +44,7 @@ const testCase = z.object({
     }),
   ),
   unresolvedHelpers: z.optional(texts),
+  knownFrom: z.optional(z.enum(['results', 'results-and-file'])),
 });
 
 const classification = z.discriminatedUnion('kind', [

@@ -1,11 +1,12 @@
 import { securityName, securityTags, type Verdict } from '../../model/classification.ts';
 import type { Subject } from '../../model/source-unit.ts';
+import type { TestCase } from '../../model/test-case.ts';
 import { VERSION } from '../../support/build-info.ts';
 import weights from './weights.json' with { type: 'json' };
 import { categoryChances, chooseCategories, inputOf, type Network, securityOdds } from './network.ts';
 import { cluesOf, NO_SIGN, reasonFor } from './reason.ts';
-import { signalsOf, titlesOf } from './signals.ts';
-import { chanceOf, networkOf } from './weights.ts';
+import { type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
+import { type Calibration, chanceOf, networkOf } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
 const FAINT = 0.2;
@@ -14,12 +15,26 @@ const MOST_CONFIDENCE = 0.99;
 let network: Network | undefined;
 
 export function classifyOffline(subject: Subject): Verdict {
+  const { candidate } = subject;
+  const name = titlesOf(candidate).at(-1) ?? '';
+  return judge(signalsOf(subject), weights.calibration, candidate.declaration.kind === 'call' ? name : asWords(name));
+}
+
+export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Verdict {
+  const titles = [fqcn.split(/::|[.\\/](?=\S+$)/).at(-1) ?? '', ...method.split(/::| > /)];
+  const name = titles.at(-1) ?? '';
+  const signals = signalsIn(knownFrom === 'results' ? '' : file, titles);
+  const verdict = judge(signals, weights.byName, name.includes(' ') ? name : asWords(name));
+  const reason = verdict.reason === NO_SIGN ? 'Nothing in it points to a security control.' : verdict.reason;
+  return { ...verdict, reason: `Judged by its name alone. ${reason}` };
+}
+
+function judge(signals: Signal[], calibration: Calibration, scenario: string): Verdict {
   network ??= networkOf(weights);
-  const signals = signalsOf(subject);
   const input = inputOf(network.vocabulary, signals);
   const { logOdds, slopes } = securityOdds(network, input);
-  const chance = chanceOf(weights.calibration, logOdds);
-  const isSecurity = chance >= weights.calibration.threshold;
+  const chance = chanceOf(calibration, logOdds);
+  const isSecurity = chance >= calibration.threshold;
   const verdict: Verdict = {
     kind: isSecurity ? 'security' : 'not-security',
     origin: 'builtin',
@@ -33,14 +48,11 @@ export function classifyOffline(subject: Subject): Verdict {
   return {
     ...verdict,
     tags: securityTags(categories),
-    displayName: securityName(categories[0] ?? '', scenarioOf(subject)),
+    displayName: securityName(categories[0] ?? '', scenario),
   };
 }
 
-/** A title as it is, or a method's name as words. */
-function scenarioOf({ candidate }: Subject): string {
-  const name = titlesOf(candidate).at(-1) ?? '';
-  if (candidate.declaration.kind === 'call') return name;
+function asWords(name: string): string {
   const words = name
     .replace(/^[Tt]est(?=\p{Lu}|_)/u, '')
     .split(/_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll})/u);

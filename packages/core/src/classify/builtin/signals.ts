@@ -36,11 +36,14 @@ const openingOf = memoizeForScan((term: Term) => termOf(`^${term.name}`));
 
 let testNumber = 0;
 
-export function signalsOf(subject: Subject): Signal[] {
+export const signalsOf = (subject: Subject): Signal[] => signalsIn(subject.file, titlesOf(subject.candidate), subject);
+
+/** `titles` end with the test's own. Without `code`, they are all that is known. */
+export function signalsIn(file: string, titles: readonly string[], code?: Subject): Signal[] {
   const signals: Signal[] = [];
   testNumber++;
-  readNames(subject, signals);
-  readCode(subject, signals);
+  readNames(file, [...titles], signals);
+  if (code) readCode(code, signals);
   pairConcepts(signals);
   return signals;
 }
@@ -69,8 +72,7 @@ export function titlesOf({ declaration, fqcn, method }: Candidate): string[] {
     : [fqcn.slice(fqcn.lastIndexOf('.') + 1), method];
 }
 
-function readNames({ file, candidate }: Subject, signals: Signal[]): void {
-  const titles = titlesOf(candidate);
+function readNames(file: string, titles: string[], signals: Signal[]): void {
   const name = titleWords(titles.pop() ?? '');
   addWords(signals, NAME, name);
   let previous: Word | undefined;

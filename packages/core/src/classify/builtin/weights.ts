@@ -12,6 +12,8 @@ export interface Calibration {
 
 export interface StoredWeights {
   calibration: Calibration;
+  /** For a test of which only the names are known. */
+  byName: Calibration;
   /** Each role's terms, joined by spaces, in the order of their rows. */
   terms: Record<Role, string>;
   /** Base64 of signed bytes, which are multiples of `step`. */

@@ -1,6 +1,6 @@
 /** Which test a result means that names a package's import path and `TestName/subtest`. */
 import type { DiscoveredTest } from '../../model/facts.ts';
-import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
+import { type Finder, type NamedReference, NO_TEST, type Resolution, UNDECLARED } from '../../model/reference.ts';
 import { groupBy, memoize, narrow } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
 import { RUNS_SPECS, RUNS_SUITE } from './packages.ts';
@@ -50,7 +50,7 @@ export function goFinder(
     if (OF_PACKAGE.test(name) && all.length > 0) return { kind: 'container', tests: all };
     const functions = (byName(folder).get(top) ?? []).filter((test) => !isSpec(test) && !isMethod(test));
     const [runner] = functions;
-    if (!runner) return /^(?:Example|Benchmark)/.test(top) || all.length === 0 ? { kind: 'outside' } : NO_TEST;
+    if (!runner) return /^(?:Example|Benchmark)/.test(top) || all.length === 0 ? { kind: 'outside' } : UNDECLARED;
     // Files for different platforms, or a package and its `_test` twin, may each have a test of one name.
     if (functions.length > 1) return { kind: 'doubt', suspects: functions, remote: [] };
 

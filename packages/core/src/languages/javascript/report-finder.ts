@@ -23,6 +23,8 @@ interface Group {
   /** A title that is all computed, and says nothing, matches it too. */
   isContested?: boolean;
   /** It names the suite around the candidates. */
+  /** No JavaScript runner writes such a name. */
+  isForeign?: true;
   isSuite?: boolean;
 }
 
@@ -107,7 +109,7 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
 
   const testsOf = (members: NamedReference[], reported: ReportedPath, files: string[]): Group => {
     if (files.length > 0) return inFiles(files, reported, members);
-    if (reported.isForeign) return { members, candidates: [], remote: [], mayBeUnread: false };
+    if (reported.isForeign) return { members, candidates: [], remote: [], mayBeUnread: false, isForeign: true };
     const matches = firstMatch(anywhere().paths, reported);
     const telling = matches.filter(isTellingScript);
     // A file that the project does not have is a compiled copy, or another project's.
@@ -144,6 +146,7 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
         group.isContested &&
         group.candidates.every(({ isLiteral, file }) => !isLiteral && byFile.get(file)?.length === 1);
       const resolution: Resolution =
+        group.isForeign ? NO_TEST :
         isLone && group.candidates.length > 0
           ? { kind: 'doubt', suspects: rowsOf(group.candidates), remote: [] }
           : settle(group, ran);

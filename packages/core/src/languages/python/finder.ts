@@ -1,7 +1,7 @@
 /** Which test a result means that names a module's dotted path, perhaps a class, and a function. */
 import { posix } from 'node:path';
 import type { DiscoveredTest } from '../../model/facts.ts';
-import { type Finder, type NamedReference, NO_TEST, type Resolution } from '../../model/reference.ts';
+import { type Finder, type NamedReference, NO_TEST, type Resolution, UNDECLARED } from '../../model/reference.ts';
 import { best, groupBy, memoize, unique } from '../../support/collections.ts';
 import type { Collection } from './collection.ts';
 import type { Modules } from './modules.ts';
@@ -67,6 +67,7 @@ export function pytestFinder(
       const likely = best(readingsOf(moduleOf(reference)), ({ root }) => explained.get(root)?.length ?? 0.5);
       const near = best(likely, ({ root }) => holdsResults(root));
       const readings = near.length > 0 ? near : likely;
+      if (readings.length === 0) return NO_TEST;
       const [only] = readings.length === 1 ? readings : [];
       if (only && !modules.byPath.has(only.file)) return { kind: 'outside' };
       if (!reference.className) {
@@ -76,13 +77,13 @@ export function pytestFinder(
         const inside = unique(runners.flatMap((runner) => [...runner.tests.values()].flat())).flatMap(
           (facts) => rows.get(facts) ?? [],
         );
-        if (inside.length === 0) return NO_TEST;
+        if (inside.length === 0) return UNDECLARED;
         return only ? { kind: 'container', tests: inside } : { kind: 'doubt', suspects: inside, remote: [] };
       }
       const found = readings.flatMap((reading) => definitionsOf(reading, reference.name) ?? []);
       const suspects = unique(found.flatMap((test) => test ?? []));
       const [test] = suspects;
-      if (!test) return found.length > 0 ? { kind: 'outside' } : NO_TEST;
+      if (!test) return found.length > 0 ? { kind: 'outside' } : UNDECLARED;
       return only && found.length === 1 ? { kind: 'test', test } : { kind: 'doubt', suspects, remote: [] };
     };
     const known = new Map<string, Resolution>();

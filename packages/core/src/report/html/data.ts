@@ -28,7 +28,7 @@ export interface TestDetail {
   startLine?: number;
   source?: string;
   checks?: [line: number, kind: CheckKind, via?: string][];
-  unresolved?: string[];
+  whyNoChecks?: string;
   testHash?: string;
   /** Rules that an override could accept. */
   rules?: string[];

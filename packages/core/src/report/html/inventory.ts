@@ -2,7 +2,7 @@ import type { Atlas, Entry } from '../../model/atlas.ts';
 import { categoriesOf, isSecurity, verdictOf } from '../../model/entry.ts';
 import { type Finding, isListing, needsAttention, PRIORITIES } from '../../model/finding.ts';
 import { statusOf } from '../../model/results.ts';
-import { countChecks } from '../../model/test-case.ts';
+import { countChecks, type TestCase } from '../../model/test-case.ts';
 import { groupBy, memoize, slicesOf } from '../../support/collections.ts';
 import { type Metrics, STANDING_NAMES, standingOf, STANDINGS } from '../metrics.ts';
 import type { PageData, TestDetail, TestRow } from './data.ts';
@@ -12,6 +12,11 @@ const MOST_EXECUTIONS = 20;
 
 /** `<` is escaped so that no text can end the script element. */
 const embed = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');
+
+function whyNoChecks(test: TestCase): string | undefined {
+  if (test.knownFrom) return 'it is known only from results';
+  return countChecks(test) ? undefined : `it calls ${test.unresolvedHelpers?.join(', ') ?? ''}, whose source was not scanned`;
+}
 
 function detailOf(entry: Entry, findings: Finding[]): TestDetail {
   const { test, classification, outcome, source } = entry;
@@ -28,7 +33,7 @@ function detailOf(entry: Entry, findings: Finding[]): TestDetail {
     startLine: test.startLine,
     source,
     checks: test.checks.map(({ line, kind, via }) => (via ? [line, kind, via] : [line, kind])),
-    unresolved: countChecks(test) ? undefined : test.unresolvedHelpers,
+    whyNoChecks: whyNoChecks(test),
     testHash: test.testHash,
     rules: findings.filter(needsAttention).map(({ rule }) => rule),
   };

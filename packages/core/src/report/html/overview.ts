@@ -55,6 +55,7 @@ ${card(open.length, 'Open findings', markup`${urgent} of critical or high priori
 
 const SHORT_NAMES = {
   proven: 'passed',
+  unread: 'with unknown checks',
   weak: 'weak or flaky',
   failed: 'failed',
   skipped: 'skipped',
