@@ -1,8 +1,6 @@
-import { symlinkSync } from 'node:fs';
-import { delimiter } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { JUPITER, jupiterStatuses, statuses } from './support/java-cases.ts';
-import { CLI, Project } from './support/project.ts';
+import { Project, runRecipe } from './support/project.ts';
 import { program } from './support/toolchains.ts';
 
 const plugin = (name: string, rest = '') => `<plugin><artifactId>maven-${name}-plugin</artifactId>${rest}</plugin>`;
@@ -23,17 +21,10 @@ describe.skipIf(!program('mvn'))('the Maven recipe that init prints', () => {
     const project = new Project({
       'pom.xml': POM,
       '.mvn/maven.config': '-B',
-      'bin/.keep': '',
       ...JUPITER,
       'src/test/java/app/WholeIT.java': 'package app; class WholeIT { @org.junit.jupiter.api.Test void whole() {} }',
     });
-    symlinkSync(CLI, project.path('bin/methodatlas'));
-    const recipe = (await project.cli('init')).stdout.match(/^ {2}.*/gm)!.join('\n');
-    const { code, output } = await project.run('sh', ['-c', recipe], {
-      FAIL,
-      LC_ALL: 'C.UTF-8',
-      PATH: project.path('bin') + delimiter + process.env.PATH,
-    });
+    const { code, output } = await runRecipe(project, [], { FAIL });
     expect(code, output).toBe(exitCode);
     expect(statuses(project.csv('target/methodatlas'))).toEqual([...jupiterStatuses(unit), `whole: ${integration}`]);
     expect(project.json('target/methodatlas').unmatched).toEqual([]);

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import Papa from 'papaparse';
 import { afterAll, expect } from 'vitest';
 
@@ -118,3 +118,20 @@ export class Project {
     expect((await this.run('sh', ['-c', script])).code).toBe(0);
   }
 }
+
+/** Runs the commands that `init` prints, as a user would paste them. */
+export async function runRecipe(project: Project, integration: string[], env: NodeJS.ProcessEnv = {}) {
+  const bin = join(project.dir, '../bin');
+  if (!existsSync(bin)) {
+    mkdirSync(bin);
+    symlinkSync(CLI, join(bin, 'methodatlas'));
+  }
+  const recipe = (await project.cli('init', ...integration)).stdout.match(/^ {2}.*/gm)!.join('\n');
+  return project.run('sh', ['-c', recipe], { LC_ALL: 'C.UTF-8', PATH: bin + delimiter + process.env.PATH, ...env });
+}
+
+/** Each test's counts of outcome and interaction checks, and their strength. */
+export const shapes = (rows: Row[]) =>
+  Object.fromEntries(
+    rows.map((row) => [row.method, `${row.outcome_checks}/${row.interaction_checks} ${row.check_strength}`.trim()]),
+  );

@@ -15,7 +15,7 @@ Usage:
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
   methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
   methodatlas -diff BEFORE.csv AFTER.csv       What changed between two scans
-  methodatlas init [gradle|maven|dotnet|jest|vitest]
+  methodatlas init [gradle|maven|dotnet|jest|vitest|kotlin|python|go]
                                                Add MethodAtlas to a build
 
 To classify offline: methodatlas -ai -ai-provider builtin
