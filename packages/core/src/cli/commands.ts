@@ -50,7 +50,7 @@ export async function runCommand({ command, operands, options, update }: Argumen
       log.warn(`${atlas.unmatched.length} of the results match no test for certain; -sarif names them.`);
     if (atlas.entries.length === 0)
       log.warn(
-        `No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}. The languages that are read are ${Object.values(LANGUAGES).map(({ name }) => name).join(', ')}.`,
+        `No tests were found in ${oneLine(atlas.provenance.paths.join(', '))}. It reads ${new Intl.ListFormat('en').format(Object.values(LANGUAGES).map(({ name }) => name))}.`,
       );
     print(renderOutput(atlas, project.options, log.warn));
   } else {

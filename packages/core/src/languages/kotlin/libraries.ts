@@ -64,6 +64,10 @@ export const LIBRARIES: Library[] = [
       { call: ['expectThrows', 'expectDoesNotThrow'] },
     ],
   },
+  // Projects give AssertJ an extension property: `value.assert.isEqualTo(1)`.
+  { name: 'AssertJ', outcome: [{ read: ['assert'], on: ['*'], next: ['*'] }] },
+  // In an extension function the receiver goes without saying.
+  { name: 'MockMvc', outcome: [{ call: ['andExpect', 'andExpectAll'], on: [NOTHING] }] },
   {
     name: 'Hamkrest',
     onlyWith: ['hamkrest'],

@@ -19,6 +19,7 @@ import { asChecksRead } from './calls.ts';
 /** Stands for a statement that the grammar could not read. */
 export const UNREAD = 'a statement that could not be parsed';
 
+const RECEIVER = 'self';
 const TAKES_FAILURES = /\b(?:Throwable|(?:Assertion(?:Failed)?)?Error)\b/;
 const POSTFIX = /^(?:navigation|call|index)_expression$/;
 const isType = ({ type }: TreeNode): boolean => type.endsWith('_type');
@@ -27,6 +28,8 @@ const isNoCode = (node: TreeNode): boolean => isType(node) || /^(?:modifiers|ann
 /** Turns tree-sitter's Kotlin nodes into the common expression tree. */
 export class KotlinLowering {
   private readonly dropped: Set<number>;
+  /** In an extension, `this` is a value like any other, and not the test's class. */
+  private self = 'this';
 
   /** `extensions` names the file's own extension functions, whose receiver becomes their first argument. */
   constructor(
@@ -54,12 +57,15 @@ export class KotlinLowering {
   }
 
   /** `givesValue` is false for a test, whose value nobody reads. */
-  function(node: TreeNode, givesValue = true): Lambda {
+  function(node: TreeNode, givesValue = true, isExtension = !!receiverOf(node)): Lambda {
     const body = childOfType(node, 'function_body');
     const [content] = body?.children ?? [];
     const written = childrenOfType(childOfType(node, 'function_value_parameters'), 'parameter');
-    const receiver = receiverOf(node) ? [[{ name: 'this' }]] : [];
+    const receiver = isExtension ? [[{ name: RECEIVER }]] : [];
+    const outer = this.self;
+    if (isExtension) this.self = RECEIVER;
     const items = content?.type === 'block' ? this.statements(content.children) : this.all(body?.children ?? []);
+    this.self = outer;
     return {
       kind: 'lambda',
       start: body?.start ?? node.end,
@@ -105,8 +111,9 @@ export class KotlinLowering {
         return /^(?:true|false|null)$/.test(name) ? literalAt(node, name) : nameAt(node, name);
       }
       case 'this_expression':
+        return nameAt(node, first ? 'this' : this.self);
       case 'super_expression':
-        return nameAt(node, node.type.replace('_expression', ''));
+        return nameAt(node, 'super');
       case 'string_literal':
       case 'multiline_string_literal':
         return this.string(node);

@@ -192,7 +192,7 @@ class KotlinReader {
     const { value, targets } = field;
     const getter = childOfType(node, 'getter');
     if (getter && receiverOf(node)) {
-      const [name, lambda] = [targets[0]?.name ?? '', this.lowering.function(getter)];
+      const [name, lambda] = [targets[0]?.name ?? '', this.lowering.function(getter, true, true)];
       this.builder.unit.routines.push({ name, type: type.index, isExtension: true, lambda, scope: type.scope });
       return;
     }

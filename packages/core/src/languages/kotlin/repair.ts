@@ -4,7 +4,7 @@
  */
 import { LIMITS, TOO_SLOW } from '../../model/limits.ts';
 import type { Span } from '../../model/syntax.ts';
-import type { Tree } from '../shared/tree.ts';
+import type { Tree, TreeNode } from '../shared/tree.ts';
 
 export interface RepairedTree extends Tree {
   /** Statements that the grammar could not read. Each stands in the tree as a name at its start. */
@@ -12,6 +12,7 @@ export interface RepairedTree extends Tree {
 }
 
 const TYPE_ARGUMENTS = /(?<=\w)<(?=[A-Z*a-z])[\w.,?* <>]{1,200}>(?= ?[({])/g;
+const TYPE_PARAMETERS = /(?<=\b(?:class|interface) \w+)<[\w\s.,:?*<>]{1,2000}>|(?<=\w)<[\w.,?* <>]{1,200}>(?=\.\()/g;
 const SOFT_KEYWORD =
   /(?<![\w@])(?:override|open|final|abstract|sealed|data|enum|inner|value|annotation|public|private|protected|internal|operator|infix|inline|external|suspend|const|lateinit|expect|actual|companion|vararg|get|set|init|constructor|where|import)(?= *(?:[=.,):!]|\?\.))/g;
 /** What a statement may be a part of. */
@@ -27,9 +28,29 @@ const GOES_ON_WITH = /\s*(?:[.:={]|\?[.:]|&&|\|\||(?:else(?! *->)|catch|finally|
 
 const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
-export function parseRepaired(text: string, parse: (text: string) => Tree): RepairedTree {
+/** Blanks the text up to the angle bracket that closes its first. */
+function blankBrackets(text: string): string {
+  let depth = 0;
+  for (const { 0: bracket, index } of text.matchAll(/[<>]/g))
+    if ((depth += bracket === '<' ? 1 : -1) === 0) return blank(text.slice(0, index + 1)) + text.slice(index + 1);
+  return text;
+}
+
+/** Without any error, the grammar may read `@Tag("a") class B { }` as an infix call of `class`. */
+function misreadAt({ type, children }: TreeNode, text: string): number | undefined {
+  const isKeyword = ({ start, end }: Span): boolean => /^(?:class|interface|object)$/.test(text.slice(start, end));
+  let at = type === 'infix_expression' ? children.find(isKeyword)?.start : undefined;
+  for (const child of children) at ??= misreadAt(child, text);
+  return at;
+}
+
+export function parseRepaired(text: string, parseAsIs: (text: string) => Tree): RepairedTree {
+  const parse = (respelled: string): Tree => {
+    const { root, errorAt } = parseAsIs(respelled);
+    return { root, errorAt: errorAt ?? misreadAt(root, respelled) };
+  };
   // The grammar reads `assertThrows<E> { }` as two comparisons.
-  const plain = `${text.replaceAll('\0', ' ').replace(TYPE_ARGUMENTS, blank)}\n`;
+  const plain = `${text.replaceAll('\0', ' ').replace(TYPE_ARGUMENTS, blankBrackets)}\n`;
   const first = parse(plain);
   if (first.errorAt === undefined) return { ...first, dropped: [] };
 
@@ -37,6 +58,7 @@ export function parseRepaired(text: string, parse: (text: string) => Tree): Repa
   const inCode = (written: string, pattern: RegExp, respell: (found: string) => string): string =>
     written.replace(pattern, (found, at: number) => (code[at] === found[0] ? respell(found) : found));
   let simpler = inCode(plain, SOFT_KEYWORD, (word) => `_${word.slice(1)}`);
+  simpler = inCode(simpler, TYPE_PARAMETERS, blankBrackets);
   simpler = inCode(simpler, /\[\]/g, () => '""');
   simpler = inCode(simpler, /\$+(?=")/g, blank);
   simpler = simpler.replace(/ (?=\})/g, (space, at: number) => (code[at + 1] === '}' ? '\n' : space));

@@ -27,6 +27,8 @@ export const marksOn = ({ declaration }: TestFacts): Annotation[] =>
 
 export class Collection {
   readonly runners: Runner[] = [];
+  /** Files that show no sign of tests, but bear a name that pytest is told to collect. */
+  readonly unparsed: string[] = [];
   /** Every test, with what runs it. A definition that a later one replaces has nothing. */
   readonly runnersOf = new Map<TestFacts, Runner[]>();
 
@@ -38,6 +40,7 @@ export class Collection {
     for (const file of files) {
       const [module] = modules.ownersIn(file);
       const names = namesFor(file.file);
+      if (file.skimmed && names.isFile(file.file)) this.unparsed.push(file.file);
       if (!module || has(module.facts.annotations, MARKS.noTest)) continue;
       const isCollected = names.isFile(file.file) || posix.basename(file.file) === 'tests.py';
       if (isCollected) this.addModule(module, names);

@@ -26,7 +26,8 @@ export function linkPython(context: LinkContext): Linker {
         for (const { calls } of [...file.tests, ...file.helpers])
           for (const { name, owner } of calls) if (owner && owner !== FIXTURE) modules.inModule(owner, [name], file);
       const conftests = context.files.flatMap(({ file, tests }) => (tests.length > 0 ? conftestsOf(file) : []));
-      return unique([...modules.missed, ...conftests]).filter((file) => !modules.byPath.has(file) && isTestCode(file));
+      const support = [...modules.missed, ...conftests].filter((file) => !modules.byPath.has(file) && isTestCode(file));
+      return unique([...support, ...collection().unparsed]);
     },
 
     declare(file, test) {
