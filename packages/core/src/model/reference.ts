@@ -21,6 +21,8 @@ export interface NamedReference {
   name: string;
   /** The suites around it, outermost first. */
   suites: readonly string[];
+  /** No suite is left out, as many formats leave out those inside a class. */
+  hasAllSuites?: boolean;
   /** The source file or the assembly, as the machine that ran it spelled the path. */
   file?: string;
   /** `name` starts with the method's own name, and is not possibly a display name. */

@@ -1,4 +1,4 @@
-/** Kotest's styles of declaring tests, which Spek's are among. */
+/** Kotest's styles of declaring tests, which Spek's and Minutest's are among. */
 import type { Title } from '../../model/facts.ts';
 import { truthOf } from '../../model/flow.ts';
 import { lookUp, type Scope } from '../../model/scope.ts';
@@ -7,9 +7,9 @@ import { namedIn } from '../shared/expressions.ts';
 import { type SpecCall, titleOf } from '../shared/spec-tree.ts';
 
 const TEST = /^([xf])?(?:test|it|should|then|scenario|expect)$/i;
-const SUITE = /^([xf])?(?:context|describe|given|when|and|feature|group)$/i;
+const SUITE = /^([xf])?(?:context|derivedContext|describe|given|when|and|feature|group)$/i;
 const TABLE = /^with(?:Data|Tests|Its|Shoulds|Thens|Scenarios|Expects|Contexts|Describes|Givens|Whens|Ands|Features)$/;
-const HOOK = /^(?:before|after)(?:Test|Each|EachTest|Any|Container|Spec|Group|Invocation)$/;
+const HOOK = /^(?:before|after)(?:Test|Each|EachTest|Any|Container|Spec|Group|Invocation)?$/;
 const CHECKS = /\b(?:should|assert|verify|coVerify|expect)/;
 
 const isText = (expression: Expression | undefined): boolean =>

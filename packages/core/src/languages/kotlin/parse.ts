@@ -15,8 +15,8 @@ import { codeOf, parseRepaired, type RepairedTree } from './repair.ts';
 
 const OMITTED = /comment$|^(?:source_file|qualified_identifier|class_parameters|delegation_specifiers?)$/;
 /** Types whose extension functions can declare tests, and the functions that make a set of tests. */
-const SPEC_RECEIVER = /(?:Spec|Scope|Suite|Root|Dsl)$/;
-const SPEC_FACTORY = /^[a-z]+Spec$/;
+const SPEC_RECEIVER = /(?:Spec|Scope|Suite|Root|Dsl|ContextBuilder)$/;
+const SPEC_FACTORY = /^(?:[a-z]+Spec|rootContext)$/;
 
 export async function loadKotlinParser(): Promise<Parse> {
   const parse = await loadGrammar('kotlin', OMITTED);

@@ -13,6 +13,7 @@ export interface RepairedTree extends Tree {
 
 const TYPE_ARGUMENTS = /(?<=\w)<(?=[A-Z*a-z])[\w.,?* <>]{1,200}>(?= ?[({])/g;
 const TYPE_PARAMETERS = /(?<=\b(?:class|interface) \w+)<[\w\s.,:?*<>]{1,2000}>|(?<=\w)<[\w.,?* <>]{1,200}>(?=\.\()/g;
+const AFTER_ANNOTATION = / (?<=(?:\)|@\w+) )(?=(?:[a-z]+ ){0,3}(?:class|interface|object) \w)/g;
 const SOFT_KEYWORD =
   /(?<![\w@])(?:override|open|final|abstract|sealed|data|enum|inner|value|annotation|public|private|protected|internal|operator|infix|inline|external|suspend|const|lateinit|expect|actual|companion|vararg|get|set|init|constructor|where|import)(?= *(?:[=.,):!]|\?\.))/g;
 /** What a statement may be a part of. */
@@ -59,6 +60,7 @@ export function parseRepaired(text: string, parseAsIs: (text: string) => Tree): 
     written.replace(pattern, (found, at: number) => (code[at] === found[0] ? respell(found) : found));
   let simpler = inCode(plain, SOFT_KEYWORD, (word) => `_${word.slice(1)}`);
   simpler = inCode(simpler, TYPE_PARAMETERS, blankBrackets);
+  simpler = inCode(simpler, AFTER_ANNOTATION, () => '\n');
   simpler = inCode(simpler, /\[\]/g, () => '""');
   simpler = inCode(simpler, /\$+(?=")/g, blank);
   simpler = simpler.replace(/ (?=\})/g, (space, at: number) => (code[at + 1] === '}' ? '\n' : space));

@@ -91,7 +91,7 @@ function resolveSpecs(
   const all = once(() => unique([...own, ...shared]));
   const isRegular = ({ call }: Spec): boolean => !(call.hasTable ?? call.isIrregular ?? call.detached);
 
-  const meaning = ({ name, suites, className }: NamedReference): { specs: readonly Spec[]; isSuite?: true } => {
+  const meaning = ({ name, suites, className, hasAllSuites }: NamedReference): { specs: readonly Spec[]; isSuite?: true } => {
     const spellings = (title: string): string[] => [tidy(title).trim(), tidy(title).trim().replace(AFFIX, '')];
     const paths = [name.split('/'), name.split(' -- ')].filter((path) => path.length > 1);
     const isNamed = (titles: readonly Title[]): boolean => {
@@ -118,7 +118,7 @@ function resolveSpecs(
     const nearest = (specs: readonly Spec[]): readonly Spec[] => {
       const under = specs.filter(isUnder);
       const depth = Math.max(...under.map(({ titles }) => titles.length));
-      const isTold = suites.some((suite) => !suite.includes('.') || suite.includes(' '));
+      const isTold = hasAllSuites === true || suites.some((suite) => !suite.includes('.') || suite.includes(' '));
       return isTold && under.length > 0 ? under.filter(({ titles }) => titles.length === depth) : specs;
     };
 

@@ -27,6 +27,7 @@ export function readGradleLog(path: string): Content {
         className: line.className,
         name: line.name,
         suites: line.suites ?? [],
+        hasAllSuites: !!line.suites?.length,
         isMethodName: true,
         status: STATUSES.get(line.result) ?? 'unknown',
       });
