@@ -67,7 +67,10 @@ class Off(unittest.TestCase):
 `,
       'app/auth.py': 'class Login:\n    def check(self): pass',
     });
-    expect(names(await project.rows())).toEqual(['tests.auth.Login_.denies_guests', 'tests.auth.Login_.with_key.works']);
+    expect(names(await project.rows())).toEqual([
+      'tests.auth.Login_.denies_guests',
+      'tests.auth.Login_.with_key.works',
+    ]);
   });
 
   it('takes marks from functions, classes and modules', async () => {

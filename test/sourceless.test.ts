@@ -23,7 +23,11 @@ describe('a result with no readable source', () => {
     const [row] = await project([WRONG]).rows(...RESULTS, ...BUILTIN);
     expect(row).toMatchObject({
       ...{ fqcn: 'app.PasswordTest', method: 'testRejectsWrongPassword', file: GROOVY, line: '3', status: 'passed' },
-      ...{ known_from: 'results', ai_security_relevant: 'true', ai_reason: expect.stringMatching(/^Judged by its name/) },
+      ...{
+        known_from: 'results',
+        ai_security_relevant: 'true',
+        ai_reason: expect.stringMatching(/^Judged by its name/),
+      },
       ...{ loc: '', outcome_checks: '', interaction_checks: '', check_strength: '', ai_interaction_score: '' },
     });
   });
@@ -51,9 +55,11 @@ describe('a result with no readable source', () => {
     ]);
     const { stdout, stderr } = await mixed.cli('report', ...RESULTS);
     expect(stdout + stderr).toMatch(/0 passed with real checks, 1 passed with unknown checks/);
-    const messages = mixed.json().findings.flatMap(({ rule, message }: Record<string, string>) =>
-      rule === 'scan/incomplete' ? message!.replace(/.*: /, '') : [],
-    );
+    const messages = mixed
+      .json()
+      .findings.flatMap(({ rule, message }: Record<string, string>) =>
+        rule === 'scan/incomplete' ? message!.replace(/.*: /, '') : [],
+      );
     expect(messages.sort()).toEqual([
       '1 Ruby test.',
       '1 Rust test.',
@@ -70,7 +76,8 @@ describe('a result with no readable source', () => {
   });
 
   it('takes overrides, which a scan without results does not call stale', async () => {
-    const overrides = 'overrides:\n  - fqcn: app.PasswordTest\n    method: testRejectsWrongPassword\n    securityRelevant: false';
+    const overrides =
+      'overrides:\n  - fqcn: app.PasswordTest\n    method: testRejectsWrongPassword\n    securityRelevant: false';
     const overridden = project([WRONG], { '.methodatlas-overrides.yaml': overrides });
     expect(await overridden.findings()).toEqual([]);
     await overridden.findings(...RESULTS);
@@ -107,7 +114,9 @@ describe('the gate on such a test', () => {
   it('lets no leftover result stand in for a deleted test', async () => {
     const file = 'src/test/java/app/LoginTest.java';
     const code = '@Test void rejectsWrongPassword() { assertEquals(401, login("wrong")); }';
-    const gated = project([testcase('app.LoginTest', 'rejectsWrongPassword')], { [file]: javaClass('LoginTest', code) });
+    const gated = project([testcase('app.LoginTest', 'rejectsWrongPassword')], {
+      [file]: javaClass('LoginTest', code),
+    });
     await gated.cli('baseline', ...RESULTS);
     gated.remove(file);
     expect(await losses(gated, ...RESULTS)).toContain(`security-test/removed ${file}:1`);

@@ -14,7 +14,9 @@ import { checkoutOf, scanCheckout } from './repositories.ts';
 
 const [checkouts, oracles, ...words] = process.argv.slice(2);
 if (!checkouts || !oracles)
-  throw new Error('Usage: tsx training/measure-languages.ts CHECKOUTS ORACLES [LANGUAGE] [guiding|held-out] [--misses]');
+  throw new Error(
+    'Usage: tsx training/measure-languages.ts CHECKOUTS ORACLES [LANGUAGE] [guiding|held-out] [--misses]',
+  );
 
 const FOLDER = join(import.meta.dirname, 'languages');
 const table = <T>(path: string, header: boolean): T[] =>
@@ -59,8 +61,14 @@ for (const [group, all] of groupBy(measured, (each) => each.group)) {
       ({ isSaid }) => isSaid,
     ).toFixed(3);
   console.log(`${group}
-  Found of the oracle's: ${share(all.flatMap(({ areFound }) => areFound), Boolean)}
-  In the oracle, of those found: ${share(all.flatMap(({ areExpected }) => areExpected), Boolean)}
+  Found of the oracle's: ${share(
+    all.flatMap(({ areFound }) => areFound),
+    Boolean,
+  )}
+  In the oracle, of those found: ${share(
+    all.flatMap(({ areExpected }) => areExpected),
+    Boolean,
+  )}
   Shapes agree: ${share(pairs, ({ agrees }) => agrees)}
   Security F1: ${score(pairs)}; on clear labels ${score(pairs.filter(({ clear }) => clear))}`);
 }

@@ -95,7 +95,11 @@ if (!checkouts) throw new Error('Usage: npm run train -- CHECKOUTS');
 const examples: Example[] = [];
 for (const [repo, labels] of groupBy(readLabels(), (label) => label.repo))
   for (const { place, subject } of await readTests(checkoutOf(checkouts, repo), labels))
-    examples.push({ label: place, signals: signalsOf(subject), names: signalsIn(subject.file, titlesOf(subject.candidate)) });
+    examples.push({
+      label: place,
+      signals: signalsOf(subject),
+      names: signalsIn(subject.file, titlesOf(subject.candidate)),
+    });
 
 const predictions = predictLeftOut(examples);
 const calibration = calibrate(predictions);

@@ -70,8 +70,7 @@ export function openDetail(test: Test): void {
     items.length > 0
       ? [element('h3', '', title), element('ul', '', ...items.map((item) => element('li', '', item)))]
       : [];
-  const unresolved = detail.whyNoChecks ? `: ${detail.whyNoChecks}`
-    : '';
+  const unresolved = detail.whyNoChecks ? `: ${detail.whyNoChecks}` : '';
 
   dialog.replaceChildren(
     element('div', 'top', Object.assign(element('h2', '', test.method), { id: 'detail-title' }), close),

@@ -47,7 +47,9 @@ export class Comparison {
   ) {
     const seen = new Set([...files, ...entries.map(({ test }) => test.file)]);
     // A test in a file that was not read has not moved, whatever looks like it.
-    const comparable = baseline.tests.filter(({ file, knownFrom }) => !!knownFrom || seen.has(file) || reach.isDeleted(file));
+    const comparable = baseline.tests.filter(
+      ({ file, knownFrom }) => !!knownFrom || seen.has(file) || reach.isDeleted(file),
+    );
     for (const [before, today] of resolver.successors(comparable)) this.earlier.set(today.id, before);
   }
 
@@ -74,7 +76,10 @@ export class Comparison {
   }
 
   /** `accepted` gives the rules that overrides accept for a test which is no longer listed. */
-  regressions({ entries, files, provenance }: Evidence, accepted: (test: BaselineTest, rule: string) => boolean): Regression[] {
+  regressions(
+    { entries, files, provenance }: Evidence,
+    accepted: (test: BaselineTest, rule: string) => boolean,
+  ): Regression[] {
     const today = new Map(entries.map((entry) => [this.earlier.get(entry.test.id), entry]));
     const read = new Set(files);
     const isWholeRun =

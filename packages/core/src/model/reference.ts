@@ -45,7 +45,10 @@ export interface Selector {
 }
 
 /** As it was at an earlier revision. */
-export interface EarlierTest extends Pick<TestCase, 'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash' | 'knownFrom'> {
+export interface EarlierTest extends Pick<
+  TestCase,
+  'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash' | 'knownFrom'
+> {
   shapeHash?: string;
   /** The ids of tests that were like it even then, and so are not what became of it. */
   lookalikes?: string[];

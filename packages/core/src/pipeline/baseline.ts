@@ -107,8 +107,7 @@ function recallRun(today: Baseline, report: Atlas, atlas: Atlas): void {
 
 function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly string[]): Baseline {
   const isScanned = ({ file }: BaselineTest): boolean => atlas.provenance.paths.some((path) => isWithin(path, file));
-  if (ids.length === 0)
-  {
+  if (ids.length === 0) {
     const current = new Set(today.tests.map(({ id }) => id));
     const kept = earlier.tests.filter((test) => !isScanned(test) && !current.has(test.id));
     return { tests: [...kept, ...today.tests], known: today.known };

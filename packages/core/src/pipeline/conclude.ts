@@ -42,7 +42,9 @@ function override(evidence: Evidence, overrides: Overrides, { resolver, unread }
   const isUnread = memoize((fqcn: string) =>
     unread().some((path) => {
       const language = languageOf(path);
-      return language ? LANGUAGES[language].mayDeclare(path, fqcn) : isUnseen(path) && fqcn.split(/\W/).includes(stemOf(path));
+      return language
+        ? LANGUAGES[language].mayDeclare(path, fqcn)
+        : isUnseen(path) && fqcn.split(/\W/).includes(stemOf(path));
     }),
   );
   const isOutsideScan = ({ fqcn = '', file }: Selector): boolean =>

@@ -101,7 +101,9 @@ export async function runScan({
       classification: classifications[at] ?? { kind: 'unclassified' },
       outcome: outcomes[at] ?? { kind: 'no-results' },
     })),
-    ...(await Promise.all(sourceless.map(async (row) => ({ ...row, classification: await classifier.byName(row.test) })))),
+    ...(await Promise.all(
+      sourceless.map(async (row) => ({ ...row, classification: await classifier.byName(row.test) })),
+    )),
   ];
 
   const runScope = { name: runName, filters: run.filters, isPartialList: run.isPartialList };

@@ -28,7 +28,10 @@ export function scopeOf({ options }: Project, selection: Selection, run: RunScop
   const { excluded, foreign, nested } = selection.unseen;
   const flags = (flag: string, values: readonly (string | number)[] = []): string[] =>
     values.map((value) => `-${flag} ${value}`);
-  const unread = groupBy(foreign.filter((file) => selection.isRunnerList || mayHoldTests(file)).sort(compareText), (file) => unreadLanguageOf(file) ?? 'other');
+  const unread = groupBy(
+    foreign.filter((file) => selection.isRunnerList || mayHoldTests(file)).sort(compareText),
+    (file) => unreadLanguageOf(file) ?? 'other',
+  );
   return {
     runs: run.name ? [run.name] : [],
     exclude: options.exclude ?? [],

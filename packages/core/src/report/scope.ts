@@ -50,9 +50,12 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
 export function scopeWarnings({ scope: { excludedFiles, unread }, entries }: Atlas): string[] {
   const files = unread.map(({ language, files: { length } }) => plural(length, `${language} test file`));
   const listed = entries.filter(({ test }) => test.knownFrom).length;
-  const outcome = listed > 0 ? `Results name ${plural(listed, 'such test')}.` : 'Give their results to have their tests listed.';
+  const outcome =
+    listed > 0 ? `Results name ${plural(listed, 'such test')}.` : 'Give their results to have their tests listed.';
   return [
     ...(excludedFiles > 0 ? [`The "exclude" option left out ${plural(excludedFiles, 'source file')}.`] : []),
-    ...(files.length > 0 ? [`Not read, as MethodAtlas does not know their language: ${files.join(', ')}. ${outcome}`] : []),
+    ...(files.length > 0
+      ? [`Not read, as MethodAtlas does not know their language: ${files.join(', ')}. ${outcome}`]
+      : []),
   ];
 }

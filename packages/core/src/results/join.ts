@@ -85,7 +85,12 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
     if (filters.length > 0 && (filtered.has(test) || !hasFileRun)) return { kind: 'not-run', leftOut: 'filter' };
     return { kind: 'not-run', leftOut: context.isShard && !hasFileRun ? 'shard' : undefined };
   };
-  return { outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)), sourceless: [...sourceless.values()], unmatched: ledger.unmatched, diagnostics };
+  return {
+    outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)),
+    sourceless: [...sourceless.values()],
+    unmatched: ledger.unmatched,
+    diagnostics,
+  };
 }
 
 function failuresOf({ source: file, failures, isBrokenOff }: ResultsFile): Diagnostic[] {

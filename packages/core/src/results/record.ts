@@ -63,7 +63,8 @@ export function recordRun(ledger: Ledger, resolver: Resolver, results: readonly 
       const resolution = resolutions[at] ?? NO_TEST;
       const name = `${project ? `[${project}] ` : ''}${titles.join(' > ')}`;
       if (status === 'filtered') filtered.add(resolution);
-      else if (languageOf(file) || resolution.kind === 'test') return [{ execution: { name, status, file }, resolution, expectsFailure }];
+      else if (languageOf(file) || resolution.kind === 'test')
+        return [{ execution: { name, status, file }, resolution, expectsFailure }];
       else ledger.sourceless.adoptTitled(titles, asCounted({ name, status, file }, expectsFailure));
       return [];
     });
@@ -87,7 +88,8 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     const name = className === result.name ? className : [className, result.name].filter(Boolean).join('.');
     const execution = status === 'unknown' ? undefined : { name, status, file: source, count };
     const isAdopted =
-      !isGroup && ledger.sourceless.adopt(result, resolution, source, execution && asCounted(execution, expectsFailure));
+      !isGroup &&
+      ledger.sourceless.adopt(result, resolution, source, execution && asCounted(execution, expectsFailure));
     if (execution) {
       const list = resolution.kind === 'container' ? containers : resolved;
       if (!isAdopted) list.push({ result, resolution, expectsFailure, execution });

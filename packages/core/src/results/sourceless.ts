@@ -50,8 +50,14 @@ export class Sourceless {
     const file = files.length === 1 ? first : undefined;
     const own = name.slice(name.startsWith(`${className}.`) ? className.length + 1 : 0, LONGEST_NAME);
     const fqcn = className || (reference.suites.at(-1) ?? '');
-    if (files.length > 0 ? files.some((each) => !this.context.isExcluded(each)) : !this.context.isExcluded(first || '.'))
-      this.add({ language: unreadLanguageOf(first), file, fqcn, method: own.replace(ROW, '') || own }, source, execution);
+    if (
+      files.length > 0 ? files.some((each) => !this.context.isExcluded(each)) : !this.context.isExcluded(first || '.')
+    )
+      this.add(
+        { language: unreadLanguageOf(first), file, fqcn, method: own.replace(ROW, '') || own },
+        source,
+        execution,
+      );
     return true;
   }
 
@@ -99,7 +105,9 @@ export class Sourceless {
         const isCertain = !isInDoubt || executions.some(({ status }) => status === 'failed');
         return {
           test,
-          outcome: isCertain ? { kind: 'matched', executions: executions.sort(compareExecutions) } : { kind: 'ambiguous' },
+          outcome: isCertain
+            ? { kind: 'matched', executions: executions.sort(compareExecutions) }
+            : { kind: 'ambiguous' },
         };
       })
       .sort(({ test: a }, { test: b }) => compareText(a.file, b.file) || a.line - b.line || compareText(a.id, b.id));

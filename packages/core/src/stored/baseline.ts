@@ -11,27 +11,29 @@ const KIND = 'methodatlas-baseline';
 const text = z.string();
 const texts = z.optional(z.array(text));
 
-const lineSchema = z.object({
-  file: text,
-  fqcn: text,
-  method: text,
-  knownFrom: z.optional(z.enum(['results', 'results-and-file'])),
-  ran: z.optional(z.boolean()),
-  runs: texts,
-  outcome: z.boolean(),
-  strength: z.optional(z.enum(STRENGTHS)),
-  isGuarded: z.optional(z.boolean()),
-  expects: texts,
-  known: texts,
-  tags: z.array(text),
-  origin: z.enum(ORIGINS),
-  by: text,
-  confidence: z.number(),
-  id: text,
-  body: text,
-  shape: z.optional(text),
-  lookalikes: texts,
-}).check(z.refine(({ file, knownFrom }) => !!knownFrom || languageOf(file) !== undefined, { path: ['file'] }));
+const lineSchema = z
+  .object({
+    file: text,
+    fqcn: text,
+    method: text,
+    knownFrom: z.optional(z.enum(['results', 'results-and-file'])),
+    ran: z.optional(z.boolean()),
+    runs: texts,
+    outcome: z.boolean(),
+    strength: z.optional(z.enum(STRENGTHS)),
+    isGuarded: z.optional(z.boolean()),
+    expects: texts,
+    known: texts,
+    tags: z.array(text),
+    origin: z.enum(ORIGINS),
+    by: text,
+    confidence: z.number(),
+    id: text,
+    body: text,
+    shape: z.optional(text),
+    lookalikes: texts,
+  })
+  .check(z.refine(({ file, knownFrom }) => !!knownFrom || languageOf(file) !== undefined, { path: ['file'] }));
 const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) });
 
 export const isSmallBaseline = ({ value }: StoredFile): boolean => value.kind === KIND;

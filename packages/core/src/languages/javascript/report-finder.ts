@@ -145,9 +145,9 @@ export function reportFinder(scripts: Scripts, context: LinkContext): Finder['na
       const isLone =
         group.isContested &&
         group.candidates.every(({ isLiteral, file }) => !isLiteral && byFile.get(file)?.length === 1);
-      const resolution: Resolution =
-        group.isForeign ? NO_TEST :
-        isLone && group.candidates.length > 0
+      const resolution: Resolution = group.isForeign
+        ? NO_TEST
+        : isLone && group.candidates.length > 0
           ? { kind: 'doubt', suspects: rowsOf(group.candidates), remote: [] }
           : settle(group, ran);
       for (const member of group.members) resolutions.set(member, resolution);

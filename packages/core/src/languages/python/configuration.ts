@@ -29,7 +29,10 @@ function listed(section: string, key: string): string[] | undefined {
 
 /** A pattern without a wildcard is a prefix. */
 function nameTest(patterns: string[]): (name: string) => boolean {
-  return picomatch(patterns.map((pattern) => (/[*?[]/.test(pattern) ? pattern : `${pattern}*`)), { posix: true });
+  return picomatch(
+    patterns.map((pattern) => (/[*?[]/.test(pattern) ? pattern : `${pattern}*`)),
+    { posix: true },
+  );
 }
 
 export function testNames(project: ProjectFiles): (file: string) => TestNames {

@@ -91,7 +91,12 @@ function resolveSpecs(
   const all = once(() => unique([...own, ...shared]));
   const isRegular = ({ call }: Spec): boolean => !(call.hasTable ?? call.isIrregular ?? call.detached);
 
-  const meaning = ({ name, suites, className, hasAllSuites }: NamedReference): { specs: readonly Spec[]; isSuite?: true } => {
+  const meaning = ({
+    name,
+    suites,
+    className,
+    hasAllSuites,
+  }: NamedReference): { specs: readonly Spec[]; isSuite?: true } => {
     const spellings = (title: string): string[] => [tidy(title).trim(), tidy(title).trim().replace(AFFIX, '')];
     const paths = [name.split('/'), name.split(' -- ')].filter((path) => path.length > 1);
     const isNamed = (titles: readonly Title[]): boolean => {

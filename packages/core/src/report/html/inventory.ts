@@ -15,7 +15,9 @@ const embed = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\
 
 function whyNoChecks(test: TestCase): string | undefined {
   if (test.knownFrom) return 'it is known only from results';
-  return countChecks(test) ? undefined : `it calls ${test.unresolvedHelpers?.join(', ') ?? ''}, whose source was not scanned`;
+  return countChecks(test)
+    ? undefined
+    : `it calls ${test.unresolvedHelpers?.join(', ') ?? ''}, whose source was not scanned`;
 }
 
 function detailOf(entry: Entry, findings: Finding[]): TestDetail {
