@@ -38,7 +38,7 @@ export default {
     // Kotlin runs on Java's frameworks and libraries.
     allow(inCore('languages/kotlin'), inCore('languages/java')),
     allow(inCore('languages/index.ts'), [`${CORE}/languages/\\w+(/index)?\\.ts$`, ...inCore('model')]),
-    allow(inCore('languages/language.ts'), inCore(...FOUNDATIONS)),
+    allow(inCore('languages/language.ts', 'languages/unread.ts'), inCore(...FOUNDATIONS)),
     allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),
     allow(inCore('support/build-info.ts'), '^package\\.json$'),
     allow('^packages/core/page/', [

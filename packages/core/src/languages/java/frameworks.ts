@@ -86,7 +86,7 @@ export const javaDialect: Dialect = {
   },
 
   describeSpec: (ofClass, bases) => ({
-    isSpec: bases.some((base) => /(?:Spec|Spek|Test|TestBase)$/.test(base)),
+    isSpec: bases.some((base) => /(?:Spec|Spek|Test|TestBase|Minutests)$/.test(base)),
     tags: ofClass.flatMap(tagsOf),
     isDisabled: ofClass.some(({ name }) => name === 'Ignored'),
   }),
