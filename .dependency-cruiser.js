@@ -20,7 +20,21 @@ const LAYERS = {
   inventory: [...STAGE, 'checks'],
   // Formats show the rules' help texts, and which findings fail the gate.
   report: [...STAGE, 'rules', 'gate/failures.ts'],
-  pipeline: [...STAGE, 'inventory', 'classify', 'results', 'overrides', 'rules', 'gate', 'stored', 'report'],
+  // It analyses a file again before it is written.
+  'write-back': [...STAGE, 'inventory', 'diff/scan-csv.ts'],
+  pipeline: [
+    ...STAGE,
+    'inventory',
+    'classify',
+    'results',
+    'overrides',
+    'rules',
+    'gate',
+    'stored',
+    'report',
+    'diff',
+    'write-back',
+  ],
   cli: [...STAGE, 'pipeline', 'report', 'diff'],
 };
 
@@ -41,10 +55,7 @@ export default {
     allow(inCore('languages/language.ts', 'languages/unread.ts'), inCore(...FOUNDATIONS)),
     allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),
     allow(inCore('support/build-info.ts'), '^package\\.json$'),
-    allow('^packages/core/page/', [
-      '^packages/core/page/',
-      ...inCore('model', 'report/html/data.ts', 'report/override-snippet.ts'),
-    ]),
+    allow('^packages/core/page/', ['^packages/core/page/', ...inCore('model', 'report/html/data.ts')]),
     allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts')]),
     {
       from: { pathNot: [...inCore('model'), '^packages/core/page/'] },

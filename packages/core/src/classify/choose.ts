@@ -1,9 +1,44 @@
-import { loadTaxonomy } from './taxonomy.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
 import type { Origin } from '../model/classification.ts';
 import type { Log } from '../support/terminal.ts';
-import type { Classifier } from './classifier.ts';
+import type { Classifier, ManualFolders } from './classifier.ts';
+import { loadTaxonomy } from './taxonomy.ts';
+
+const MANUAL_ANSWERS = '.methodatlas-answers.jsonl';
+
+/** The answers that `-manual-consume` stored at the project root, which reports use unasked. */
+export function manualAnswersOf({ root }: Project): string | undefined {
+  return [join(root, MANUAL_ANSWERS)].find((path) => existsSync(path));
+}
+
+/** One step of asking a model by hand. Preparing gives no verdicts, and tells `prepared` each file that it wrote. */
+export function manualClassifier(
+  project: Project,
+  folders: ManualFolders,
+  log: Log,
+  prepared?: (path: string) => void,
+): Classifier {
+  const {
+    root,
+    options: { ai = {} },
+  } = project;
+  const taxonomy = loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode);
+  return {
+    taxonomy,
+    readsTrees: false,
+    byName: () => Promise.resolve({ kind: 'unclassified' }),
+    async classify(tests) {
+      const { consume, prepare } = await import('./llm/manual.ts');
+      const request = { root, tests, ai, taxonomy, cacheFolder: undefined, log };
+      if (!prepared) return consume(request, folders, ai.cacheOut ?? ai.cache ?? join(root, MANUAL_ANSWERS));
+      for (const path of prepare(request, folders)) prepared(path);
+      return { classifications: [] };
+    },
+  };
+}
 
 function originOf({ ai = {}, failOn = [], baseline }: Options, isReport: boolean): Origin | undefined {
   const isConfigured = [ai.provider, ai.model, ai.cache, ai.cacheOnly].some(Boolean);
@@ -12,10 +47,12 @@ function originOf({ ai = {}, failOn = [], baseline }: Options, isReport: boolean
   return isReport || failOn.length > 0 || baseline !== undefined ? 'builtin' : undefined;
 }
 
-export function chooseClassifier({ root, options, cacheFolder }: Project, isReport: boolean, log: Log): Classifier {
+export function chooseClassifier(project: Project, isReport: boolean, log: Log): Classifier {
+  const { root, options, cacheFolder } = project;
   const { ai = {} } = options;
   const origin = originOf(options, isReport);
-  if (origin === 'builtin' && ai.taxonomyFile)
+  const manualAnswers = origin && ai.provider !== 'builtin' ? manualAnswersOf(project) : undefined;
+  if (origin === 'builtin' && ai.taxonomyFile && !manualAnswers)
     log.warn('The built-in classifier has its own taxonomy. Only a model uses yours.');
   if (
     !origin &&
@@ -37,16 +74,20 @@ export function chooseClassifier({ root, options, cacheFolder }: Project, isRepo
       byName,
       async classify(tests, signal) {
         const { classifyWithLlm } = await import('./llm/classify.ts');
-        return classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, signal, log });
+        return classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, manualAnswers, signal, log });
       },
     };
   }
+  const taxonomy = manualAnswers ? loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode) : loadTaxonomy(undefined);
   return {
     origin,
-    taxonomy: loadTaxonomy(undefined),
+    taxonomy,
     readsTrees: origin === 'builtin',
     byName,
-    classify: (tests) =>
-      Promise.resolve({ classifications: tests.map(({ facts }) => facts.verdict ?? { kind: 'unclassified' }) }),
+    async classify(tests) {
+      const request = { root, tests, ai, taxonomy, cacheFolder, log };
+      const manual = manualAnswers ? (await import('./llm/manual.ts')).storedVerdicts(request, manualAnswers) : [];
+      return { classifications: tests.map(({ facts }, at) => manual[at] ?? facts.verdict ?? { kind: 'unclassified' }) };
+    },
   };
 }

@@ -24,3 +24,8 @@ export interface Classifier {
   /** For a test that is known only from results. */
   byName(test: TestCase): Promise<Classification>;
 }
+
+export interface ManualFolders {
+  work: string;
+  responses: string;
+}

@@ -6,21 +6,34 @@ import { checkOptions } from '../config/options.ts';
 import type { Options } from '../config/schema.ts';
 import { UsageError } from '../support/errors.ts';
 import { dottedKey } from '../support/validation.ts';
+import {
+  ACTIONS,
+  type Command,
+  COMMAND_FLAGS,
+  type CommandFlag,
+  type CommandFlagName,
+  COMMANDS,
+  isCommandFlag,
+  spelled,
+} from './command-flags.ts';
 
-const COMMANDS = ['report', 'merge', 'baseline', 'init'] as const;
-const ACTIONS = ['help', 'version', 'diff'] as const;
 const LISTS = new Set(['fileSuffixes', 'testMarkers', 'exclude', 'assertions', 'decisiveCalls', 'failOn', 'results']);
 
 export interface Arguments {
-  command: 'scan' | (typeof COMMANDS)[number] | (typeof ACTIONS)[number];
+  command: Command;
   operands: string[];
   options: Options;
+  /** A switch has the empty text. */
+  flags: Partial<Record<CommandFlagName, string>>;
   /** With `baseline -update`: the ids of the tests to renew, or none for all. */
   update?: string[];
 }
 
 export function parseArguments(argv: readonly string[]): Arguments {
-  const names = [...FLAGS.map(({ name }) => name), ...ACTIONS, 'update'];
+  const takesValue = new Map([
+    ...FLAGS.map(({ name, value }) => [name, value !== undefined] as const),
+    ...Object.entries<CommandFlag>(COMMAND_FLAGS).map(([name, flag]) => [name, !!flag.takesValue] as const),
+  ]);
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
   // One dash is as good as two. A value such as `-test.js` is no flag, and stays as it is.
   const args = argv.map((argument, index) =>
@@ -29,7 +42,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
   const { tokens } = parseArgs({
     args,
     options: Object.fromEntries(
-      FLAGS.map(({ name, value }) => [name, { type: value ? 'string' : 'boolean' }] as const),
+      [...takesValue].map(([name, value]) => [name, { type: value ? 'string' : 'boolean' }] as const),
     ),
     strict: false,
     tokens: true,
@@ -39,39 +52,39 @@ export function parseArguments(argv: readonly string[]): Arguments {
   const written: Record<string, unknown> = {};
   const ai: Record<string, unknown> = {};
   let update: string[] | undefined;
-  let action: Arguments['command'] | undefined;
+  const flags: Arguments['flags'] = {};
   for (const token of tokens) {
     // What follows `-update` is an id, unless it names a path.
     if (token.kind === 'positional')
       (update && operands.length > 0 && !existsSync(token.value) ? update : operands).push(token.value);
     if (token.kind !== 'option') continue;
     const flag = FLAGS.find(({ name }) => name === token.name);
-    const asked = ACTIONS.find((name) => name === token.name);
-    if (asked) action = action === 'help' ? action : asked;
-    else if (token.name === 'update') update ??= token.value?.split(',') ?? [];
-    else if (!flag)
+    const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
+    if (takesValue.get(token.name) && isMissing)
+      throw new UsageError(`The option -${token.name} needs a value${flag?.value ? ` (${flag.value})` : ''}.`);
+    if (token.name === 'update') update ??= token.value?.split(',') ?? [];
+    if (isCommandFlag(token.name)) flags[token.name] = token.value ?? '';
+    else if (flag) set(flag.key.startsWith('ai.') ? ai : written, flag, token.value);
+    else
       throw new UsageError(
-        `Unknown option ${argv[token.index]?.split('=')[0] ?? ''}. The nearest is -${closest(token.name, names)}; -help lists all.`,
+        `Unknown option ${argv[token.index]?.split('=')[0] ?? ''}. The nearest is -${closest(token.name, [...takesValue.keys()])}; -help lists all.`,
       );
-    else {
-      const isMissing = token.value === undefined || (!token.inlineValue && token.value.startsWith('--'));
-      if (flag.value && isMissing) throw new UsageError(`The option -${flag.name} needs a value (${flag.value}).`);
-      set(flag.key.startsWith('ai.') ? ai : written, flag, token.value);
-    }
   }
 
   const nameOf = (path: PropertyKey[]): string =>
     `-${FLAGS.find(({ key }) => key === dottedKey(path))?.name ?? dottedKey(path)}`;
   const options = checkOptions({ ...written, ai }, process.cwd(), undefined, nameOf);
-  const command = COMMANDS.find((name) => name === operands[0] && argv.indexOf(name) < end);
-  if (update && command !== 'baseline' && !action)
-    throw new UsageError('The option -update belongs to "methodatlas baseline".');
-  return {
-    command: action ?? command ?? 'scan',
-    operands: command && !action ? operands.slice(1) : operands,
-    options,
-    update,
-  };
+  const action = ACTIONS.find((name) => name in flags);
+  const named = action ? undefined : COMMANDS.find((name) => name === operands[0] && argv.indexOf(name) < end);
+  const command = action ?? named ?? 'scan';
+  for (const [name, { of }] of Object.entries<CommandFlag>(COMMAND_FLAGS))
+    if (name in flags && of && !of.includes(command) && command !== 'help' && command !== 'version')
+      throw new UsageError(
+        of[0] === name
+          ? `Choose one: ${spelled(command)} or -${name}.`
+          : `The option -${name} belongs to ${of.map(spelled).join(' and ')}.`,
+      );
+  return { command, operands: named ? operands.slice(1) : operands, options, flags, update };
 }
 
 function set(target: Record<string, unknown>, { key, name, sets }: Flag, value: string | undefined): void {

@@ -14,6 +14,13 @@ Usage:
                                                Write the report files
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
   methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
+  methodatlas review -import FILE              Record decisions from the report's page, or from a CSV
+  methodatlas -apply-tags [-dry-run] [path...] Write the verdicts into the source as tags
+  methodatlas -apply-tags-from-csv FILE [-dry-run] [-mismatch-limit N] [-verbose] [path...]
+                                               Make the source's tags those of a CSV
+  methodatlas -manual-prepare WORK RESPONSES [path...]
+  methodatlas -manual-consume WORK RESPONSES [path...]
+                                               Ask a model without a connection to it
   methodatlas -diff BEFORE.csv AFTER.csv       What changed between two scans
   methodatlas init [gradle|maven|dotnet|jest|vitest|kotlin|python|go]
                                                Add MethodAtlas to a build

@@ -61,6 +61,8 @@ const ROWS: Row[] = [
   ['no-cache', 'noCache', 'Neither read nor write the cache folder'],
   ['workers N', 'workers', 'Threads that analyse files (default: by cores and input)'],
   ['override-file FILE', 'overrideFile', "People's decisions, which beat the classifier's"],
+  ['require-approval', 'requireApproval', 'Apply no override that lowers scrutiny without "by" and "justification"'],
+  ['promote-ai', 'promoteAi', "With -apply-tags-from-csv, fill empty cells from the classifier's columns"],
   ['fail-on RULES', 'failOn', 'Exit 1 on these rules, or at this priority and above; joined by commas'],
   ['baseline FILE', 'baseline', 'A baseline, or an earlier methodatlas.json; only new findings fail'],
   ['out DIR', 'out', 'Where the report files go'],

@@ -80,6 +80,8 @@ export const optionsSchema = z.strictObject({
   noCache: toggle,
   workers: whole(1, 64),
   overrideFile: text,
+  requireApproval: toggle,
+  promoteAi: toggle,
   failOn: z.optional(z.array(gateName)),
   baseline: text,
   out: text,

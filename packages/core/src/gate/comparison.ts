@@ -7,7 +7,7 @@ import { verdictOf } from '../model/entry.ts';
 import { type Finding, namesRule } from '../model/finding.ts';
 import type { Resolver } from '../model/reference.ts';
 import { checkChange } from './check-changes.ts';
-import { ruleKey } from './remember.ts';
+import { ruleKey, UNTAGGED } from './remember.ts';
 
 /** What a scan or a merge was meant to see. */
 export interface Reach {
@@ -114,7 +114,8 @@ export class Comparison {
     const known = new Set(this.baseline.known);
     return findings.map((finding) => {
       const before = this.earlier.get(finding.testId ?? '');
-      return before?.known.includes(ruleKey(finding)) === true || known.has(finding.fingerprint)
+      const wasUntagged = finding.rule === 'security-test/drift' && !!before?.verdict && known.has(UNTAGGED);
+      return wasUntagged || before?.known.includes(ruleKey(finding)) === true || known.has(finding.fingerprint)
         ? { ...finding, inBaseline: true }
         : finding;
     });

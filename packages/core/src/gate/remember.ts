@@ -1,7 +1,7 @@
 /** What a baseline keeps of a report. */
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
-import { isSecurity } from '../model/entry.ts';
+import { hasSecurityTag, isSecurity } from '../model/entry.ts';
 import { type Finding, isListing } from '../model/finding.ts';
 import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
@@ -9,6 +9,9 @@ import { expectationsOf, isGuarded } from './check-changes.ts';
 
 /** A second loss must count again, and no earlier run excuses this one's results. */
 const NEVER_KNOWN = /\/(?:removed|weakened|not-run|narrowed|changed)$|^results\//;
+
+/** Among the known findings: no test had the `security` tag, so none was found to lack it. */
+export const UNTAGGED = 'untagged';
 
 /** A test's listing stays the same finding when its category changes. */
 export const ruleKey = (finding: Pick<Finding, 'rule'>): string =>
@@ -39,5 +42,6 @@ export function baselineOf({ entries, findings }: Atlas, isKept: (entry: Entry) 
   const byTest = groupBy(open, ({ testId }) => testId);
   const tests = entries.filter(isKept).map((entry) => remember(entry, byTest.get(entry.test.id) ?? []));
   const kept = new Set<string | undefined>(tests.map(({ id }) => id));
-  return { tests, known: open.filter(({ testId }) => !kept.has(testId)).map(({ fingerprint }) => fingerprint) };
+  const known = open.filter(({ testId }) => !kept.has(testId)).map(({ fingerprint }) => fingerprint);
+  return { tests, known: entries.some(({ test }) => hasSecurityTag(test)) ? known : [...known, UNTAGGED] };
 }

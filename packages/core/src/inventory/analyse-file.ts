@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { LANGUAGES, type SourceFile } from '../languages/index.ts';
+import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
 import type { Verdict } from '../model/classification.ts';
+import { applyEdits } from '../model/edit.ts';
 import { emptyFacts, type FileFacts, type TestFacts } from '../model/facts.ts';
 import { TOO_DEEP } from '../model/limits.ts';
 import type { Candidate, Subject } from '../model/source-unit.ts';
@@ -65,7 +66,7 @@ function withDamage(facts: FileFacts, text: string): FileFacts {
 function factsOf(
   facts: FileFacts,
   { file, text }: SourceFile,
-  { unit, lines, checks }: ParsedFile,
+  { unit, lines, checks, tags }: ParsedFile,
   judge: Judge | undefined,
 ): FileFacts {
   const containerAt = new Map<string, number>();
@@ -98,7 +99,7 @@ function factsOf(
         endLine: lines.line(end),
         endColumn: lines.column(end),
         testHash: sha256(text.slice(start, end)),
-        untaggedHash: candidate.tagSpans.length > 0 ? sha256(withoutTags(text, candidate)) : undefined,
+        earlierHashes: earlierHashes(text, candidate, tags),
         bodyHash: sha256(text.slice(body.start, body.end).replace(/\s+/g, '')).slice(0, 16),
         shapeHash: sha256(shapeOf(body, candidate.scope)).slice(0, 16),
         span: { start, end },
@@ -115,10 +116,16 @@ function factsOf(
   return { ...facts, tests, helpers: checks.helpers, ...linked, problem };
 }
 
-/** The declaration as it was before its tags were added. */
-function withoutTags(text: string, { start, end, tagSpans }: Candidate): string {
-  const kept = [...tagSpans, { start: end }].map((tag, at) =>
-    text.slice(tagSpans[at - 1]?.end ?? start, tag.start).trimStart(),
+const MOST_TAGS_UNDONE = 8;
+
+/** Tags are added after those that are there, so each earlier state lacks some of the last. */
+function earlierHashes(text: string, candidate: Candidate, idiom: TagIdiom): string[] | undefined {
+  const { tags, hasName, erase } = idiom.written(text, candidate);
+  if (tags.length === 0 && !hasName) return undefined;
+  const kept = Array.from(tags.slice(-MOST_TAGS_UNDONE), (_, undone) => tags.length - undone).concat(0);
+  const states = (hasName ? [false, true] : [false]).flatMap((withName) =>
+    kept.map((count) => applyEdits(text, erase(tags.slice(count), withName), candidate)),
   );
-  return kept.join('');
+  const earlier = unique(states.reverse()).filter((state) => state !== text.slice(candidate.start, candidate.end));
+  return earlier.length > 0 ? earlier.reverse().map(sha256) : undefined;
 }

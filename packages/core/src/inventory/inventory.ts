@@ -159,7 +159,7 @@ function testsOf(
         expectsFailure: declared.expectsFailure,
         contentHash: container.hash,
         testHash: facts.testHash,
-        untaggedHash: facts.untaggedHash,
+        earlierHashes: facts.earlierHashes,
         bodyHash: facts.bodyHash,
         shapeHash: facts.shapeHash,
         checks: [...declared.expectations, ...checks].sort((a, b) => a.line - b.line),

@@ -1,5 +1,5 @@
 import { findLocalChecks, type LocalChecks, type OwnNames } from '../checks/local.ts';
-import { LANGUAGES, type SourceFile } from '../languages/index.ts';
+import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
 import { memoize } from '../support/collections.ts';
@@ -16,6 +16,7 @@ export interface ParsedFile {
   unit: SourceUnit;
   lines: LineIndex;
   checks: LocalChecks;
+  tags: TagIdiom;
 }
 
 export const frontEndOf = memoize((language: Language) => LANGUAGES[language].loadFrontEnd());
@@ -25,12 +26,13 @@ export async function parseFile(
   language: Language,
   settings: AnalysisSettings,
 ): Promise<ParsedFile> {
-  const { parse, checks: rules } = await frontEndOf(language);
+  const { parse, checks: rules, tags } = await frontEndOf(language);
   const unit = parse(source, settings.testMarkers);
   const lines = new LineIndex(source.text);
   return {
     unit,
     lines,
+    tags,
     checks: findLocalChecks({ rules, text: source.text, lines, unit }, settings),
   };
 }

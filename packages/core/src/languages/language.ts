@@ -1,7 +1,9 @@
+import type { Edit } from '../model/edit.ts';
 import type { Declared, DiscoveredTest, FileFacts, FindHelpers, TestFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
 import type { Finder } from '../model/reference.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
+import type { Candidate, SourceUnit } from '../model/source-unit.ts';
+import type { Span } from '../model/syntax.ts';
 import type { TestCase } from '../model/test-case.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 
@@ -13,10 +15,39 @@ export interface SourceFile {
 
 export type Parse = (source: SourceFile, markers: readonly string[] | undefined) => SourceUnit;
 
+export interface WrittenTag extends Span {
+  name: string;
+}
+
+/** A test's own tags and display name, as they stand in its source. */
+export interface Written {
+  tags: WrittenTag[];
+  hasName?: boolean;
+  /** The inverse of `TagIdiom.add`. */
+  erase: (tags: readonly WrittenTag[], withName: boolean) => Edit[];
+}
+
+export interface TagContext extends SourceFile {
+  unit: SourceUnit;
+  project: ProjectFiles;
+  /** The files of the scan. */
+  files: readonly string[];
+  /** Tells the user what else the tags need. */
+  advise: (advice: string) => void;
+}
+
+/** How a language's frameworks write tags. */
+export interface TagIdiom {
+  written(text: string, candidate: Candidate): Written;
+  /** The edits, with any imports; or why there can be none, as a clause. A name is left out where a framework has none. */
+  add(context: TagContext, candidate: Candidate, tags: readonly string[], name: string | undefined): Edit[] | string;
+}
+
 /** What reads one file. It is loaded only once a file needs it. */
 export interface FrontEnd {
   parse: Parse;
   checks: CheckRules;
+  tags: TagIdiom;
 }
 
 export interface LinkContext {
@@ -64,6 +95,10 @@ export interface LanguageSupport {
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;
   /** Whether its path suggests that a file's tests have this `fqcn`. */
   mayDeclare(file: string, fqcn: string): boolean;
+  /** Where only some tests can have tags. */
+  takesTags?(test: Pick<TestCase, 'fqcn' | 'method'>): boolean;
+  /** The lines that writing tags may add to what a model is shown. */
+  tagImport?: RegExp;
   /** Examples for the prompt. Stored answers are keyed by the prompt, so these never change. */
   idioms: { interactions: string; stubbing: string };
 }

@@ -1,4 +1,5 @@
 import type { Classification } from './classification.ts';
+import type { Decision } from './decision.ts';
 import type { Finding, RuleName } from './finding.ts';
 import type { Execution, RunOutcome } from './results.ts';
 import type { Place, TestCase } from './test-case.ts';
@@ -11,7 +12,13 @@ export interface Entry {
   runs?: string[];
   /** Rules whose findings on this test are accepted risks. */
   accepted?: RuleName[];
-  /** A security test's source, for the HTML report. */
+  /** A reviewer has called its checks sound. */
+  isSound?: true;
+  /** What the classifier said, where a person has decided. */
+  suggested?: Classification;
+  /** The override entries that apply to it, as `file:line`. */
+  decidedAt?: string[];
+  /** The source of a security test or a doubtful one, for the HTML report. */
   source?: string;
 }
 
@@ -29,7 +36,9 @@ export interface Diagnostic {
 /** What became of one entry of the override file. `elsewhere` is about tests outside this scan. */
 export interface OverrideUse extends Place {
   target: string;
-  state: 'applied' | 'expired' | 'changed' | 'unmatched' | 'elsewhere';
+  state: 'applied' | 'expired' | 'changed' | 'unapproved' | 'unmatched' | 'elsewhere';
+  /** Absent in a report of format 1. */
+  decision?: Decision;
 }
 
 export interface Shard {
@@ -60,7 +69,7 @@ export interface Provenance {
 
 /** A file that shaped the report. */
 export interface Input {
-  role: 'configuration' | 'overrides' | 'baseline' | 'results' | 'report';
+  role: 'configuration' | 'overrides' | 'controls' | 'answers' | 'baseline' | 'results' | 'report';
   file: string;
   sha256: string;
 }

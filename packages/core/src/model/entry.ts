@@ -28,12 +28,23 @@ export function isPlacebo(entry: Entry): boolean {
   return isSecurity(entry) && (scoreOf(entry) ?? 0) >= PLACEBO_SCORE;
 }
 
-/** A security test that passed with real checks. */
-export function isProven(entry: Entry): boolean {
-  if (!isSecurity(entry) || statusOf(entry) !== 'passed') return false;
+/** It passed with real checks, or with ones that a reviewer has called sound. */
+export function holds(entry: Entry): boolean {
+  if (statusOf(entry) !== 'passed') return false;
   const strength = strengthOf(entry.test);
   // A report of format 1 has only the counts.
-  return strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
+  const hasRealChecks = strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
+  return entry.isSound ?? hasRealChecks;
+}
+
+/** The classifier leans to "security" when unsure, so its doubt starts higher on the other side. */
+const SURE_FROM = { security: 0.5, 'not-security': 0.8 };
+
+/** Its verdict is one for a person to settle. */
+export function isDoubtful(entry: Entry): boolean {
+  const verdict = verdictOf(entry);
+  if (!verdict) return entry.classification.reason !== undefined;
+  return verdict.origin !== 'person' && (verdict.confidence < SURE_FROM[verdict.kind] || driftOf(entry) === 'tag-only');
 }
 
 export function hasSecurityTag({ tags }: TestCase): boolean {

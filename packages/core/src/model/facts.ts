@@ -147,7 +147,7 @@ export interface TestFacts
       | 'endLine'
       | 'endColumn'
       | 'testHash'
-      | 'untaggedHash'
+      | 'earlierHashes'
       | 'bodyHash'
       | 'shapeHash'
     > {

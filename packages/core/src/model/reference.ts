@@ -42,6 +42,7 @@ export interface Selector {
   fqcn?: string;
   file?: string;
   method?: string;
+  testId?: string;
 }
 
 /** As it was at an earlier revision. */
@@ -83,6 +84,7 @@ export interface Finder {
 
 /** The one way from a reference to a test. It knows nothing of what is said about the test. */
 export interface Resolver extends Finder {
+  /** By the names as they are written, and only failing that as globs. */
   selected(selector: Selector): readonly TestCase[];
   /** Today's test for each earlier one that still exists, also under another name. */
   successors<T extends EarlierTest>(earlier: readonly T[]): Map<T, TestCase>;

@@ -7,6 +7,12 @@ export interface Routine extends Pick<HelperFacts, 'name' | 'type' | 'isExtensio
   scope: Scope;
 }
 
+export interface WrittenAnnotation extends Span {
+  name: string;
+  qualified?: string;
+  args: Expression[];
+}
+
 export interface Candidate extends Span {
   fqcn: string;
   method: string;
@@ -20,8 +26,9 @@ export interface Candidate extends Span {
   inputs: Expression[];
   /** The exceptions that its annotations expect. */
   expected: string[];
-  /** The annotations that only tag it, in order. */
-  tagSpans: Span[];
+  /** How it is written, for editing its tags: its annotations, or the call that declares it. */
+  annotations?: WrittenAnnotation[];
+  call?: Expression;
 }
 
 /** One parsed file, as a front end hands it to check analysis and the built-in classifier. */

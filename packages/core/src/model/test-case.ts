@@ -56,8 +56,8 @@ export interface TestCase extends Place {
   expectsFailure?: 'always' | 'maybe';
   contentHash: string;
   testHash: string;
-  /** What `testHash` would be without the test's own tags. Absent if it has none. */
-  untaggedHash?: string;
+  /** What `testHash` was before tags or a display name were added. The last is without any. */
+  earlierHashes?: string[];
   /** Of the body without its white space, so that a renamed or moved test is recognised. */
   bodyHash: string;
   /** Of the body without its layout, quotes, and the names of its types and variables. Absent in format 1. */

@@ -1,18 +1,22 @@
 import type { Entry, OverrideUse } from '../model/atlas.ts';
 import { type Classification, SECURITY_TAG, securityName, securityTags } from '../model/classification.ts';
+import type { Decision } from '../model/decision.ts';
 import type { Resolver } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append, unique } from '../support/collections.ts';
+import { compareText } from '../support/text.ts';
 import type { Override } from './file.ts';
 
 export interface Overrides {
   /** Relative to the project root. */
   file: string;
   entries: Override[];
+  /** An entry that lowers scrutiny must say who decided and why. */
+  requireApproval?: boolean;
 }
 
 /** An entry holds through the day on which it expires. */
-export function hasExpired({ expires }: Override, timestamp: string): boolean {
+function hasExpired({ expires }: Override, timestamp: string): boolean {
   return expires !== undefined && expires < timestamp.slice(0, 10);
 }
 
@@ -21,9 +25,43 @@ function stillHolds({ testHash, method }: Override, test: TestCase): boolean {
   return (
     hash === undefined ||
     hash === test.testHash ||
-    hash === test.untaggedHash ||
+    test.earlierHashes?.includes(hash) === true ||
     (method === undefined && hash === test.contentHash)
   );
+}
+
+const isApproved = ({ by, justification }: Decision): boolean => !!by?.trim() && !!justification?.trim();
+
+/** Whether its acceptances hold, whatever it matches. */
+export function mayAccept(override: Override, { requireApproval }: Overrides, timestamp: string): boolean {
+  return !hasExpired(override, timestamp) && (!requireApproval || isApproved(override));
+}
+
+const publicPart = (override: Override): Decision => {
+  const { securityRelevant, tags, displayName, reason, accept, checks, controls, expires } = override;
+  const { by, date, ticket, justification } = override;
+  return {
+    securityRelevant,
+    tags,
+    displayName,
+    reason,
+    accept,
+    checks,
+    controls,
+    expires,
+    by,
+    date,
+    ticket,
+    justification,
+  };
+};
+
+/** A method beats a class, and a name that is spelled out beats a glob. */
+function exactness({ fqcn, file, method, testId }: Override, test: TestCase): number {
+  const isPattern = (written: string | undefined, own: string): boolean =>
+    /[*?[{]/.test(written ?? '') && written !== own.trim();
+  const isSpelledOut = !isPattern(method, test.method) && !isPattern(fqcn, test.fqcn) && !isPattern(file, test.file);
+  return ((method ?? testId) === undefined ? 0 : 2) + Number(isSpelledOut);
 }
 
 export function applyOverrides(
@@ -32,34 +70,70 @@ export function applyOverrides(
   context: { resolver: Resolver; timestamp: string; isOutsideScan(override: Override): boolean },
 ): { entries: Entry[]; uses: OverrideUse[] } {
   const { resolver } = context;
-  const applying = new Map<TestCase, Override[]>();
+  const selections = overrides.entries.map((override) => ({ override, matched: resolver.selected(override) }));
+  const mayBeSecurity = new Set([
+    ...entries
+      .filter(({ suggested, classification }) => (suggested ?? classification).kind !== 'not-security')
+      .map(({ test }) => test),
+    ...selections.flatMap(({ override, matched }) => (override.securityRelevant ? matched : [])),
+  ]);
+  const lowersScrutiny = ({ accept, checks, securityRelevant }: Override, tests: readonly TestCase[]): boolean =>
+    !!accept?.length || !!checks || (securityRelevant === false && tests.some((test) => mayBeSecurity.has(test)));
 
-  const uses = overrides.entries.map((override): OverrideUse => {
+  const applying = new Map<TestCase, Override[]>();
+  const refused = new Set<TestCase>();
+  const uses = selections.map(({ override, matched }): OverrideUse => {
     const { fqcn, file = '', method, line } = override;
-    const matched = resolver.selected(override);
     const current = matched.filter((test) => stillHolds(override, test));
     let state: OverrideUse['state'] = 'applied';
-    if (matched.length === 0)
+    if (overrides.requireApproval && !isApproved(override) && lowersScrutiny(override, matched)) {
+      state = 'unapproved';
+      for (const test of matched) refused.add(test);
+    } else if (matched.length === 0)
       state =
-        resolver.selected({ ...override, method: undefined }).length === 0 && context.isOutsideScan(override)
+        resolver.selected({ fqcn, file: override.file }).length === 0 && context.isOutsideScan(override)
           ? 'elsewhere'
           : 'unmatched';
     else if (hasExpired(override, context.timestamp)) state = 'expired';
     else if (current.length === 0) state = 'changed';
     else for (const test of current) append(applying, test, override);
-    return { file: overrides.file, line, target: [fqcn ?? file, method].filter(Boolean).join(' '), state };
+    const target = [fqcn ?? file, method].filter(Boolean).join(' ');
+    return { file: overrides.file, line, target, state, decision: publicPart(override) };
   });
 
-  const overridden = entries.map((entry): Entry => {
-    // Later ones win, so those for a method go after those for its class.
-    const layers = applying
-      .get(entry.test)
-      ?.sort((a, b) => Number(a.method !== undefined) - Number(b.method !== undefined));
-    if (!layers) return entry;
-    const accepted = unique([...(entry.accepted ?? []), ...layers.flatMap(({ accept }) => accept ?? [])]);
-    return { ...entry, classification: decide(entry, layers), accepted: accepted.length > 0 ? accepted : undefined };
+  const overridden = entries.map((given): Entry => {
+    // The parts of a merge may have applied what is refused here.
+    const entry = refused.has(given.test) ? undecided(given) : given;
+    const layers = applying.get(entry.test)?.sort((a, b) => exactness(a, entry.test) - exactness(b, entry.test));
+    return layers ? decided(entry, layers, overrides.file) : entry;
   });
   return { entries: overridden, uses };
+}
+
+function undecided(entry: Entry): Entry {
+  const classification = entry.suggested ?? entry.classification;
+  return {
+    ...entry,
+    classification,
+    suggested: undefined,
+    accepted: undefined,
+    isSound: undefined,
+    decidedAt: undefined,
+  };
+}
+
+/** Later layers win. */
+function decided(entry: Entry, layers: Override[], file: string): Entry {
+  const accepted = unique([...(entry.accepted ?? []), ...layers.flatMap(({ accept }) => accept ?? [])]);
+  const classification = decide(entry, layers);
+  return {
+    ...entry,
+    classification,
+    suggested: entry.suggested ?? (classification === entry.classification ? undefined : entry.classification),
+    accepted: accepted.length > 0 ? accepted : undefined,
+    isSound: layers.some(({ checks }) => checks) || entry.isSound,
+    decidedAt: unique([...(entry.decidedAt ?? []), ...layers.map(({ line }) => `${file}:${line}`)]).sort(compareText),
+  };
 }
 
 function decide({ test, classification }: Entry, layers: Override[]): Classification {

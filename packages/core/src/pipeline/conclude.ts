@@ -6,10 +6,10 @@ import type { Atlas, Evidence } from '../model/atlas.ts';
 import type { BaselineTest } from '../model/baseline.ts';
 import { namesRule } from '../model/finding.ts';
 import type { Resolver, Selector } from '../model/reference.ts';
-import { applyOverrides, hasExpired, type Overrides } from '../overrides/apply.ts';
-import { selectorIndex } from '../results/resolver.ts';
+import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
+import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
-import { append, memoize } from '../support/collections.ts';
+import { append, memoize, once } from '../support/collections.ts';
 import { stemOf } from '../support/paths.ts';
 import type { Decisions } from './decisions.ts';
 
@@ -47,8 +47,11 @@ function override(evidence: Evidence, overrides: Overrides, { resolver, unread }
         : isUnseen(path) && fqcn.split(/\W/).includes(stemOf(path));
     }),
   );
+  const isPartial = !evidence.provenance.paths.includes('.') || evidence.scope.runs.length > 0;
+  const inUnread = once(() => selectorIndex(unread().map((file) => ({ id: '', file, fqcn: '', method: '' }))));
+  // Which classes an unread file declares is only a guess from its path, so a glob may mean any of them.
   const isOutsideScan = ({ fqcn = '', file }: Selector): boolean =>
-    file === undefined ? isUnread(fqcn) : unread().includes(file);
+    file === undefined ? isUnread(fqcn) || (fqcn.includes('*') && isPartial) : inUnread()({ file }).length > 0;
   const { timestamp } = evidence.provenance;
   const { entries, uses } = applyOverrides(evidence.entries, overrides, { resolver, timestamp, isOutsideScan });
   return {
@@ -67,7 +70,7 @@ function withRegressions(
   const select = selectorIndex(tests);
   const accepting = new Map<BaselineTest, Overrides['entries']>();
   for (const entry of overrides?.entries ?? [])
-    if (entry.accept && !hasExpired(entry, evidence.provenance.timestamp))
+    if (overrides && entry.accept && mayAccept(entry, overrides, evidence.provenance.timestamp))
       for (const test of select(entry)) append(accepting, test, entry);
 
   // An entry that accepts the loss of a test matches none, and is in force all the same.

@@ -1,6 +1,7 @@
 /** What people have decided before this run: their overrides, and the baseline. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { manualAnswersOf } from '../classify/choose.ts';
 import type { Project } from '../config/project.ts';
 import { baselineOf } from '../gate/remember.ts';
 import type { Input } from '../model/atlas.ts';
@@ -48,11 +49,14 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
   if (damaged)
     log.warn(`${shownPath(root, path ?? '')}:${damaged.line}: This entry ${NOT_UTF8}. Save the file as UTF-8.`);
   return {
-    overrides: entries ? { file: projectPath(root, path), entries } : undefined,
+    overrides: entries
+      ? { file: projectPath(root, path), entries, requireApproval: options.requireApproval }
+      : undefined,
     baseline: options.baseline ? await readBaseline(options.baseline) : undefined,
     inputs: [
       ...inputOf(root, 'configuration', configuration),
       ...inputOf(root, 'overrides', path),
+      ...inputOf(root, 'answers', findsOverrides ? manualAnswersOf(project) : undefined),
       ...inputOf(root, 'baseline', options.baseline),
     ],
   };

@@ -33,6 +33,11 @@ export function warnOfGaps({ diagnostics, entries }: Atlas, { root }: Project, l
     );
 }
 
+export function warnOfStaleOverrides({ findings }: Atlas, { root }: Project, log: Log): void {
+  for (const { rule, file, line, message } of findings)
+    if (rule === 'override/stale') log.warn(oneLine(`${shownPath(root, file)}:${line}: ${message}`));
+}
+
 /** Whether the gate passes; if not, says why. */
 export function passesGate(atlas: Atlas, { root, options }: Project, log: Log): boolean {
   const failures = gateFailures(atlas, options.failOn);

@@ -1,3 +1,5 @@
+import { manualClassifier } from '../classify/choose.ts';
+import type { Classifier, ManualFolders } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import type { Atlas } from '../model/atlas.ts';
@@ -6,7 +8,12 @@ import { runScan } from './scan.ts';
 import type { Log } from '../support/terminal.ts';
 
 /** A scan outside a test run: the results, if any, are files that exist already. */
-export async function scanPaths(project: Project, purpose: 'rows' | 'report', log: Log): Promise<Atlas> {
+export async function scanPaths(
+  project: Project,
+  purpose: 'rows' | 'report',
+  log: Log,
+  classifier?: Classifier,
+): Promise<Atlas> {
   const { root, cwd, paths, options } = project;
   const results: RunResults = {};
   if (options.results) {
@@ -20,7 +27,24 @@ export async function scanPaths(project: Project, purpose: 'rows' | 'report', lo
     selection: selectFromPaths(root, paths, options),
     purpose,
     results: Promise.resolve(results),
+    classifier,
     budget,
     log,
   });
+}
+
+/** What the source and people's decisions say, with no model, results or gate. */
+export function scanOffline(project: Project, log: Log): Promise<Atlas> {
+  const plain = { ai: undefined, results: undefined, baseline: undefined, failOn: undefined, noSource: true };
+  return scanPaths({ ...project, options: { ...project.options, ...plain } }, 'report', log);
+}
+
+/** `-manual-prepare`, given `prepared`; else `-manual-consume`. */
+export function scanManually(
+  project: Project,
+  folders: ManualFolders,
+  log: Log,
+  prepared?: (path: string) => void,
+): Promise<Atlas> {
+  return scanPaths(project, 'rows', log, manualClassifier(project, folders, log, prepared));
 }

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { chooseClassifier } from '../classify/choose.ts';
+import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
 import { takeInventory } from '../inventory/inventory.ts';
@@ -29,6 +30,8 @@ export interface ScanRequest {
   runName?: string;
   /** Awaited only after classification, so that a test run can go on meanwhile. */
   results: Promise<RunResults>;
+  /** In place of the one that the options choose. */
+  classifier?: Classifier;
   /** Aborts when the model's time is up. */
   budget: AbortSignal;
   log: Log;
@@ -41,6 +44,7 @@ export async function runScan({
   purpose,
   runName,
   results,
+  classifier: given,
   budget,
   log,
 }: ScanRequest): Promise<Atlas> {
@@ -48,7 +52,7 @@ export async function runScan({
   const isReport = purpose !== 'rows';
   const started = timestamp();
   const decisions = await readDecisions(project, isReport, log);
-  const classifier = chooseClassifier(project, isReport, log);
+  const classifier = given ?? chooseClassifier(project, isReport, log);
   const opening = isReport || options.results ? WorkTree.open(root, selection.around) : undefined;
   const [index, count] = options.shard?.split('/').map(Number) ?? [];
   const shard = index && count ? { index, count } : undefined;

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { manualAnswersOf } from '../classify/choose.ts';
 import { checkOptions } from '../config/options.ts';
 import { openProject } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
@@ -14,7 +15,13 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
   try {
     const project = await openProject(cwd, [], checkOptions(given, cwd));
     const { options, root } = project;
-    const named = [overrideFileOf(project, true), options.baseline, options.ai?.taxonomyFile, options.ai?.cache];
+    const named = [
+      overrideFileOf(project, true),
+      manualAnswersOf(project),
+      options.baseline,
+      options.ai?.taxonomyFile,
+      options.ai?.cache,
+    ];
     const contents = named.map((file) => file !== undefined && existsSync(file) && sha256(readFileSync(file)));
     // Overrides expire by the day.
     const day = timestamp().slice(0, 10);

@@ -2,6 +2,7 @@ import type { Atlas } from '../model/atlas.ts';
 import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
+import { REGISTER_HEADS, registerRows } from './register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from './scope.ts';
 
 /** These keep the file far below the 1 MiB that GitHub allows a step summary. */
@@ -20,15 +21,16 @@ function table(head: string[], rows: (string | number)[][]): string {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
+/** A table of users' text, cut to a length that a summary can bear. */
+function longTable(head: string[], rows: string[][]): string {
+  const shown = rows.slice(0, MOST_ROWS).map((cells) => cells.map(text));
+  const rest = rows.length - shown.length;
+  return table(head, shown) + (rest > 0 ? `\n\n${rest} more are in the HTML and JSON reports.` : '');
+}
+
 function findingsTable(findings: Finding[]): string {
-  const rows = findings
-    .slice(0, MOST_ROWS)
-    .map(({ priority, rule, file, line, message }) => [priority, text(rule), `${text(file)}:${line}`, text(message)]);
-  const rest = findings.length - rows.length;
-  return (
-    table(['Priority', 'Rule', 'Place', 'Finding'], rows) +
-    (rest > 0 ? `\n\n${rest} more are in the HTML and JSON reports.` : '')
-  );
+  const rows = findings.map(({ priority, rule, file, line, message }) => [priority, rule, `${file}:${line}`, message]);
+  return longTable(['Priority', 'Rule', 'Place', 'Finding'], rows);
 }
 
 /** The executive summary. `artefacts` are the other report files' names and hashes. */
@@ -100,20 +102,18 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
     '## Open findings',
     urgent.length > 0 ? findingsTable(urgent) : 'None of critical or high priority.',
     ...(accepted.length > 0 ? ['## Accepted risks', findingsTable(accepted)] : []),
+    ...(atlas.overrides.length > 0 ? ['## Register of decisions', longTable(REGISTER_HEADS, registerRows(atlas))] : []),
     '## Scope',
     scopeFacts(atlas)
       .map(([term, value]) => `- ${text(term)}: ${text(value)}`)
       .join('\n'),
     ...(inputs.length > 0
       ? [
-          table(
+          longTable(
             ['Input', 'File', 'SHA-256'],
-            inputs.slice(0, MOST_ROWS).map(({ role, file, sha256 }) => [role, text(file), text(sha256)]),
+            inputs.map(({ role, file, sha256 }) => [role, file, sha256]),
           ),
         ]
-      : []),
-    ...(inputs.length > MOST_ROWS
-      ? [`${inputs.length - MOST_ROWS} more inputs are in the HTML and JSON reports.`]
       : []),
     '## Artefacts',
     table(

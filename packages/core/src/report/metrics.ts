@@ -1,12 +1,12 @@
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { categoriesOf, driftOf, isPlacebo, isProven, isSecurity, verdictOf } from '../model/entry.ts';
+import { categoriesOf, driftOf, holds, isPlacebo, isSecurity, verdictOf } from '../model/entry.ts';
 import { statusOf, type Status } from '../model/results.ts';
 import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 import { hasResults } from './scope.ts';
 
-/** What a security test is worth as evidence. Every test has exactly one. */
+/** What a test is worth as evidence. Every test has exactly one. */
 export const STANDINGS = ['proven', 'unread', 'weak', 'failed', 'skipped', 'unknown'] as const;
 export type Standing = (typeof STANDINGS)[number];
 
@@ -31,7 +31,7 @@ const BY_STATUS: Record<Status, Standing> = {
 
 export function standingOf(entry: Entry): Standing {
   const status = statusOf(entry);
-  if (isProven(entry)) return 'proven';
+  if (holds(entry)) return 'proven';
   return status === 'passed' && !countChecks(entry.test) ? 'unread' : BY_STATUS[status];
 }
 
@@ -86,7 +86,7 @@ export function metricsOf({ entries, overrides, findings, provenance }: Atlas): 
     unclassified: entries.filter((entry) => !verdictOf(entry)).length,
     highConfidence: security.filter(({ classification }) => classification.confidence >= 0.8).length,
     placebos: security.filter((entry) => isPlacebo(entry)).length,
-    hollow: security.filter(({ test }) => strengthOf(test) === 'hollow').length,
+    hollow: security.filter(({ test, isSound }) => !isSound && strengthOf(test) === 'hollow').length,
     overridesInForce: overrides.filter(({ state }) => state === 'applied').length,
     drift: isDriftReported ? entries.filter((entry) => (driftOf(entry) ?? 'none') !== 'none').length : 0,
     standings: countStandings(security),

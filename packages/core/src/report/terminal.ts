@@ -1,10 +1,11 @@
 import type { Atlas, Entry } from '../model/atlas.ts';
+import { overridesText } from '../model/decision.ts';
 import { type Finding, needsAttention } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { metricsOf } from './metrics.ts';
-import { overrideSnippet } from './override-snippet.ts';
 import { hasResults, scopeWarnings } from './scope.ts';
+import { targetsAmong } from './targets.ts';
 
 const MOST_IN_SUMMARY = 5;
 const MOST_IN_GATE = 10;
@@ -53,6 +54,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
 
 export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowPath): string {
   const entries = new Map(atlas.entries.map((entry) => [entry.test.id, entry]));
+  const targetOf = targetsAmong(atlas.entries);
   const hasBaseline = atlas.regressions !== undefined;
   const blocks = failures.slice(0, MOST_IN_GATE).map((finding) => {
     const entry = entries.get(finding.testId ?? '');
@@ -60,7 +62,7 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowP
       ({ name, file }) => file === finding.file && finding.message.startsWith(`${name} `),
     );
     const acceptance =
-      entry && overrideSnippet(entry.test, [`accept: [${finding.rule}]`, 'note: why this is acceptable']);
+      entry && overridesText([{ ...targetOf(entry.test), accept: [finding.rule], by: '', justification: '' }]);
     return [
       `${finding.rule} (${finding.priority}): ${finding.message}`,
       `  --> ${placeOf(finding, show)}`,
@@ -70,7 +72,10 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowP
       ...(acceptance
         ? [
             '  To accept, add this under "overrides:" in the override file (.methodatlas-overrides.yaml):',
-            ...acceptance.map((line) => `  ${line}`),
+            ...acceptance
+              .split('\n')
+              .slice(1, -1)
+              .map((line) => `  ${line}`),
           ]
         : []),
     ].join('\n');

@@ -1,8 +1,8 @@
 /** From a reference to a test. Every way in is indexed, and what stays ambiguous is said to be so. */
 import type { DiscoveredTest } from '../model/facts.ts';
-import { type Finder, NO_TEST, type Resolution, type Resolver, type Selector } from '../model/reference.ts';
+import { type Finder, NO_TEST, type Resolution, type Resolver } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { groupBy, once } from '../support/collections.ts';
+import { selectorIndex } from './selectors.ts';
 import { successors } from './successors.ts';
 
 /** Without `finders`, as for stored reports, it knows no runner's names. */
@@ -34,25 +34,4 @@ function reconcile(answers: Resolution[]): Resolution {
     answer.kind === 'doubt' && answer.remote.length > 0 ? [answer.remote] : [],
   );
   return { kind: 'doubt', suspects: [], remote: remote.length > 1 ? remote.flat() : (remote[0] ?? []) };
-}
-
-/** Runners write nested classes as `Outer$Inner` or `Outer+Inner`. */
-const classKey = (fqcn: string): string => fqcn.replace(/[$+]/g, '.');
-
-/** Also serves for tests that no longer exist. */
-export function selectorIndex<T extends Required<Selector>>(tests: readonly T[]): (selector: Selector) => readonly T[] {
-  const indexBy = (keyOf: (test: T) => string): ((key: string, method: string | undefined) => T[]) => {
-    const whole = once(() => groupBy(tests, keyOf));
-    const byMethod = once(() => groupBy(tests, (test) => `${keyOf(test)}\n${test.method.trim()}`));
-    return (key, method) => {
-      if (method === undefined) return whole().get(key) ?? [];
-      const names = method.endsWith('()') ? [method, method.slice(0, -2)] : [method];
-      return names.flatMap((name) => byMethod().get(`${key}\n${name}`) ?? []);
-    };
-  };
-  const [inClass, inFile] = [indexBy(({ fqcn }) => classKey(fqcn)), indexBy(({ file }) => file)];
-  return ({ fqcn, file, method }) =>
-    fqcn === undefined
-      ? inFile(file ?? '', method)
-      : inClass(classKey(fqcn), method).filter((test) => file === undefined || test.file === file);
 }

@@ -1,4 +1,4 @@
-import { nameOf } from '../languages/index.ts';
+import { nameOf, supportOf } from '../languages/index.ts';
 import { driftOf, hasSecurityTag } from '../model/entry.ts';
 import { about, type Rule } from './rule.ts';
 
@@ -15,6 +15,7 @@ export const drift: Rule = {
     return entries.flatMap((entry) => {
       const kind = driftOf(entry);
       if (kind !== 'tag-only' && kind !== 'ai-only') return [];
+      if (kind === 'ai-only' && supportOf(entry.test)?.takesTags?.(entry.test) === false) return [];
       const claim =
         kind === 'tag-only'
           ? 'is tagged "security" but is not judged a security test'

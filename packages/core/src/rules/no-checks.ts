@@ -27,7 +27,7 @@ export const noChecks: Rule = {
   find: (evidence) =>
     securityTests(evidence).flatMap((entry) => {
       const counts = countChecks(entry.test);
-      if (!counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo') return [];
+      if (entry.isSound || !counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo') return [];
       const lines = entry.test.checks.map(({ line }) => ({ line, label: 'cannot fail' }));
       const detail =
         lines.length > 0

@@ -28,7 +28,7 @@ export const placebo: Rule = {
     'If it is hollow, add a check on the result: the returned value, the stored state, the response or the exception. If the call is itself the grant or the denial, name it under "decisiveCalls".',
   find: (evidence) =>
     securityTests(evidence)
-      .filter(isPlacebo)
+      .filter((entry) => isPlacebo(entry) && !entry.isSound)
       .map((entry) => {
         const { test } = entry;
         const interactions = test.checks.filter(({ kind }) => kind === 'interaction');

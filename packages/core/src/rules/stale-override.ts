@@ -5,6 +5,7 @@ import type { Rule } from './rule.ts';
 const CAUSES: Partial<Record<OverrideUse['state'], string>> = {
   unmatched: 'it matches no test',
   expired: 'it has expired',
+  unapproved: 'it needs "by" and "justification", as approval is required',
   changed: 'the test has changed since its testHash was taken',
 };
 
@@ -13,7 +14,8 @@ export const staleOverride: Rule = {
   level: 'warning',
   priority: 'medium',
   title: 'Stale override',
-  meaning: 'A recorded decision no longer applies: its test is gone or has changed, or it has expired.',
+  meaning:
+    'A recorded decision does not apply: its test is gone or has changed, it has expired, or it lacks a required approval.',
   remedy: 'Review the test again, then update or delete the entry in the override file.',
   find: ({ overrides }) =>
     overrides.flatMap(({ file, line, target, state }) => {

@@ -107,17 +107,19 @@ const authority = ({ classification }: Entry): number =>
 function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   const isStale = ({ outcome }: Entry): number => Number(outcome.kind === 'stale');
   const order = (a: Entry, b: Entry): number => authority(b) - authority(a) || isStale(a) - isStale(b) || byJson(a, b);
-  const { test, classification, source } = versions.reduce((first, other) => (order(other, first) < 0 ? other : first));
-  const union = (list: 'runs' | 'accepted'): string[] | undefined =>
+  const { test, classification, suggested, source } = versions.reduce((first, other) =>
+    order(other, first) < 0 ? other : first,
+  );
+  const union = (list: 'runs' | 'accepted' | 'decidedAt'): string[] | undefined =>
     versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
   const outcome = mergeOutcomes(
     versions.map((entry) => entry.outcome),
     hasAllShards,
   );
-  return { test, classification, outcome, runs: union('runs'), accepted: union('accepted'), source } satisfies Record<
-    keyof Entry,
-    unknown
-  >;
+  return {
+    ...{ test, classification, outcome, runs: union('runs'), suggested, accepted: union('accepted') },
+    ...{ isSound: versions.some(({ isSound }) => isSound) || undefined, decidedAt: union('decidedAt'), source },
+  } satisfies Record<keyof Entry, unknown>;
 }
 
 function mergeOutcomes(outcomes: RunOutcome[], hasAllShards: boolean): RunOutcome {
@@ -136,7 +138,7 @@ function mergeOutcomes(outcomes: RunOutcome[], hasAllShards: boolean): RunOutcom
   return { kind: 'not-run', leftOut: causes.includes(undefined) ? undefined : leftOut };
 }
 
-const MOST_TELLING: OverrideUse['state'][] = ['applied', 'expired', 'changed', 'unmatched', 'elsewhere'];
+const MOST_TELLING: OverrideUse['state'][] = ['applied', 'unapproved', 'expired', 'changed', 'unmatched', 'elsewhere'];
 
 function mergeOverrides(uses: OverrideUse[]): OverrideUse[] {
   return [...groupBy(uses, ({ file, line, target }) => `${file}:${line} ${target}`).values()]

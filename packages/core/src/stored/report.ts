@@ -66,6 +66,13 @@ const outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['ambiguous', 'stale', 'not-run', 'no-results']) }),
 ]);
 
+const decision = z.partial(
+  z.object({
+    ...{ securityRelevant: z.boolean(), tags: texts, accept: texts, checks: z.literal('sound'), controls: texts },
+    ...{ displayName: text, reason: text, expires: text, by: text, date: text, ticket: text, justification: text },
+  }),
+);
+
 const reportSchema = z.object({
   formatVersion: z.literal(2),
   provenance: z.object({
@@ -90,7 +97,7 @@ const reportSchema = z.object({
     ciRuns: texts,
     inputs: z.array(
       z.object({
-        role: z.enum(['configuration', 'overrides', 'baseline', 'results', 'report']),
+        role: z.enum(['configuration', 'overrides', 'controls', 'answers', 'baseline', 'results', 'report']),
         file: text,
         sha256: text,
       }),
@@ -104,6 +111,9 @@ const reportSchema = z.object({
       outcome,
       runs: z.optional(texts),
       accepted: z.optional(texts),
+      isSound: z.optional(z.literal(true)),
+      suggested: z.optional(classification),
+      decidedAt: z.optional(texts),
       source: z.optional(text),
     }),
   ),
@@ -117,7 +127,12 @@ const reportSchema = z.object({
     }),
   ),
   overrides: z.array(
-    z.object({ ...place, target: text, state: z.enum(['applied', 'expired', 'changed', 'unmatched', 'elsewhere']) }),
+    z.object({
+      ...place,
+      target: text,
+      state: z.enum(['applied', 'expired', 'changed', 'unapproved', 'unmatched', 'elsewhere']),
+      decision: z.optional(decision),
+    }),
   ),
   findings: z.array(
     z.object({

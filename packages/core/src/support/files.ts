@@ -1,12 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
+  chmodSync,
   closeSync,
   createReadStream,
   existsSync,
   mkdirSync,
   openSync,
+  realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -31,6 +34,14 @@ export function writeWhole(path: string, pieces: Iterable<string | Buffer> & obj
     if (existsSync(temporary)) rmSync(temporary);
     throw new UsageError(`Cannot write ${path}: ${describeError(error)}.`);
   }
+}
+
+/** Replaces the content of a user's own file, which keeps its mode, and stays a link if it is one. */
+export function rewrite(path: string, content: Buffer): void {
+  const real = existsSync(path) ? realpathSync(path) : undefined;
+  const mode = real && statSync(real).mode;
+  writeWhole(real ?? path, [content]);
+  if (real && mode) chmodSync(real, mode);
 }
 
 /** SHA-256 of a file of any size. */

@@ -1,9 +1,11 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { describeError, UsageError } from './errors.ts';
 import { readUserFile } from './text.ts';
 import type { KeyPath, Problem } from './validation.ts';
 
 export interface YamlFile {
+  text: string;
+  document: Document;
   value: unknown;
   lineOf(path: KeyPath): number;
   /** An error that names each problem with its line. */
@@ -16,7 +18,21 @@ const PASTE_FAULTS: [sign: RegExp, message: string][] = [
   [/^\s*```/, 'remove the lines with ```, which belong to Markdown'],
 ];
 
-export function readYamlFile(path: string, what: string): YamlFile {
+/** Moves the items of each later list under this top-level key to the first. */
+function joinLists({ contents }: Document, key: string): void {
+  if (!isMap(contents)) return;
+  const pairs = contents.items.filter((pair) => isScalar(pair.key) && pair.key.value === key);
+  const [first, ...later] = pairs.filter(({ value }) => isSeq(value));
+  if (!isSeq(first?.value)) return;
+  first.value.items.push(...later.flatMap(({ value }) => (isSeq(value) ? value.items : [])));
+  const isEmpty = (value: unknown): boolean => isScalar(value) && !value.value;
+  contents.items = contents.items.filter(
+    (pair) => !later.includes(pair) && !(pairs.includes(pair) && isEmpty(pair.value)),
+  );
+}
+
+/** `repeatable` is the key of a list that may be written in several parts. */
+export function readYamlFile(path: string, what: string, repeatable?: string): YamlFile {
   const text = readUserFile(path, what);
   const lineCounter = new LineCounter();
   // Every scalar is read as text, so that a hash such as 12e4 or a version such as 1.10 stays as typed.
@@ -26,6 +42,7 @@ export function readYamlFile(path: string, what: string): YamlFile {
     schema: 'failsafe',
     merge: true,
     logLevel: 'silent',
+    uniqueKeys: (a, b) => isScalar(a) && isScalar(b) && a.value === b.value && a.value !== repeatable,
   });
   const refuse = (faults: [line: number, message: string][]): UsageError =>
     new UsageError(
@@ -42,6 +59,8 @@ export function readYamlFile(path: string, what: string): YamlFile {
     throw refuse([[line, pasted?.[1] ?? error.message]]);
   }
 
+  if (repeatable) joinLists(document, repeatable);
+
   const lineOf = (keys: KeyPath): number => {
     if (keys.length === 0) return 1;
     const parent = keys.length > 1 ? document.getIn(keys.slice(0, -1), true) : document.contents;
@@ -55,6 +74,8 @@ export function readYamlFile(path: string, what: string): YamlFile {
       reviver: (_, item) => (typeof item === 'string' && /^(|~|null)$/.test(item) ? null : item),
     });
     return {
+      text,
+      document,
       value,
       lineOf,
       refusal: (problems) => refuse(problems.map((problem) => [lineOf(problem.path), problem.message])),

@@ -59,10 +59,14 @@ export class AnswerCache {
     for (const stored of this.readLines(path)) this.committed.set(stored.key, stored);
   }
 
-  get(key: string, test: TestCase): Verdict | undefined {
-    const stored = this.committed.get(key) ?? this.readEntry(key);
+  /** Whichever key finds it, it is kept under the first. */
+  get(keys: readonly string[], test: TestCase): Verdict | undefined {
+    const stored = keys.reduce<Stored | undefined>(
+      (found, key) => found ?? this.committed.get(key) ?? this.readEntry(key),
+      undefined,
+    );
     const verdict: Verdict | undefined = stored && { ...stored.verdict, origin: 'llm' };
-    if (verdict) this.remember(key, test, verdict);
+    if (verdict) this.remember(keys[0] ?? '', test, verdict);
     return verdict;
   }
 
@@ -78,9 +82,9 @@ export class AnswerCache {
   }
 
   /** Writes this scan's answers, and keeps those that the file has for tests outside the scan. */
-  export(path: string, keeps: (file: string) => boolean): void {
+  export(path: string, keeps: (file: string, by: string) => boolean): void {
     const others = existsSync(path)
-      ? this.readLines(path).filter(({ file, key }) => keeps(file) && !this.used.has(key))
+      ? this.readLines(path).filter(({ file, key, verdict }) => keeps(file, verdict.by) && !this.used.has(key))
       : [];
     const lines = [...others, ...this.used.values()]
       .sort((a, b) => compareText(a.key, b.key))

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { SECURITY_TAG, securityName, securityTags, type Verdict } from '../../model/classification.ts';
 import { groupBy, unique } from '../../support/collections.ts';
 import { oneLine, shorten } from '../../support/text.ts';
+import { isRecord } from '../../support/validation.ts';
 import { ProviderError } from './providers/provider.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 
@@ -18,19 +19,38 @@ const replySchema = z.object({ tests: z.array(z.looseObject({ method: z.string()
 
 const invalid = (cause: string): ProviderError => new ProviderError('class', `the answer ${cause}`);
 
-/** Open models may think aloud first, and wrap the object in a code fence or in prose. */
+/** The offset after the object that opens at `start`, or 0 if it never closes. */
+function endOfObject(text: string, start: number): number {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(start).matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
+    depth += token === '{' ? 1 : token === '}' ? -1 : 0;
+    if (depth === 0) return start + index + 1;
+  }
+  return 0;
+}
+
+/** Models may think aloud first, and wrap the object in a code fence or in prose. */
 function objectIn(reply: string): unknown {
   const text = reply.trimStart().startsWith('{') ? reply : reply.replace(/^[^]*?<\/think(ing)?>/, '');
+  const start = text.search(/\{\s*"(?!tests": \[\.\.\.)/);
   try {
-    return JSON.parse(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+    return JSON.parse(text.slice(start, endOfObject(text, start)));
   } catch {
-    throw invalid('is not whole JSON');
+    throw invalid(/[“”]\s*:/.test(text) ? 'has curly quotes. Copy it from a code block' : 'is not whole JSON');
   }
+}
+
+/** The Java tool's prompts ask for other names, and for no confidence. */
+function inOurNames(reply: unknown): unknown {
+  if (!isRecord(reply) || !Array.isArray(reply.methods)) return reply;
+  return {
+    tests: reply.methods.filter(isRecord).map((item) => ({ confidence: 0.5, ...item, method: item.methodName })),
+  };
 }
 
 /** One verdict for each label, or an error. What else the model says is dropped. */
 export function readAnswer(reply: string, labels: readonly string[], taxonomy: Taxonomy, by: string): Verdict[] {
-  const parsed = replySchema.safeParse(objectIn(reply));
+  const parsed = replySchema.safeParse(inOurNames(objectIn(reply)));
   if (!parsed.success) throw invalid('does not have the requested form');
   const byLabel = groupBy(parsed.data.tests, ({ method }) => method.trim());
 

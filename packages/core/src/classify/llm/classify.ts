@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { AiOptions } from '../../config/schema.ts';
 import type { Classification } from '../../model/classification.ts';
@@ -8,19 +7,16 @@ import type { Language } from '../../model/test-case.ts';
 import { memoize } from '../../support/collections.ts';
 import { describeError, UsageError } from '../../support/errors.ts';
 import type { Log } from '../../support/terminal.ts';
-import { plural, sha256 } from '../../support/text.ts';
+import { plural } from '../../support/text.ts';
 import { connect, endpointsFor } from './providers/connect.ts';
-import type { Endpoint } from './providers/provider.ts';
 import { Session } from './providers/session.ts';
 import type { Classified } from '../classifier.ts';
 import { AnswerCache } from './answer-cache.ts';
 import { readAnswer } from './answer.ts';
-import { classesOf, type Question, type TestClass } from './classes.ts';
+import { classesOf, inBatches, type Question } from './classes.ts';
 import { answerSchema, instructions, question } from './prompt.ts';
+import { MANUAL, nameOfAnswerer, StoredAnswers } from './stored-answers.ts';
 import type { Taxonomy } from '../taxonomy.ts';
-
-/** Longer answers get cut off, and one slip would void them whole. */
-const TESTS_A_REQUEST = 25;
 
 export interface LlmRequest {
   root: string;
@@ -28,6 +24,8 @@ export interface LlmRequest {
   ai: AiOptions;
   taxonomy: Taxonomy;
   cacheFolder: string | undefined;
+  /** The file that `-manual-consume` wrote, if there is one. */
+  manualAnswers?: string;
   /** Aborts when the time budget is spent. */
   signal: AbortSignal;
   log: Log;
@@ -37,14 +35,11 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
   const { root, tests, ai, taxonomy, log } = request;
   const cache = new AnswerCache(request.cacheFolder, log);
   // The first run of a refresh has nothing to read yet.
+  if (request.manualAnswers) cache.load(request.manualAnswers);
   if (ai.cache && (ai.cache !== ai.cacheOut || existsSync(ai.cache))) cache.load(ai.cache);
 
   const promptOf = memoize((language: Language) => instructions(language, taxonomy));
-  const promptHashOf = memoize((language: Language) =>
-    sha256(promptOf(language) + JSON.stringify(answerSchema(taxonomy)) + question('', '', [])),
-  );
-  const keyOf = ({ name, model }: Endpoint, { contentKey, discovered }: Question): string =>
-    sha256([name, model, promptHashOf(discovered.test.language), contentKey].join('\n'));
+  const stored = new StoredAnswers(cache, taxonomy);
 
   const verdicts = new Map<DiscoveredTest, Classification>();
   const giveUp = (questions: Question[], reason: string): void => {
@@ -55,17 +50,11 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
   // `auto` may mean several providers. Finding out which takes a request, which a full cache spares.
   const endpoints = endpointsFor(ai);
   const mostCharacters = ai.maxClassChars ?? 40_000;
-  let hits = 0;
   const batches = classesOf(root, tests).flatMap((testClass) => {
     const open = testClass.questions.filter((each) => {
-      for (const endpoint of endpoints) {
-        const verdict = cache.get(keyOf(endpoint, each), each.discovered.test);
-        if (!verdict) continue;
-        verdicts.set(each.discovered, verdict);
-        hits++;
-        return false;
-      }
-      return true;
+      const verdict = stored.get([...endpoints, MANUAL], each);
+      if (verdict) verdicts.set(each.discovered, verdict);
+      return !verdict;
     });
     const { source } = testClass;
     if (ai.cacheOnly) giveUp(open, 'no answer is stored for it, and -ai-cache-only allows no request');
@@ -75,6 +64,8 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
     else return inBatches(testClass, open);
     return [];
   });
+
+  const hits = [...verdicts.values()].filter(({ kind }) => kind !== 'unclassified').length;
 
   let session: Session | undefined;
   let startFailure: string | undefined;
@@ -101,12 +92,12 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
             schema: answerSchema(taxonomy, endpoint.wire === 'ollama' ? labels : undefined),
             tests: questions.length,
           });
-          const answers = readAnswer(reply, labels, taxonomy, `${endpoint.name}:${endpoint.model}`);
+          const answers = readAnswer(reply, labels, taxonomy, nameOfAnswerer(endpoint));
           questions.forEach((each, index) => {
             const verdict = answers[index];
             if (!verdict) return;
             verdicts.set(each.discovered, verdict);
-            cache.set(keyOf(endpoint, each), each.discovered.test, verdict);
+            stored.set(endpoint, each, verdict);
           });
         } catch (error) {
           giveUp(questions, describeError(error));
@@ -125,21 +116,11 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
     log.warn(
       `No stored answer fits. The answer cache is from ${cache.classifiers.join(', ')}; provider, model and taxonomy must be the same.`,
     );
-  if (ai.cacheOut && !startFailure) {
-    const scanned = new Set(tests.map(({ test }) => test.file));
-    cache.export(ai.cacheOut, (file) => !scanned.has(file) && existsSync(join(root, file)));
-  }
+  if (ai.cacheOut && !startFailure) stored.export(ai.cacheOut, root, tests);
   return {
     classifications: tests.map(
       (test) => verdicts.get(test) ?? { kind: 'unclassified', reason: 'the model was not asked.' },
     ),
     startFailure,
   };
-}
-
-function inBatches(testClass: TestClass, questions: Question[]): TestClass[] {
-  const batches: TestClass[] = [];
-  for (let at = 0; at < questions.length; at += TESTS_A_REQUEST)
-    batches.push({ ...testClass, questions: questions.slice(at, at + TESTS_A_REQUEST) });
-  return batches;
 }

@@ -4,7 +4,6 @@ export const csharpConventions: Conventions = {
   plain: ['Obsolete', 'Inject', 'Http*'],
   hooks: ['Before*', 'After*', 'SetUp', 'TearDown', 'OneTimeSetUp', 'OneTimeTearDown', '*Initialize', '*Cleanup'],
   data: ['*Data', '*DataRow', '*Source', 'TestCase', 'Arguments'],
-  isTag: ({ name }) => name === 'Trait' || name === 'Category' || name === 'TestCategory',
   expected: ({ name, args }) => (name.startsWith('ExpectedException') ? args?.['0'] : undefined),
   mayBeTest: () => false,
 };

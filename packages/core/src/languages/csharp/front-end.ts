@@ -3,10 +3,12 @@ import { foreignMethod } from '../shared/class-helpers.ts';
 import { ASSERTIONS } from './assertions.ts';
 import { MOCKS } from './mocks.ts';
 import { loadCSharpParser } from './parse.ts';
+import { dotnetTags } from './tags.ts';
 
 export async function loadFrontEnd(): Promise<FrontEnd> {
   return {
     parse: await loadCSharpParser(),
+    tags: dotnetTags,
     checks: {
       libraries: [...MOCKS, ...ASSERTIONS],
       packageRoots: [],

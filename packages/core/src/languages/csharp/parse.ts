@@ -1,5 +1,5 @@
 import { ownValue } from '../../support/collections.ts';
-import type { SourceUnit } from '../../model/source-unit.ts';
+import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
 import {
   childOfType,
   childrenOfType,
@@ -9,7 +9,7 @@ import {
   type Tree,
   type TreeNode,
 } from '../shared/tree.ts';
-import { argumentFacts, type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
+import { argumentFacts, type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
 import type { Parse } from '../language.ts';
 import { csharpConventions } from './conventions.ts';
 import { blankDirectives } from './directives.ts';

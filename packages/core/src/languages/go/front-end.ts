@@ -6,6 +6,7 @@ import { isTestHandle } from './calls.ts';
 import { LIBRARIES } from './libraries.ts';
 import { TAKES_T } from './packages.ts';
 import { loadGoParser } from './parse.ts';
+import { ginkgoTags } from './tags.ts';
 
 const BUILT_IN = /^(?:len|cap|make|new|append|copy|delete|close|panic|recover|string|u?int\d*|float\d+|byte|min|max)$/;
 const HARMLESS_PACKAGE = /\/(?:gomock|zaptest|testify\/(?:assert|require|mock))$/;
@@ -24,6 +25,7 @@ const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index) => {
 export async function loadFrontEnd(): Promise<FrontEnd> {
   return {
     parse: await loadGoParser(),
+    tags: ginkgoTags,
     checks: {
       libraries: LIBRARIES,
       packageRoots: [],

@@ -134,7 +134,7 @@ class GoReader {
           fqcn: facts.fqcn,
           method: name,
         },
-        ...{ container: this.home.container, body: lambda, scope, inputs: [], expected: [], tagSpans: [] },
+        ...{ container: this.home.container, body: lambda, scope, inputs: [], expected: [] },
         declaration: {
           ...{ kind: 'method', type: index, parameterTypes: types ? [types] : [], isPublicVoid: true },
           annotations: this.annotationsOf(lambda),

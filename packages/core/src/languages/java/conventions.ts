@@ -16,7 +16,6 @@ export const javaConventions: Conventions = {
   ],
   hooks: ['Before*', 'After*'],
   data: ['*Data', '*Source', 'Arguments'],
-  isTag: ({ name }) => name === 'Tag' || name === 'Category',
   expected: ({ name, args }) => (name === 'Test' ? (args?.expected ?? args?.expectedExceptions) : undefined),
   mayBeTest: ({ isPublicVoid, name, annotations }, type) =>
     isPublicVoid &&

@@ -1,8 +1,8 @@
-import type { SourceUnit } from '../../model/source-unit.ts';
+import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
 import { type Binding, type Call, group } from '../../model/syntax.ts';
 import { ownValue } from '../../support/collections.ts';
 import { childOfType, childrenOfType, loadGrammar, textOf, type Tree, type TreeNode } from '../shared/tree.ts';
-import { type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
+import { type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
 import type { Parse } from '../language.ts';
 import { javaConventions } from './conventions.ts';
 import { JavaLowering } from './lower.ts';

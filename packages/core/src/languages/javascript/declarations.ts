@@ -172,7 +172,7 @@ export function collectDeclarations(
         scope: outer.scope,
         inputs: inner.tables,
         expected: [],
-        tagSpans: [],
+        call,
       });
     }
     if (!lambda || !scope) {

@@ -6,6 +6,7 @@ import { ASSERTIONS } from './assertions.ts';
 import { MOCKS } from './mocks.ts';
 import { parseJavaScript } from './parse.ts';
 import { FIXTURE } from './paths.ts';
+import { scriptTags } from './tags.ts';
 
 const ASSERT_MODULE = /^(?:node:)?assert(?:\/strict)?$/;
 const LIBRARY_MODULE = /^(?:chai|expect|vitest|@jest\/globals|@playwright\/test|sinon)$/;
@@ -43,5 +44,6 @@ const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index, isLa
 
 export const frontEnd: FrontEnd = {
   parse: parseJavaScript,
+  tags: scriptTags,
   checks: { libraries: [...MOCKS, ...ASSERTIONS], packageRoots: [], tableName, foreignCall },
 };

@@ -53,16 +53,16 @@ export const parseJavaScript: Parse = (source, markers) => {
   const scope = openScope(undefined, body);
   declareImports(program, scope);
 
-  // Docblocks by the offset of what follows them. One above all code speaks for the whole file.
+  // Comments by the offset of the code that follows them. A docblock above all code speaks for the whole file.
   const docblocks = new Map<number, string>();
   let header = '';
-  const space = /\s*/y;
-  for (const { value, end } of comments ?? []) {
+  const gap = /(?:[\s;]|\/\/.*|\/\*[^]*?\*\/|(?:await|void) )*/y;
+  for (const { type, value, end } of comments ?? []) {
     if (!value.includes('@group')) continue;
-    space.lastIndex = end ?? 0;
-    space.test(text);
-    docblocks.set(space.lastIndex, value);
-    if (space.lastIndex <= (program.body[0]?.start ?? 0)) header += `${value}\n`;
+    gap.lastIndex = end ?? 0;
+    gap.test(text);
+    docblocks.set(gap.lastIndex, `${docblocks.get(gap.lastIndex) ?? ''}\n${value}`);
+    if (type === 'CommentBlock' && (end ?? 0) <= (program.body[0]?.start ?? 0)) header += `${value}\n`;
   }
 
   const unit = emptyUnit();

@@ -6,6 +6,7 @@ import { foreignMethod } from '../shared/class-helpers.ts';
 import { LIBRARIES } from './libraries.ts';
 import { UNREAD } from './lower.ts';
 import { loadKotlinParser } from './parse.ts';
+import { kotlinTags } from './tags.ts';
 
 /** The standard library's functions and those that only run a block. */
 const HARMLESS =
@@ -21,6 +22,7 @@ const foreignCall: CheckRules['foreignCall'] = (chain, index, isLast) => {
 export async function loadFrontEnd(): Promise<FrontEnd> {
   return {
     parse: await loadKotlinParser(),
+    tags: kotlinTags,
     checks: {
       libraries: [{ name: 'Kotlin', opaque: [{ call: [UNREAD] }] }, ...LIBRARIES, ...MOCKS, ...ASSERTIONS],
       packageRoots: ['org', 'com', 'io', 'reactor', 'junit'],

@@ -1,5 +1,5 @@
 import { isCapitalised, openScope, type Scope } from '../../model/scope.ts';
-import type { SourceUnit } from '../../model/source-unit.ts';
+import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
 import { chainOf, type Expression, type Lambda, type Span } from '../../model/syntax.ts';
 import { once, ownValue } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
@@ -8,7 +8,7 @@ import type { Parse } from '../language.ts';
 import { TOP_LEVEL } from '../shared/class-helpers.ts';
 import { addSpecs } from '../shared/spec-tree.ts';
 import { childOfType, childrenOfType, loadGrammar, textOf, type TreeNode } from '../shared/tree.ts';
-import { type OpenType, UnitBuilder, type WrittenAnnotation } from '../shared/unit-builder.ts';
+import { type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
 import { kotestReader, tagsIn } from './kotest.ts';
 import { KotlinLowering, receiverOf } from './lower.ts';
 import { codeOf, parseRepaired, type RepairedTree } from './repair.ts';

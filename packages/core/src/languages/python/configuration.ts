@@ -11,8 +11,8 @@ export interface TestNames {
   isFunction(name: string): boolean;
 }
 
-const CONFIGURATION = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
-const DEPENDENCIES = /^(?:pyproject\.toml|setup\.(?:py|cfg)|.*requirements.*\.txt)$/;
+export const CONFIGURATION = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
+export const DEPENDENCIES = /^(?:pyproject\.toml|setup\.(?:py|cfg)|.*requirements.*\.txt)$/;
 const USUAL_FILES = ['test_*.py', '*_test.py'];
 const SECTION = /^\[(?:tool[.:])?pytest\b.*\n((?:(?!\[\w).*\n)*)/m;
 

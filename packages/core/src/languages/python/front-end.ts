@@ -4,6 +4,7 @@ import type { FrontEnd } from '../language.ts';
 import { LIBRARIES } from './libraries.ts';
 import { loadPythonParser } from './parse.ts';
 import { FIXTURE } from './paths.ts';
+import { pythonTags } from './tags.ts';
 
 /** Python's own functions, and those of `unittest.TestCase` that check nothing. */
 const HARMLESS =
@@ -30,6 +31,7 @@ const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index, isLa
 export async function loadFrontEnd(): Promise<FrontEnd> {
   return {
     parse: await loadPythonParser(),
+    tags: pythonTags,
     checks: {
       libraries: LIBRARIES,
       packageRoots: [],

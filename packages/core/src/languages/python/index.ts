@@ -16,6 +16,7 @@ export const python: LanguageSupport = {
   platform: { readsAllFiles: true, link: linkPython, asWanted: (facts) => facts },
   nameOf: nameOfMethod,
   mayDeclare: (file, fqcn) => `${fqcn}.`.startsWith(`${dottedName(file)}.`),
+  tagImport: /^(?:import pytest|from django\.test import tag)$/,
   idioms: {
     interactions: 'assert_called_once_with(...), or an assertion on called, call_count or call_args',
     stubbing: 'patch(...), return_value or side_effect',

@@ -162,7 +162,10 @@ class PythonReader {
       inputs: decorators
         .filter((_, at) => has(marks[at] ?? [], MARKS.hasRows))
         .flatMap(({ value }) => argumentsOf(value)),
-      tagSpans: decorators.filter((_, at) => has(marks[at] ?? [], MARKS.tag)).map(({ span }) => span),
+      annotations: decorators.map(({ span: { start, end }, value }, at) => ({
+        ...{ start, end, qualified: fullName(value, scope), args: argumentsOf(value) },
+        name: has(marks[at] ?? [], MARKS.tag) ? MARKS.tag : '',
+      })),
     });
   }
 }

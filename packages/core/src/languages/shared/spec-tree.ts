@@ -66,7 +66,7 @@ export function addSpecs(
     const { start, end } = expression;
     const { fqcn, container, ...declared } = inside;
     unit.candidates.push({
-      ...{ start, end, nameStart: start, fqcn, container, scope, inputs, expected: [], tagSpans: [] },
+      ...{ start, end, nameStart: start, fqcn, container, scope, inputs, expected: [], call: expression },
       method: inside.titles.map(({ text }) => text).join(' > '),
       declaration: { kind: 'call', ...declared },
       body: body ?? { kind: 'lambda', start: end, end, parameters: [], body: [] },

@@ -1,19 +1,13 @@
 import type { Annotation, Constant, Imports, MethodFacts, TypeFacts } from '../../model/facts.ts';
 import type { Names } from '../../model/library.ts';
 import { openScope, type Scope } from '../../model/scope.ts';
-import { emptyUnit, type SourceUnit } from '../../model/source-unit.ts';
+import { emptyUnit, type SourceUnit, type WrittenAnnotation } from '../../model/source-unit.ts';
 import type { Binding, Expression, Lambda, Span } from '../../model/syntax.ts';
 import { append, memoize } from '../../support/collections.ts';
 import { LineIndex } from '../../support/lines.ts';
 import { nameTest } from '../../support/text.ts';
 import { constantOf, constantsOf } from './literals.ts';
 import { signatureOf } from './test-classes.ts';
-
-export interface WrittenAnnotation extends Span {
-  name: string;
-  qualified?: string;
-  args: Expression[];
-}
 
 export interface OpenType extends Span {
   facts: TypeFacts;
@@ -40,7 +34,6 @@ export interface Conventions {
   hooks: Names;
   /** Their positional arguments are test data, which can be large and says nothing about the test. */
   data: Names;
-  isTag(annotation: Annotation): boolean;
   /** The exceptions that an annotation expects the test to throw. */
   expected(annotation: Annotation): Constant[] | undefined;
   /** Whether it may be a test though no annotation of its own says so. */
@@ -121,7 +114,7 @@ export class UnitBuilder {
       expected: stated
         .flatMap((annotation) => conventions.expected(annotation)?.flat() ?? [])
         .map((piece) => (typeof piece === 'string' ? piece : piece.reference)),
-      tagSpans: annotations.filter((_, at) => stated[at] && conventions.isTag(stated[at])),
+      annotations,
     });
   }
 

@@ -1,0 +1,103 @@
+/** pytest's marks, and Django's `@tag` where pytest does not run the tests. */
+import type { Edit } from '../../model/edit.ts';
+import { lookUp } from '../../model/scope.ts';
+import type { Candidate, WrittenAnnotation } from '../../model/source-unit.ts';
+import { lastPart } from '../../support/text.ts';
+import type { TagContext, TagIdiom } from '../language.ts';
+import {
+  annotate,
+  annotatedTags,
+  cutAnnotations,
+  insertion,
+  joinWritten,
+  listedTags,
+  quoted,
+} from '../shared/edits.ts';
+import { CONFIGURATION, DEPENDENCIES } from './configuration.ts';
+import { MARKS } from './marks.ts';
+
+const PREAMBLE = /(?:#.*\n|\s*\n)*(?:[rRuU]?("""|'''|"|')[^]*?\1.*\n)?/y;
+const IMPORTS = /(?:(?:#.*\n|[ \t]*\n)*(?:import |from \S+ import )(?:\([^)]*\)|.*\\\n)*.*\n)*/y;
+/** With these, a mark that is not registered fails the run. */
+const STRICT =
+  /--strict\b(?!-config)|^strict(?:_markers)?\s*=\s*true|^filterwarnings\s*=[^]*?["'\s]error["'\s,]|-W ?error\b/im;
+
+const isDjango = ({ qualified = '' }: WrittenAnnotation): boolean => qualified.startsWith('django.');
+
+function importing(text: string, statement: string): Edit {
+  let at = 0;
+  for (const part of [PREAMBLE, IMPORTS]) {
+    part.lastIndex = at;
+    if (part.test(text)) at = part.lastIndex;
+  }
+  return insertion(at, `${statement}\n`);
+}
+
+function addMarks(context: TagContext, candidate: Candidate, tags: readonly string[]): Edit[] | string {
+  const { file, text, project } = context;
+  const marks = tags.map((tag) => tag.replaceAll('-', '_'));
+  // pytest's own marks would change how the test runs.
+  if (
+    marks.some(
+      (mark) =>
+        !/^[a-zA-Z]\w*$/.test(mark) ||
+        /^(?:skip(?:if)?|xfail|parametrize|usefixtures|filterwarnings|class|import|global|async|in|is|not|pass)$/.test(
+          mark,
+        ),
+    )
+  )
+    return 'a tag is no name for a mark';
+  const [settings = '', hooks = ''] = [CONFIGURATION, /^conftest\.py$/].map((name) =>
+    project
+      .above(file, name)
+      .map((each) => project.read(each))
+      .join('\n'),
+  );
+  const registered = `${/^markers\s*=[^]*/m.exec(settings)?.[0] ?? ''} ${hooks.match(/addinivalue_line\([^)]*/g)?.join() ?? ''}`;
+  const unknown = marks.filter(
+    (mark) => !new RegExp(String.raw`(?:^\s*|=\s*|["'])${mark}\s*(?:[:("']|$)`, 'm').test(registered),
+  );
+  for (const mark of unknown) context.advise(`Register the mark "${mark}" under "markers" in pytest's configuration.`);
+  if (unknown.length > 0 && STRICT.test(settings)) return 'pytest is set to refuse marks that are not registered';
+  const known = lookUp(candidate.scope, 'pytest');
+  const decorators = annotate(
+    text,
+    candidate,
+    marks.map((mark) => `@pytest.mark.${mark}`),
+  );
+  return known && /^import pytest\b(?! as)/m.test(text.slice(0, candidate.start))
+    ? decorators
+    : [importing(text, 'import pytest'), ...decorators];
+}
+
+export const pythonTags: TagIdiom = {
+  written(text, { annotations = [] }) {
+    const tagOf = (each: WrittenAnnotation): string | undefined =>
+      each.name === MARKS.tag && !isDjango(each) ? lastPart(each.qualified ?? '') : undefined;
+    const lists = annotations.filter((each) => each.name === MARKS.tag && isDjango(each));
+    return joinWritten(
+      annotatedTags(text, annotations, tagOf),
+      ...lists.map((each) => listedTags(text, each.args, () => cutAnnotations(text, [each], [each]))),
+    );
+  },
+
+  add(context, candidate, tags) {
+    const { file, text, project, unit } = context;
+    if (tags.length === 0) return [];
+    const isFunction = candidate.fqcn === unit.types[0]?.fqcn;
+    const usesPytest =
+      /^(?:import|from) pytest\b/m.test(text) ||
+      project.above(file, /^conftest\.py$/).length > 0 ||
+      [CONFIGURATION, DEPENDENCIES].some((name) =>
+        project.above(file, name).some((each) => project.read(each).includes('pytest')),
+      );
+    if (usesPytest || isFunction || !/\bunittest\b|\bdjango\b|TestCase\b/.test(text))
+      return addMarks(context, candidate, tags);
+    if (!/\bdjango\b/.test(text) && project.above(file, /^manage\.py$/).length === 0)
+      return 'unittest has no tags, and the project does not use pytest';
+    const known = lookUp(candidate.scope, 'tag');
+    if (known && !known.imported?.from.startsWith('django.test')) return 'the name "tag" is taken in its file';
+    const decorator = annotate(text, candidate, [`@tag(${tags.map(quoted).join(', ')})`]);
+    return known ? decorator : [importing(text, 'from django.test import tag'), ...decorator];
+  },
+};

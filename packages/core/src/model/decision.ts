@@ -1,0 +1,62 @@
+/** What a person records in the override file. The report's page imports this too. */
+import type { RuleName } from './finding.ts';
+
+/** What is decided, and who answers for it. */
+export interface Decision {
+  securityRelevant?: boolean;
+  tags?: string[];
+  displayName?: string;
+  reason?: string;
+  accept?: RuleName[];
+  /** A reviewer's word that a weak-looking test is right. */
+  checks?: 'sound';
+  controls?: string[];
+  expires?: string;
+  by?: string;
+  date?: string;
+  ticket?: string;
+  justification?: string;
+}
+
+/** The tests that a decision is about. */
+export interface Target {
+  fqcn?: string;
+  file?: string;
+  method?: string;
+  /** Tells a test from its namesakes. */
+  testId?: string;
+  testHash?: string;
+}
+
+export type OverrideEntry = Target & Decision;
+
+/** In a few words, as the register shows it. */
+export function decisionText(decision: Decision): string {
+  const { securityRelevant, tags, displayName, reason, accept, checks, controls } = decision;
+  const categories = tags?.filter((tag) => tag !== 'security').join(', ');
+  const parts = [
+    securityRelevant !== undefined && (securityRelevant ? 'a security test' : 'not a security test'),
+    categories && `category ${categories}`,
+    checks && 'its checks are sound',
+    accept?.length && `accepts ${accept.join(', ')}`,
+    controls?.length && `verifies ${controls.join(', ')}`,
+  ].filter(Boolean);
+  return parts.join('; ') || ((displayName ?? reason) === undefined ? 'nothing' : 'its description');
+}
+
+/** JSON strings are YAML strings, once the characters that YAML does not allow raw are escaped. */
+const scalar = (value: unknown): string =>
+  JSON.stringify(value).replace(
+    /[\u007f-\u00a0\u2028\u2029\ufeff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
+/** A whole override file with these entries. */
+export function overridesText(entries: readonly OverrideEntry[]): string {
+  const lines = entries.flatMap((entry) =>
+    Object.entries(entry)
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value], at) => `  ${at === 0 ? '-' : ' '} ${key}: ${scalar(value)}`),
+  );
+  return ['overrides:', ...lines, ''].join('\n');
+}

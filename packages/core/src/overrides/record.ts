@@ -1,0 +1,136 @@
+/** Adds decisions to the text of an override file, and leaves the rest as it was typed. */
+import { isDeepStrictEqual } from 'node:util';
+import MagicString from 'magic-string';
+import { Document, isAlias, isMap, isNode, isSeq, type Node, visit, YAMLMap, YAMLSeq } from 'yaml';
+import { append } from '../support/collections.ts';
+import type { YamlFile } from '../support/yaml-file.ts';
+import { ENTRY_KEYS, type WrittenEntry } from './schema.ts';
+
+const STYLE = { lineWidth: 0, flowCollectionPadding: false };
+
+const keyOf = ({ fqcn, file, method, testId }: WrittenEntry): string => JSON.stringify([fqcn, file, method, testId]);
+
+const hasVerdict = ({ securityRelevant, tags }: WrittenEntry): boolean => (securityRelevant ?? tags) !== undefined;
+
+/** An entry gives way only to one that decides all that it did. Otherwise its decision would get another's name. */
+function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
+  const isKept = (key: 'displayName' | 'reason' | 'checks'): boolean => !earlier[key] || !!later[key];
+  const holdsAll = (key: 'accept' | 'controls'): boolean =>
+    (earlier[key] ?? []).every((item) => later[key]?.includes(item));
+  return (
+    (!hasVerdict(earlier) ||
+      later.securityRelevant !== undefined ||
+      (earlier.securityRelevant === undefined && hasVerdict(later))) &&
+    (['displayName', 'reason', 'checks'] as const).every(isKept) &&
+    holdsAll('accept') &&
+    holdsAll('controls')
+  );
+}
+
+const isSame = (imported: WrittenEntry, present: WrittenEntry): boolean =>
+  ENTRY_KEYS.every((key) => (key === 'note' && !imported.note) || isDeepStrictEqual(imported[key], present[key]));
+
+/** What is left once later entries have replaced those that they supersede. */
+function settled(entries: readonly WrittenEntry[]): Map<string, WrittenEntry[]> {
+  const byTarget = new Map<string, WrittenEntry[]>();
+  for (const entry of entries) {
+    const others = byTarget.get(keyOf(entry))?.filter((earlier) => !supersedes(entry, earlier)) ?? [];
+    byTarget.set(keyOf(entry), [...others, entry]);
+  }
+  return byTarget;
+}
+
+/** Changing an entry that shares values with others would change those too. */
+function standsAlone(item: unknown): item is YAMLMap {
+  let isShared = false;
+  if (!isMap(item)) return false;
+  visit(item, (_, node) => {
+    if (isAlias(node) || (isNode(node) && node.anchor)) isShared = true;
+  });
+  return !(isShared as boolean);
+}
+
+function fill(item: YAMLMap, entry: WrittenEntry, present: WrittenEntry = {}): YAMLMap {
+  const document = new Document();
+  for (const key of ENTRY_KEYS) {
+    const value = entry[key];
+    if (value === undefined && key !== 'note') item.delete(key);
+    if (value === undefined || isDeepStrictEqual(value, present[key])) continue;
+    const [before, node] = [item.get(key, true), document.createNode(value, { flow: true })];
+    node.comment = before?.comment;
+    item.set(key, node);
+  }
+  return item;
+}
+
+export interface Recorded {
+  text: string;
+  added: number;
+  replaced: number;
+}
+
+export function record(
+  existing: { file: Pick<YamlFile, 'text' | 'document'>; entries: WrittenEntry[] } | undefined,
+  imported: readonly WrittenEntry[],
+): Recorded {
+  const { file: { text, document } = { text: '', document: new Document({}) }, entries = [] } = existing ?? {};
+  const written = document.get('overrides', true);
+  const list = isSeq(written) ? written : new YAMLSeq();
+  const places = new Map<string, number[]>();
+  entries.forEach((entry, at) => {
+    append(places, keyOf(entry), at);
+  });
+
+  const [added, replaced]: [YAMLMap[], YAMLMap[]] = [[], []];
+  for (const [key, decisions] of settled(imported))
+    for (const entry of decisions) {
+      const own = places.get(key) ?? [];
+      // An equal entry counts unless a later one overrules it.
+      const matters = (other: WrittenEntry = {}): boolean =>
+        isSame(entry, other) ||
+        (hasVerdict(entry) && hasVerdict(other) && !decisions.some((each) => isSame(each, other)));
+      const at = own.findLast((each) => matters(entries[each])) ?? own.at(-1) ?? -1;
+      const [present, item] = [entries[at], list.items[at]];
+      if (present && isSame(entry, present)) continue;
+      const isFree =
+        present && standsAlone(item) && !replaced.includes(item) && !decisions.some((each) => isSame(each, present));
+      if (isFree && supersedes(entry, present)) replaced.push(fill(item, entry, present));
+      else added.push(fill(new YAMLMap(), entry));
+    }
+
+  const counts = { added: added.length, replaced: replaced.length };
+  if (added.length + replaced.length === 0) return { text, ...counts };
+  const last = list.items.at(-1);
+  if (!list.flow && isNode(last)) return { text: spliced(text, replaced, added, last), ...counts };
+  list.flow = false;
+  list.items.push(...added);
+  if (!isMap(document.contents)) document.contents = new YAMLMap();
+  if (list !== written && isNode(written)) list.commentBefore = written.commentBefore ?? written.comment;
+  document.set('overrides', list);
+  return { text: document.toString(STYLE), ...counts };
+}
+
+function spliced(text: string, replaced: YAMLMap[], added: YAMLMap[], last: Node): string {
+  const edited = new MagicString(text);
+  const lineStart = (offset: number): number => text.lastIndexOf('\n', offset - 1) + 1;
+  const textOf = (item: YAMLMap, column: number): string => {
+    const bare = Object.assign(item.clone(), { commentBefore: undefined, comment: undefined, spaceBefore: false });
+    return new Document(bare)
+      .toString(STYLE)
+      .trimEnd()
+      .replace(/\n(?=.)/g, `\n${' '.repeat(column)}`);
+  };
+  const spanOf = ({ range }: Node): [number, number] => {
+    const [start = 0, end = 0] = range ?? [];
+    return [start, start + text.slice(start, end).trimEnd().length];
+  };
+  for (const item of replaced) {
+    const [start, end] = spanOf(item);
+    edited.update(start, end, textOf(item, start - lineStart(start)));
+  }
+  const [start, end] = spanOf(last);
+  const indent = [...text.slice(0, start).matchAll(/^( *)-\s/gm)].at(-1)?.[1] ?? '';
+  const lineEnd = `${text}\n`.indexOf('\n', end);
+  for (const item of added) edited.appendLeft(lineEnd, `\n${indent}- ${textOf(item, indent.length + 2)}`);
+  return edited.toString();
+}

@@ -1,0 +1,52 @@
+/** Finds tests by the names that this tool's own outputs give them. It also serves for tests that no longer exist. */
+import picomatch from 'picomatch';
+import type { Selector } from '../model/reference.ts';
+import type { TestCase } from '../model/test-case.ts';
+import { groupBy, memoize, once } from '../support/collections.ts';
+
+type Named = Pick<TestCase, 'id' | 'fqcn' | 'file' | 'method'>;
+
+/** Runners write nested classes as `Outer$Inner` or `Outer+Inner`. */
+const classKey = (fqcn: string): string => fqcn.replace(/[$+]/g, '.');
+
+const isGlob = (name: string | undefined): name is string => /[*?[{]/.test(name ?? '');
+
+/** In a name, a slash divides nothing, and the signs that picomatch takes from regular expressions are text. */
+const asName = (text: string): string =>
+  text.replace(/[/\\()|+@!"]/g, (sign) => String.fromCharCode(0xe000 + sign.charCodeAt(0)));
+
+function globTest(glob: string, isPath: boolean): (name: string) => boolean {
+  if (isPath) return picomatch(glob.replace(/[()]/g, '\\$&'), { dot: true, nonegate: true });
+  const matches = picomatch(asName(glob), { dot: true });
+  return (name) => matches(asName(name));
+}
+
+export function selectorIndex<T extends Named>(tests: readonly T[]): (selector: Selector) => readonly T[] {
+  const indexBy = (keyOf: (test: T) => string, isPath: boolean): ((key: string) => T[]) => {
+    const groups = once(() => groupBy(tests, keyOf));
+    return memoize((key: string) => {
+      const literal = groups().get(key);
+      if (literal ?? !isGlob(key)) return literal ?? [];
+      const matches = globTest(key, isPath);
+      return [...groups()].flatMap(([name, members]) => (matches(name) ? members : []));
+    });
+  };
+  const [inClass, inFile] = [indexBy(({ fqcn }) => classKey(fqcn), false), indexBy(({ file }) => file, true)];
+  const filesOf = memoize((file: string) => new Set(inFile(file)));
+  const byMethod = memoize((members: readonly T[]) => groupBy(members, ({ method }) => method.trim()));
+
+  const named = (members: readonly T[], method: string): readonly T[] => {
+    const names = method.endsWith('()') ? [method, method.slice(0, -2)] : [method];
+    const literal = names.flatMap((name) => byMethod(members).get(name) ?? []);
+    if (literal.length > 0 || !isGlob(method)) return literal;
+    const matches = globTest(method, false);
+    return members.filter((test) => matches(test.method.trim()));
+  };
+
+  return ({ fqcn, file, method, testId }) => {
+    const members = fqcn !== undefined ? inClass(classKey(fqcn)) : file !== undefined ? inFile(file) : tests;
+    return (method === undefined ? members : named(members, method)).filter(
+      (test) => (file === undefined || filesOf(file).has(test)) && (testId === undefined || test.id === testId),
+    );
+  };
+}
