@@ -12,6 +12,7 @@ const LAYERS = {
   classify: STAGE,
   results: STAGE,
   overrides: STAGE,
+  controls: STAGE,
   rules: STAGE,
   gate: STAGE,
   diff: STAGE,
@@ -28,6 +29,7 @@ const LAYERS = {
     'classify',
     'results',
     'overrides',
+    'controls',
     'rules',
     'gate',
     'stored',
@@ -55,7 +57,11 @@ export default {
     allow(inCore('languages/language.ts', 'languages/unread.ts'), inCore(...FOUNDATIONS)),
     allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),
     allow(inCore('support/build-info.ts'), '^package\\.json$'),
-    allow('^packages/core/page/', ['^packages/core/page/', ...inCore('model', 'report/html/data.ts')]),
+    allow('^packages/core/page/', [
+      '^packages/core/page/',
+      ...inCore('model', 'report/html/data.ts', 'support/collections.ts'),
+      'node_modules/preact/',
+    ]),
     allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts')]),
     {
       from: { pathNot: [...inCore('model'), '^packages/core/page/'] },

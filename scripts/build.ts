@@ -45,11 +45,12 @@ const { metafile } = await build({
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
 });
 
-await build({
-  entryPoints: ['packages/core/page/main.ts', 'packages/core/page/style.css'],
+const page = await build({
+  entryPoints: ['packages/core/page/main.tsx', 'packages/core/page/style.css'],
   outdir: 'dist/page',
   bundle: true,
   minify: true,
+  metafile: true,
   target: 'es2022',
 });
 
@@ -57,5 +58,5 @@ for (const [language, path] of Object.entries(GRAMMARS)) cpSync(path, `dist/gram
 writeFileSync('dist/methodatlas.schema.json', `${JSON.stringify(z.toJSONSchema(optionsSchema), null, 2)}\n`);
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
-  thirdPartyNotices([...Object.values(GRAMMARS), ...Object.keys(metafile.inputs)]),
+  thirdPartyNotices([...Object.values(GRAMMARS), ...Object.keys({ ...metafile.inputs, ...page.metafile.inputs })]),
 );

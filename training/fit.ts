@@ -35,7 +35,7 @@ const UNCLEAR = 0.85;
 /** How much error a term absorbs before its steps shrink. */
 const PATIENCE = 10;
 
-function seededRandom(): () => number {
+export function seededRandom(): () => number {
   let state = 1;
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
@@ -95,7 +95,7 @@ export function fit(examples: Example[]): Network {
   return network;
 }
 
-function thinned({ rows, values }: Input, random: () => number): Input {
+export function thinned({ rows, values }: Input, random: () => number): Input {
   const kept: Input = { rows: [0], values: [1] };
   for (let index = 1; index < rows.length; index++) {
     if (random() < DROPOUT) continue;

@@ -10,11 +10,25 @@ import {
   inputOf,
   securityOdds,
 } from '../packages/core/src/classify/builtin/network.ts';
-import { type Role, ROLES, signalsIn, signalsOf, titlesOf } from '../packages/core/src/classify/builtin/signals.ts';
-import { type Calibration, chanceOf, type StoredWeights } from '../packages/core/src/classify/builtin/weights.ts';
+import { chooseSections, sectionModelOf } from '../packages/core/src/classify/builtin/sections.ts';
+import {
+  attackAmong,
+  type Role,
+  ROLES,
+  signalsIn,
+  signalsOf,
+  titlesOf,
+} from '../packages/core/src/classify/builtin/signals.ts';
+import {
+  type Calibration,
+  chanceOf,
+  chanceWith,
+  type StoredWeights,
+} from '../packages/core/src/classify/builtin/weights.ts';
 import { groupBy, unique } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
 import { commonTerms, type Example, fit } from './fit.ts';
+import { fitSections } from './fit-sections.ts';
 import { isFairSample, type Label, readLabels } from './labels.ts';
 import { checkoutOf, readRepositories, readTests } from './repositories.ts';
 
@@ -29,20 +43,31 @@ interface Prediction {
   /** From its names alone. */
   nameOdds: number;
   firstTag: string;
+  sections: string[];
+  hasAttack: boolean;
 }
 
 function predictLeftOut(examples: Example[]): Prediction[] {
   const repos = unique(examples.map(({ label }) => label.repo));
   const folds = groupBy(examples, ({ label }) => repos.indexOf(label.repo) % FOLDS);
   return [...folds].flatMap(([fold, leftOut]) => {
-    const network = fit([...folds].flatMap(([other, kept]) => (other === fold ? [] : kept)));
+    const rest = [...folds].flatMap(([other, kept]) => (other === fold ? [] : kept));
+    const network = fit(rest);
+    const sectionModel = sectionModelOf(fitSections(rest, network));
     return leftOut
       .filter(({ label }) => isFairSample(label))
       .map(({ label, signals, names }) => {
         const input = inputOf(network.vocabulary, signals);
         const [firstTag = ''] = chooseCategories(categoryChances(network, input));
         const nameOdds = securityOdds(network, inputOf(network.vocabulary, names)).logOdds;
-        return { label, logOdds: securityOdds(network, input).logOdds, nameOdds, firstTag };
+        return {
+          label,
+          logOdds: securityOdds(network, input).logOdds,
+          nameOdds,
+          firstTag,
+          sections: chooseSections(sectionModel, input),
+          hasAttack: !!attackAmong(signals),
+        };
       });
   });
 }
@@ -52,7 +77,7 @@ const securityF1 = (predictions: Prediction[], calibration: Calibration): number
   f1(
     predictions,
     ({ label }) => label.security,
-    ({ logOdds }) => chanceOf(calibration, logOdds) >= calibration.threshold,
+    ({ logOdds, hasAttack }) => chanceWith(calibration, logOdds, hasAttack) >= calibration.threshold,
   );
 
 /** Platt scaling. */
@@ -70,24 +95,34 @@ function calibrate(predictions: Prediction[]): Calibration {
 }
 
 function report(name: string, predictions: Prediction[], calibration: Calibration): void {
-  const chance = ({ logOdds }: Prediction): number => chanceOf(calibration, logOdds);
+  const chance = ({ logOdds, hasAttack }: Prediction): number => chanceWith(calibration, logOdds, hasAttack);
   const isSaid = (each: Prediction): boolean => chance(each) >= calibration.threshold;
   const clear = predictions.filter(({ label }) => label.clear);
   const agreed = predictions.filter((each) => each.label.security && isSaid(each));
   const confident = predictions.filter((each) => Math.abs(chance(each) - 0.5) >= 0.3);
+  const placed = predictions.filter(({ label }) => label.section);
   console.log(`${name}: security ${share(predictions, ({ label }) => label.security)}
   F1 ${securityF1(predictions, calibration).toFixed(3)}, on clear labels ${securityF1(clear, calibration).toFixed(3)}
   first tag ${share(agreed, ({ label, firstTag }) => label.tags.includes(firstTag))}
+  section first ${share(placed, ({ label, sections }) => sections[0] === label.section)}, listed ${share(placed, ({ label, sections }) => sections.includes(label.section ?? ''))}
   right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
 }
 
 function store(examples: Example[], calibration: Calibration, byName: Calibration): StoredWeights {
-  const weights = [...fit(examples).weights];
+  const network = fit(examples);
+  const weights = [...network.weights];
   const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
   const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));
   const names = commonTerms(examples).map((terms, role) => [ROLES[role], terms.map(({ name }) => name).join(' ')]);
   const terms = Object.fromEntries(names) as Record<Role, string>;
-  return { calibration, byName, step, terms, weights: Buffer.from(bytes.buffer).toString('base64') };
+  return {
+    calibration,
+    byName,
+    step,
+    terms,
+    weights: Buffer.from(bytes.buffer).toString('base64'),
+    sections: fitSections(examples, network),
+  };
 }
 
 const [checkouts] = process.argv.slice(2);
@@ -104,7 +139,7 @@ for (const [repo, labels] of groupBy(readLabels(), (label) => label.repo))
 const predictions = predictLeftOut(examples);
 const calibration = calibrate(predictions);
 report('Left-out repositories', predictions, calibration);
-const fromNames = predictions.map((each) => ({ ...each, logOdds: each.nameOdds }));
+const fromNames = predictions.map((each) => ({ ...each, logOdds: each.nameOdds, hasAttack: false }));
 const byName = calibrate(fromNames);
 report('By names alone', fromNames, byName);
 const repositories = new Map(readRepositories().map((repository) => [repository.repo, repository]));

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
-import type { Origin } from '../model/classification.ts';
+import type { Classification, Origin } from '../model/classification.ts';
+import type { DiscoveredTest } from '../model/facts.ts';
 import type { Log } from '../support/terminal.ts';
 import type { Classifier, ManualFolders } from './classifier.ts';
 import { loadTaxonomy } from './taxonomy.ts';
@@ -40,11 +41,20 @@ export function manualClassifier(
   };
 }
 
-function originOf({ ai = {}, failOn = [], baseline }: Options, isReport: boolean): Origin | undefined {
+function originOf({ ai = {}, failOn = [], baseline, emitControls }: Options, isReport: boolean): Origin | undefined {
   const isConfigured = [ai.provider, ai.model, ai.cache, ai.cacheOnly].some(Boolean);
   if (ai.enabled ?? (isReport && isConfigured)) return ai.provider === 'builtin' ? 'builtin' : 'llm';
   // Without verdicts a gate would pass everything.
-  return isReport || failOn.length > 0 || baseline !== undefined ? 'builtin' : undefined;
+  return isReport || !!emitControls || failOn.length > 0 || baseline !== undefined ? 'builtin' : undefined;
+}
+
+/** An answer that was stored without sections gets the built-in classifier's. */
+function withSections(tests: readonly DiscoveredTest[], classifications: Classification[]): Classification[] {
+  return classifications.map((each, at) =>
+    each.kind === 'unclassified' || each.sections?.length
+      ? each
+      : { ...each, sections: tests[at]?.facts.verdict?.sections },
+  );
 }
 
 export function chooseClassifier(project: Project, isReport: boolean, log: Log): Classifier {
@@ -70,11 +80,13 @@ export function chooseClassifier(project: Project, isReport: boolean, log: Log):
     return {
       origin,
       taxonomy,
-      readsTrees: false,
+      // For the sections, where an answer has none.
+      readsTrees: isReport || !!options.emitControls,
       byName,
       async classify(tests, signal) {
         const { classifyWithLlm } = await import('./llm/classify.ts');
-        return classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, manualAnswers, signal, log });
+        const answered = await classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, manualAnswers, signal, log });
+        return { ...answered, classifications: withSections(tests, answered.classifications) };
       },
     };
   }
@@ -87,7 +99,12 @@ export function chooseClassifier(project: Project, isReport: boolean, log: Log):
     async classify(tests) {
       const request = { root, tests, ai, taxonomy, cacheFolder, log };
       const manual = manualAnswers ? (await import('./llm/manual.ts')).storedVerdicts(request, manualAnswers) : [];
-      return { classifications: tests.map(({ facts }, at) => manual[at] ?? facts.verdict ?? { kind: 'unclassified' }) };
+      return {
+        classifications: withSections(
+          tests,
+          tests.map(({ facts }, at) => manual[at] ?? facts.verdict ?? { kind: 'unclassified' }),
+        ),
+      };
     },
   };
 }

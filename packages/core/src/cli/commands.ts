@@ -3,7 +3,7 @@ import { openProject, type Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
 import { LANGUAGES } from '../languages/index.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { passesGate, publish, warnOfGaps, warnOfStaleOverrides } from '../pipeline/publish.ts';
+import { passesGate, publish, warnOfGaps, warnOfLooseEntries } from '../pipeline/publish.ts';
 import { scanManually, scanPaths } from '../pipeline/scan-paths.ts';
 import { withAllColumns } from '../report/columns.ts';
 import { renderOutput } from '../report/render.ts';
@@ -35,7 +35,9 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
       print(await diffFiles(operands, log));
       return 0;
     case 'init':
-      print((await import('./init.ts')).init(operands, process.cwd()));
+      if (operands.join() === 'controls')
+        print(await (await import('../pipeline/start-controls.ts')).startControls(await open([]), log));
+      else print((await import('./init.ts')).init(operands, process.cwd()));
       return 0;
     case 'baseline':
       await (await import('../pipeline/baseline.ts')).writeBaseline(await open(operands), given.update, log);
@@ -73,7 +75,7 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
 
 function printRows(atlas: Atlas, project: Project, log: Log): number {
   warnOfGaps(atlas, project, log);
-  warnOfStaleOverrides(atlas, project, log);
+  warnOfLooseEntries(atlas, project, log);
   if (atlas.unmatched.length > 0)
     log.warn(`${atlas.unmatched.length} of the results match no test for certain; -sarif names them.`);
   if (atlas.entries.length === 0)

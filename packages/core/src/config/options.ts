@@ -47,7 +47,16 @@ export function checkOptions(
 
   const options = parsed.data;
   const absolute = (path: string): string => resolve(folder, path.replaceAll('\\', '/'));
-  for (const key of ['cacheDir', 'overrideFile', 'baseline', 'out', 'config'] as const)
+  for (const key of [
+    'cacheDir',
+    'overrideFile',
+    'controls',
+    'coverageMapping',
+    'coverageFile',
+    'baseline',
+    'out',
+    'config',
+  ] as const)
     if (options[key]) options[key] = absolute(options[key]);
   for (const key of ['taxonomyFile', 'cache', 'cacheOut'] as const)
     if (options.ai?.[key]) options.ai[key] = absolute(options.ai[key]);

@@ -64,14 +64,19 @@ export class Comparison {
       // A person's word ends with their override, unless a rename is what ended that.
       const isWithdrawn = before.verdict.origin === 'person' && before.id === test.id;
       const isLessSure = today?.kind !== 'security' || (today.confidence < 0.5 && before.verdict.confidence >= 0.5);
-      if (today && (!isSame || isWithdrawn || !isLessSure)) return entry;
-      const cause = today ? 'as what the test does has not changed' : 'as the classifier gave no verdict';
+      // An edited check can tip the built-in classifier. The edit is then the finding, and not the verdict.
+      const isTipped =
+        today?.origin === 'builtin' && today.confidence < 0.9 && before.id === test.id && !!checkChange(before, test);
+      if (today && (!(isSame || isTipped) || isWithdrawn || !isLessSure)) return entry;
+      const cause = today
+        ? `as ${isSame ? 'what the test does' : 'its name'} has not changed`
+        : 'as the classifier gave no verdict';
       const [category = SECURITY_TAG] = before.verdict.tags.filter((tag) => tag !== SECURITY_TAG);
       const texts = {
         displayName: securityName(category, test.method),
         reason: `The baseline's verdict stands, ${cause}.`,
       };
-      return { ...entry, classification: { kind: 'security', ...before.verdict, ...texts } };
+      return { ...entry, classification: { kind: 'security', ...before.verdict, ...texts, sections: today?.sections } };
     });
   }
 

@@ -1,4 +1,5 @@
 import type { Classification } from './classification.ts';
+import type { ControlPlan, Matrix } from './control.ts';
 import type { Decision } from './decision.ts';
 import type { Finding, RuleName } from './finding.ts';
 import type { Execution, RunOutcome } from './results.ts';
@@ -14,6 +15,8 @@ export interface Entry {
   accepted?: RuleName[];
   /** A reviewer has called its checks sound. */
   isSound?: true;
+  /** The controls that a person or the source links it to. */
+  controls?: string[];
   /** What the classifier said, where a person has decided. */
   suggested?: Classification;
   /** The override entries that apply to it, as `file:line`. */
@@ -122,6 +125,10 @@ export interface Atlas {
   unmatched: Execution[];
   diagnostics: Diagnostic[];
   overrides: OverrideUse[];
+  /** Present when there is a controls file. */
+  controlPlan?: ControlPlan;
+  /** Absent in a report of format 1. */
+  matrix?: Matrix;
   /** Present when a baseline was given. */
   regressions?: Regression[];
   /** Worst first. */

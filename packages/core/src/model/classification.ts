@@ -19,7 +19,7 @@ export type Origin = (typeof ORIGINS)[number];
 export interface Verdict {
   kind: 'security' | 'not-security';
   origin: Origin;
-  /** `builtin@VERSION`, `PROVIDER:MODEL` or `override`. */
+  /** `builtin@VERSION`, `PROVIDER:MODEL`, `override` or `controls`. */
   by: string;
   /** A security test's tags start with `security`. */
   tags: string[];
@@ -27,6 +27,8 @@ export interface Verdict {
   reason: string;
   /** Certainty in the verdict, whichever way it went. */
   confidence: number;
+  /** The ASVS sections that it would verify as a security test, best first. */
+  sections?: string[];
   /** A model's own interaction score. */
   modelScore?: number;
 }

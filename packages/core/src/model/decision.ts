@@ -45,7 +45,7 @@ export function decisionText(decision: Decision): string {
 }
 
 /** JSON strings are YAML strings, once the characters that YAML does not allow raw are escaped. */
-const scalar = (value: unknown): string =>
+export const scalar = (value: unknown): string =>
   JSON.stringify(value).replace(
     /[\u007f-\u00a0\u2028\u2029\ufeff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,

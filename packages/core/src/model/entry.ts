@@ -19,6 +19,10 @@ export function categoriesOf(entry: Entry): string[] {
   return verdictOf(entry)?.tags.filter((tag) => tag !== SECURITY_TAG) ?? [];
 }
 
+export function suggestedSections(entry: Entry): string[] {
+  return isSecurity(entry) ? (entry.classification.sections ?? []) : [];
+}
+
 export function scoreOf(entry: Entry): number | undefined {
   const verdict = verdictOf(entry);
   return verdict && (verdict.modelScore ?? countedScore(entry.test));

@@ -14,13 +14,16 @@ const RULE_IDS = [
   'scan/narrowed',
   'results/failed',
   'results/stale',
+  'guard/unproven',
   'security-test/no-checks',
   'security-test/skipped',
   'scan/incomplete',
+  'control/unverified',
   'security-test/low-confidence',
   'security-test/changed',
   'security-test/drift',
   'override/stale',
+  'control/unmatched',
   'annotation/empty-display-name',
 ] as const;
 

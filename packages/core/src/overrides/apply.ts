@@ -167,6 +167,7 @@ function decide({ test, classification }: Entry, layers: Override[]): Classifica
       kept?.reason ??
       `Decided in the override file.${earlier ? ` The classifier disagreed: ${earlier.reason}` : ''}`,
     confidence: 1,
+    sections: earlier?.sections,
     modelScore: earlier?.modelScore,
   };
 }

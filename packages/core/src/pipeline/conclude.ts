@@ -1,17 +1,18 @@
-/** The stages that a scan and a merge share: baseline, override, rules, gate. */
+/** The stages that a scan and a merge share: baseline, override, controls, rules, gate. */
+import { linkControls } from '../controls/links.ts';
+import { matrixRows } from '../controls/matrix.ts';
 import { Comparison, type Reach } from '../gate/comparison.ts';
 import { gateVerdict } from '../gate/failures.ts';
-import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Atlas, Evidence } from '../model/atlas.ts';
 import type { BaselineTest } from '../model/baseline.ts';
 import { namesRule } from '../model/finding.ts';
-import type { Resolver, Selector } from '../model/reference.ts';
+import type { Resolver } from '../model/reference.ts';
 import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
-import { append, memoize, once } from '../support/collections.ts';
-import { stemOf } from '../support/paths.ts';
+import { append } from '../support/collections.ts';
 import type { Decisions } from './decisions.ts';
+import { outsideTest } from './outside.ts';
 
 export interface Setting {
   decisions: Decisions;
@@ -29,6 +30,7 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
   const comparison = baseline && new Comparison(baseline, found, setting.resolver, setting.reach);
   let evidence = comparison ? { ...found, entries: comparison.withCarriedVerdicts(found.entries) } : found;
   if (overrides) evidence = override(evidence, overrides, setting);
+  evidence = withMatrix(evidence, setting);
   if (setting.complete) evidence = { ...evidence, entries: setting.complete(evidence.entries) };
   if (comparison) evidence = withRegressions(evidence, comparison, baseline.tests, overrides);
   const findings = comparison?.markKnown(findAll(evidence)) ?? findAll(evidence);
@@ -36,29 +38,26 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
 }
 
 function override(evidence: Evidence, overrides: Overrides, { resolver, unread }: Setting): Evidence {
-  const withRows = new Set(evidence.entries.map(({ test }) => test.file));
-  const isUnseen = (path: string): boolean => !withRows.has(path);
-  // Modules and languages share one override file, and each scan sees only its own tests.
-  const isUnread = memoize((fqcn: string) =>
-    unread().some((path) => {
-      const language = languageOf(path);
-      return language
-        ? LANGUAGES[language].mayDeclare(path, fqcn)
-        : isUnseen(path) && fqcn.split(/\W/).includes(stemOf(path));
-    }),
-  );
-  const isPartial = !evidence.provenance.paths.includes('.') || evidence.scope.runs.length > 0;
-  const inUnread = once(() => selectorIndex(unread().map((file) => ({ id: '', file, fqcn: '', method: '' }))));
-  // Which classes an unread file declares is only a guess from its path, so a glob may mean any of them.
-  const isOutsideScan = ({ fqcn = '', file }: Selector): boolean =>
-    file === undefined ? isUnread(fqcn) || (fqcn.includes('*') && isPartial) : inUnread()({ file }).length > 0;
   const { timestamp } = evidence.provenance;
+  const isOutsideScan = outsideTest(evidence, unread);
   const { entries, uses } = applyOverrides(evidence.entries, overrides, { resolver, timestamp, isOutsideScan });
   return {
     ...evidence,
     entries,
     overrides: [...evidence.overrides.filter(({ file }) => file !== overrides.file), ...uses],
   };
+}
+
+function withMatrix(evidence: Evidence, { decisions, resolver, unread }: Setting): Evidence {
+  // A merge far from the checkout has the plan that its parts had.
+  const controlPlan = decisions.controlPlan ?? evidence.controlPlan;
+  const isOutsideScan = outsideTest(evidence, unread);
+  const { entries, loose } = linkControls(evidence, controlPlan, {
+    select: (selector) => resolver.selected(selector),
+    isElsewhere: ({ fqcn, file }) =>
+      ((fqcn ?? file) === undefined || resolver.selected({ fqcn, file }).length === 0) && isOutsideScan({ fqcn, file }),
+  });
+  return { ...evidence, entries, controlPlan, matrix: { rows: matrixRows(entries, controlPlan), loose } };
 }
 
 function withRegressions(

@@ -1,4 +1,4 @@
-/** What people have decided before this run: their overrides, and the baseline. */
+/** What people have decided before this run: their overrides, their controls, and the baseline. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { manualAnswersOf } from '../classify/choose.ts';
@@ -6,6 +6,7 @@ import type { Project } from '../config/project.ts';
 import { baselineOf } from '../gate/remember.ts';
 import type { Input } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
+import type { ControlPlan } from '../model/control.ts';
 import type { Overrides } from '../overrides/apply.ts';
 import { projectPath, shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
@@ -13,6 +14,7 @@ import { NOT_UTF8, sha256 } from '../support/text.ts';
 
 export interface Decisions {
   overrides?: Overrides;
+  controlPlan?: ControlPlan;
   baseline?: Baseline;
   /** Their files, and the configuration. */
   inputs: Input[];
@@ -23,6 +25,15 @@ export function overrideFileOf({ root, options }: Project, findsOverrides: boole
     ? ['yaml', 'yml'].map((extension) => join(root, `.methodatlas-overrides.${extension}`))
     : [];
   return options.overrideFile ?? usual.find((file) => existsSync(file));
+}
+
+export const CONTROLS_FILE = 'methodatlas-controls.yaml';
+
+/** The scanner looks for the file only where its output depends on it. */
+export function controlsFileOf({ root, options }: Project, isReport: boolean): string | undefined {
+  const usual = [CONTROLS_FILE, CONTROLS_FILE.replace('yaml', 'yml')].map((name) => join(root, name));
+  const isNeeded = isReport || !!options.emitControls || !!options.failOn;
+  return options.controls ?? usual.find((file) => isNeeded && existsSync(file));
 }
 
 /** A small baseline, or a whole report. */
@@ -48,7 +59,12 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
   const damaged = entries ? entries.find((entry) => JSON.stringify(entry).includes('\ufffd')) : undefined;
   if (damaged)
     log.warn(`${shownPath(root, path ?? '')}:${damaged.line}: This entry ${NOT_UTF8}. Save the file as UTF-8.`);
+  const controlsFile = controlsFileOf(project, findsOverrides);
+  const controls = controlsFile
+    ? (await import('../controls/file.ts')).readControlsFile(controlsFile, root)
+    : undefined;
   return {
+    controlPlan: controls?.plan,
     overrides: entries
       ? { file: projectPath(root, path), entries, requireApproval: options.requireApproval }
       : undefined,
@@ -56,6 +72,7 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
     inputs: [
       ...inputOf(root, 'configuration', configuration),
       ...inputOf(root, 'overrides', path),
+      ...[controlsFile, ...(controls?.catalogues ?? [])].flatMap((each) => inputOf(root, 'controls', each)),
       ...inputOf(root, 'answers', findsOverrides ? manualAnswersOf(project) : undefined),
       ...inputOf(root, 'baseline', options.baseline),
     ],

@@ -33,9 +33,15 @@ export function warnOfGaps({ diagnostics, entries }: Atlas, { root }: Project, l
     );
 }
 
-export function warnOfStaleOverrides({ findings }: Atlas, { root }: Project, log: Log): void {
+/** Names each entry of people's files that has no effect. */
+export function warnOfLooseEntries(
+  { findings }: Atlas,
+  { root }: Project,
+  log: Log,
+  rules = ['override/stale', 'control/unmatched'],
+): void {
   for (const { rule, file, line, message } of findings)
-    if (rule === 'override/stale') log.warn(oneLine(`${shownPath(root, file)}:${line}: ${message}`));
+    if (rules.includes(rule)) log.warn(oneLine(`${shownPath(root, file)}:${line}: ${message}`));
 }
 
 /** Whether the gate passes; if not, says why. */
@@ -59,6 +65,7 @@ export async function publish(
   const folder = shard ? join(base, `shard-${shard.index}-of-${shard.count}`) : base;
   const { writeReportFiles } = await import('../report/files.ts');
   warnOfGaps(atlas, project, log);
+  warnOfLooseEntries(atlas, project, log, ['control/unmatched']);
   writeReportFiles(atlas, project.options, folder, log.warn);
   log.info(renderSummary(atlas, folder, (path) => shownPath(project.root, path)));
 }

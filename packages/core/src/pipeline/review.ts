@@ -12,7 +12,7 @@ import { respell } from '../support/respell.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine, plural } from '../support/text.ts';
 import { overrideFileOf } from './decisions.ts';
-import { warnOfStaleOverrides } from './publish.ts';
+import { warnOfLooseEntries } from './publish.ts';
 import { scanOffline } from './scan-paths.ts';
 
 export async function importDecisions(from: string, project: Project, log: Log): Promise<void> {
@@ -34,5 +34,5 @@ export async function importDecisions(from: string, project: Project, log: Log):
   log.info(
     oneLine(`Wrote ${shown}: ${plural(added, 'decision')} added, ${replaced} replaced. The next report applies them.`),
   );
-  warnOfStaleOverrides(await scanOffline({ ...project, paths: [root] }, log), project, log);
+  warnOfLooseEntries(await scanOffline({ ...project, paths: [root] }, log), project, log);
 }

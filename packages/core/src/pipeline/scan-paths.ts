@@ -1,11 +1,15 @@
+import { join } from 'node:path';
 import { manualClassifier } from '../classify/choose.ts';
 import type { Classifier, ManualFolders } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import type { Atlas } from '../model/atlas.ts';
 import type { RunResults } from '../results/join.ts';
-import { runScan } from './scan.ts';
+import { UsageError } from '../support/errors.ts';
+import { writeWhole } from '../support/files.ts';
 import type { Log } from '../support/terminal.ts';
+import { oneLine } from '../support/text.ts';
+import { runScan } from './scan.ts';
 
 /** A scan outside a test run: the results, if any, are files that exist already. */
 export async function scanPaths(
@@ -22,7 +26,8 @@ export async function scanPaths(
   }
   const seconds = options.ai?.budgetSec;
   const budget = seconds === undefined ? new AbortController().signal : AbortSignal.timeout(Math.ceil(seconds * 1000));
-  return runScan({
+  const coverage = options.emitCoverage ? await coverageWriter(project, log) : undefined;
+  const atlas = await runScan({
     project,
     selection: selectFromPaths(root, paths, options),
     purpose,
@@ -31,11 +36,32 @@ export async function scanPaths(
     budget,
     log,
   });
+  coverage?.(atlas);
+  return atlas;
+}
+
+/** The mapping is read at once, so that a broken one is refused before the scan. */
+async function coverageWriter({ cwd, options }: Project, log: Log): Promise<(atlas: Atlas) => void> {
+  if (!options.coverageMapping) throw new UsageError('The option -emit-coverage needs -coverage-mapping FILE.');
+  const { readMapping, renderCoverage } = await import('../controls/coverage.ts');
+  const mapping = readMapping(options.coverageMapping);
+  const path = options.coverageFile ?? join(cwd, 'controls-coverage.json');
+  return (atlas) => {
+    writeWhole(path, [renderCoverage(atlas, mapping, options.minConfidence)]);
+    log.info(oneLine(`Wrote ${path}. It goes by tags; only the report's matrix says what is verified.`));
+  };
 }
 
 /** What the source and people's decisions say, with no model, results or gate. */
 export function scanOffline(project: Project, log: Log): Promise<Atlas> {
-  const plain = { ai: undefined, results: undefined, baseline: undefined, failOn: undefined, noSource: true };
+  const plain = {
+    ai: undefined,
+    results: undefined,
+    baseline: undefined,
+    failOn: undefined,
+    emitCoverage: false,
+    noSource: true,
+  };
   return scanPaths({ ...project, options: { ...project.options, ...plain } }, 'report', log);
 }
 

@@ -6,7 +6,7 @@ import type { Options } from '../config/schema.ts';
 import { ANALYSER } from '../support/build-info.ts';
 import { describeError } from '../support/errors.ts';
 import { sha256 } from '../support/text.ts';
-import { overrideFileOf } from './decisions.ts';
+import { controlsFileOf, overrideFileOf } from './decisions.ts';
 import { timestamp } from '../support/environment.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 
@@ -15,9 +15,15 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
   try {
     const project = await openProject(cwd, [], checkOptions(given, cwd));
     const { options, root } = project;
+    const controlsFile = controlsFileOf(project, true);
+    const catalogues = controlsFile
+      ? (await import('../controls/file.ts')).readControlsFile(controlsFile, root).catalogues
+      : [];
     const named = [
       overrideFileOf(project, true),
       manualAnswersOf(project),
+      controlsFile,
+      ...catalogues,
       options.baseline,
       options.ai?.taxonomyFile,
       options.ai?.cache,

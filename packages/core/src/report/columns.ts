@@ -1,6 +1,7 @@
 import type { Options } from '../config/schema.ts';
+import { asvsId } from '../model/asvs.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { decimal, driftOf, isSecurity, scoreOf, verdictOf } from '../model/entry.ts';
+import { decimal, driftOf, isSecurity, scoreOf, suggestedSections, verdictOf } from '../model/entry.ts';
 import type { Priority } from '../model/finding.ts';
 import { statusOf } from '../model/results.ts';
 import { countChecks, strengthOf } from '../model/test-case.ts';
@@ -19,6 +20,7 @@ export interface Column {
 
 const always = (): boolean => true;
 const withVerdicts = ({ ai, overrideFile }: Options): boolean => ai?.enabled === true || overrideFile !== undefined;
+const withControls = ({ emitControls }: Options): boolean | undefined => emitControls;
 const withDetails = ({ details }: Options): boolean | undefined => details;
 
 function column(name: string, isShown: Column['isShown'], value: Column['value'], rest: Partial<Column> = {}): Column {
@@ -68,11 +70,20 @@ export const COLUMNS: Column[] = [
   column('priority', withDetails, ({ test }, priorities) => priorities.get(test.id)),
   column('check_strength', withDetails, ({ test }) => strengthOf(test)),
   column('known_from', withDetails, ({ test }) => (test.knownFrom ? 'results' : 'source')),
+  column('controls', withControls, ({ controls = [] }) => controls),
+  column('suggested_controls', withControls, (entry) => suggestedSections(entry).map(asvsId)),
 ];
 
 /** Report files hold every column but `source_root`, whatever was asked for. */
 export function withAllColumns(options: Options): Options {
-  return { ...options, contentHash: true, driftDetect: true, details: true, ai: { enabled: true, confidence: true } };
+  return {
+    ...options,
+    contentHash: true,
+    driftDetect: true,
+    details: true,
+    emitControls: true,
+    ai: { enabled: true, confidence: true },
+  };
 }
 
 /** An unclassified test has no confidence to fall short of, so only `securityOnly` leaves it out. */

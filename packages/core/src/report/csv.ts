@@ -29,3 +29,9 @@ export function* csvPieces(atlas: Atlas, options: Options): Generator<string> {
 export function renderCsv(atlas: Atlas, options: Options): string {
   return [...csvPieces(atlas, options)].join('');
 }
+
+export const csvText = (rows: readonly string[][]): string =>
+  `${Papa.unparse(
+    rows.map((row) => row.map(guardCell)),
+    { newline: '\n' },
+  )}\n`;

@@ -4,10 +4,11 @@ import type { Options } from '../config/schema.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { writeWhole } from '../support/files.ts';
 import { withAllColumns } from './columns.ts';
-import { csvPieces } from './csv.ts';
+import { csvPieces, csvText } from './csv.ts';
 import { htmlPieces } from './html/page.ts';
 import { storedReportPieces } from './json.ts';
 import { renderMarkdown } from './markdown.ts';
+import { matrixTable } from './matrix.ts';
 import { renderSarif } from './sarif.ts';
 
 /** Piece by piece, so that little is in memory; the checksums last, so that they expose a run cut short. */
@@ -18,7 +19,7 @@ export function writeReportFiles(
   warn: (message: string) => void,
 ): void {
   const hashes: [name: string, hash: string][] = [];
-  const write = (extension: string, ...parts: (Iterable<string> & object)[]): void => {
+  const write = (ending: string, ...parts: (Iterable<string> & object)[]): void => {
     const hash = createHash('sha256');
     function* hashed(): Generator<string> {
       for (const part of parts)
@@ -27,17 +28,18 @@ export function writeReportFiles(
           yield piece;
         }
     }
-    writeWhole(join(folder, `methodatlas.${extension}`), hashed());
-    hashes.push([`methodatlas.${extension}`, hash.digest('hex')]);
+    writeWhole(join(folder, `methodatlas${ending}`), hashed());
+    hashes.push([`methodatlas${ending}`, hash.digest('hex')]);
   };
   // Without the mark, Excel reads UTF-8 as a legacy code page.
-  write('csv', ['\ufeff'], csvPieces(atlas, withAllColumns(options)));
-  write('sarif', [renderSarif(atlas, options, warn)]);
-  write('json', storedReportPieces(atlas));
-  write('html', htmlPieces(atlas));
-  write('md', [renderMarkdown(atlas, hashes)]);
+  write('.csv', ['\ufeff'], csvPieces(atlas, withAllColumns(options)));
+  write('.sarif', [renderSarif(atlas, options, warn)]);
+  write('.json', storedReportPieces(atlas));
+  write('.html', htmlPieces(atlas));
+  write('-controls.csv', ['\ufeff', csvText(matrixTable(atlas))]);
+  write('.md', [renderMarkdown(atlas, hashes)]);
   write(
-    'sha256',
+    '.sha256',
     hashes.map(([name, hash]) => `${hash}  ${name}\n`),
   );
 }

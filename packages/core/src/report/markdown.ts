@@ -1,12 +1,16 @@
 import type { Atlas } from '../model/atlas.ts';
+import { CONTROL_STATES, STATE_NAMES } from '../model/control.ts';
 import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
+import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
+import { countsByState, matrixHeadline } from './matrix.ts';
 import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
 import { REGISTER_HEADS, registerRows } from './register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from './scope.ts';
 
 /** These keep the file far below the 1 MiB that GitHub allows a step summary. */
 const MOST_ROWS = 100;
+const MOST_CONTROLS = 500;
 const LONGEST_CELL = 400;
 
 /** Also breaks what GitHub would turn into a link, a mention or an emoji. */
@@ -22,8 +26,8 @@ function table(head: string[], rows: (string | number)[][]): string {
 }
 
 /** A table of users' text, cut to a length that a summary can bear. */
-function longTable(head: string[], rows: string[][]): string {
-  const shown = rows.slice(0, MOST_ROWS).map((cells) => cells.map(text));
+function longTable(head: string[], rows: string[][], most = MOST_ROWS): string {
+  const shown = rows.slice(0, most).map((cells) => cells.map(text));
   const rest = rows.length - shown.length;
   return table(head, shown) + (rest > 0 ? `\n\n${rest} more are in the HTML and JSON reports.` : '');
 }
@@ -33,12 +37,33 @@ function findingsTable(findings: Finding[]): string {
   return longTable(['Priority', 'Rule', 'Place', 'Finding'], rows);
 }
 
+function matrixSection(atlas: Atlas): string[] {
+  const [headline, rows] = [matrixHeadline(atlas), atlas.matrix?.rows ?? []];
+  if (!headline) return [];
+  const groups = [...groupBy(rows, ({ group }) => group)].map(([group, members]) => [
+    group,
+    ...countsByState(members).map(String),
+  ]);
+  const lines = rows.map(({ id, state, title, owner = '', tests, suggested, notApplicable, gap }) => [
+    ...[id, state, title, owner, String(tests.length), String(suggested), notApplicable ?? gap ?? ''],
+  ]);
+  return [
+    '## Controls',
+    `**${headline}.** Only a confirmed test that passed with real checks verifies one.`,
+    longTable(['Group', ...CONTROL_STATES.map((state) => STATE_NAMES[state])], groups),
+    longTable(['Control', 'State', 'Title', 'Owner', 'Confirmed tests', 'Suggested', 'Note'], lines, MOST_CONTROLS),
+  ];
+}
+
 /** The executive summary. `artefacts` are the other report files' names and hashes. */
 export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: string][]): string {
   const { provenance, findings } = atlas;
   const metrics = metricsOf(atlas);
   const open = findings.filter(needsAttention);
-  const urgent = open.filter(({ priority }) => priority === 'critical' || priority === 'high');
+  // The table of controls has said which are not verified.
+  const urgent = open.filter(
+    ({ priority, rule }) => (priority === 'critical' || priority === 'high') && rule !== 'control/unverified',
+  );
   const accepted = findings.filter((finding) => finding.accepted);
   const uncovered = metrics.coverage.filter(({ total }) => total === 0).map(({ category }) => text(category));
   const { shard } = provenance;
@@ -87,6 +112,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
         ['Security tests with an unknown result', metrics.withStatus('unknown')],
       ],
     ),
+    ...matrixSection(atlas),
     '## Taxonomy coverage',
     table(
       ['Tag', 'Tests', ...shown.map((standing) => STANDING_NAMES[standing])],
@@ -100,7 +126,9 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
     ),
     `Without any test: ${uncovered.slice(0, MOST_ROWS).join(', ') || 'none'}.`,
     '## Open findings',
-    urgent.length > 0 ? findingsTable(urgent) : 'None of critical or high priority.',
+    urgent.length > 0
+      ? findingsTable(urgent)
+      : `None of critical or high priority${atlas.controlPlan ? ', besides any control above that is not verified' : ''}.`,
     ...(accepted.length > 0 ? ['## Accepted risks', findingsTable(accepted)] : []),
     ...(atlas.overrides.length > 0 ? ['## Register of decisions', longTable(REGISTER_HEADS, registerRows(atlas))] : []),
     '## Scope',

@@ -3,6 +3,7 @@ import { overridesText } from '../model/decision.ts';
 import { type Finding, needsAttention } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
+import { matrixHeadline } from './matrix.ts';
 import { metricsOf } from './metrics.ts';
 import { hasResults, scopeWarnings } from './scope.ts';
 import { targetsAmong } from './targets.ts';
@@ -40,6 +41,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
   ].filter(Boolean);
   return [
     `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${results}`,
+    ...[matrixHeadline(atlas) ?? []].flat().map((headline) => `  ${headline}`),
     ...[...atlas.provenance.caveats, ...scopeWarnings(atlas)].map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
     ...open
       .slice(0, MOST_IN_SUMMARY)
@@ -48,7 +50,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
           `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
       ),
     ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
-    `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256)`,
+    `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256, -controls.csv)`,
   ].join('\n');
 }
 

@@ -18,6 +18,8 @@ import { securityTest } from './security-test.ts';
 import { skipped } from './skipped.ts';
 import { staleOverride } from './stale-override.ts';
 import { staleResults } from './stale-results.ts';
+import { unmatchedControl } from './unmatched-control.ts';
+import { unverifiedControl } from './unverified-control.ts';
 import { weakened } from './weakened.ts';
 
 /** Within a priority, findings come in this order. */
@@ -33,10 +35,12 @@ export const RULES: Rule[] = [
   noChecks,
   skipped,
   incomplete,
+  unverifiedControl,
   lowConfidence,
   changed,
   drift,
   staleOverride,
+  unmatchedControl,
   emptyDisplayName,
   securityTest,
 ];

@@ -39,6 +39,7 @@ export function mergeEvidence(
     ),
     unmatched: parts.flatMap(({ unmatched }) => unmatched).sort(compareExecutions),
     diagnostics: diagnostics.sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
+    controlPlan: parts.flatMap(({ controlPlan }) => controlPlan ?? []).sort(byJson)[0],
     overrides: mergeOverrides(parts.flatMap(({ overrides }) => overrides)),
   };
 }
@@ -110,7 +111,7 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   const { test, classification, suggested, source } = versions.reduce((first, other) =>
     order(other, first) < 0 ? other : first,
   );
-  const union = (list: 'runs' | 'accepted' | 'decidedAt'): string[] | undefined =>
+  const union = (list: 'runs' | 'accepted' | 'decidedAt' | 'controls'): string[] | undefined =>
     versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
   const outcome = mergeOutcomes(
     versions.map((entry) => entry.outcome),
@@ -118,7 +119,12 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   );
   return {
     ...{ test, classification, outcome, runs: union('runs'), suggested, accepted: union('accepted') },
-    ...{ isSound: versions.some(({ isSound }) => isSound) || undefined, decidedAt: union('decidedAt'), source },
+    ...{
+      isSound: versions.some(({ isSound }) => isSound) || undefined,
+      decidedAt: union('decidedAt'),
+      controls: union('controls'),
+      source,
+    },
   } satisfies Record<keyof Entry, unknown>;
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Atlas } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
+import { CONTROL_STATES } from '../model/control.ts';
 import { PRIORITIES } from '../model/finding.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
 import { upgraded } from './upgrade.ts';
@@ -57,6 +58,7 @@ const classification = z.discriminatedUnion('kind', [
     displayName: z.optional(text),
     reason: text,
     confidence: number,
+    sections: z.optional(texts),
     modelScore: z.optional(number),
   }),
 ]);
@@ -72,6 +74,27 @@ const decision = z.partial(
     ...{ displayName: text, reason: text, expires: text, by: text, date: text, ticket: text, justification: text },
   }),
 );
+
+const control = z.object({
+  id: text,
+  title: text,
+  group: text,
+  line: number,
+  satisfies: z.optional(texts),
+  selectors: z.optional(z.array(z.object({ line: number }))),
+});
+const matrix = z.object({
+  rows: z.array(
+    z.extend(control, {
+      state: z.enum(CONTROL_STATES),
+      tests: texts,
+      satisfiedBy: texts,
+      suggested: number,
+      bySection: texts,
+    }),
+  ),
+  loose: z.array(z.object({ ...place, message: text })),
+});
 
 const reportSchema = z.object({
   formatVersion: z.literal(2),
@@ -113,6 +136,7 @@ const reportSchema = z.object({
       accepted: z.optional(texts),
       isSound: z.optional(z.literal(true)),
       suggested: z.optional(classification),
+      controls: z.optional(texts),
       decidedAt: z.optional(texts),
       source: z.optional(text),
     }),
@@ -134,6 +158,8 @@ const reportSchema = z.object({
       decision: z.optional(decision),
     }),
   ),
+  controlPlan: z.optional(z.object({ file: text, frameworks: texts, controls: z.array(control) })),
+  matrix: z.optional(matrix),
   findings: z.array(
     z.object({
       ...place,

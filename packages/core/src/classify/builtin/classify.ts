@@ -4,15 +4,17 @@ import type { TestCase } from '../../model/test-case.ts';
 import { VERSION } from '../../support/build-info.ts';
 import weights from './weights.json' with { type: 'json' };
 import { categoryChances, chooseCategories, inputOf, type Network, securityOdds } from './network.ts';
-import { cluesOf, NO_SIGN, reasonFor } from './reason.ts';
-import { type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
-import { type Calibration, chanceOf, networkOf } from './weights.ts';
+import { cluesOf, NO_SIGN, reasonAgainst, reasonFor } from './reason.ts';
+import { chooseSections, type SectionModel, sectionModelOf } from './sections.ts';
+import { attackAmong, type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
+import { type Calibration, chanceWith, networkOf } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
 const FAINT = 0.2;
 const MOST_CONFIDENCE = 0.99;
 
 let network: Network | undefined;
+let sectionModel: SectionModel | undefined;
 
 export function classifyOffline(subject: Subject): Verdict {
   const { candidate } = subject;
@@ -31,22 +33,27 @@ export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Ver
 
 function judge(signals: Signal[], calibration: Calibration, scenario: string): Verdict {
   network ??= networkOf(weights);
+  sectionModel ??= sectionModelOf(weights.sections);
   const input = inputOf(network.vocabulary, signals);
   const { logOdds, slopes } = securityOdds(network, input);
-  const chance = chanceOf(calibration, logOdds);
+  const attack = attackAmong(signals);
+  const chance = chanceWith(calibration, logOdds, attack !== undefined);
   const isSecurity = chance >= calibration.threshold;
   const verdict: Verdict = {
     kind: isSecurity ? 'security' : 'not-security',
     origin: 'builtin',
     by: `builtin@${VERSION}`,
     tags: [],
-    reason: chance < FAINT ? NO_SIGN : reasonFor(cluesOf(network, signals, input, slopes), isSecurity),
+    reason: isSecurity || chance < FAINT ? NO_SIGN : reasonAgainst(cluesOf(network, signals, input, slopes)),
+    // A person or a model may yet call it a security test.
+    sections: chooseSections(sectionModel, input),
     confidence: Math.min(MOST_CONFIDENCE, Math.round((isSecurity ? chance : 1 - chance) * 100) / 100),
   };
   if (!isSecurity) return verdict;
   const categories = chooseCategories(categoryChances(network, input));
   return {
     ...verdict,
+    reason: reasonFor(cluesOf(network, signals, input, slopes), categories[0] ?? '', scenario, attack),
     tags: securityTags(categories),
     displayName: securityName(categories[0] ?? '', scenario),
   };

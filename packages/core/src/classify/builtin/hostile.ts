@@ -23,3 +23,9 @@ export function hostilityOf(text: string): [kind: string, shown: string] | undef
   }
   return undefined;
 }
+
+/** Unlike `<script` or `../`, these have no innocent use in a test. */
+const ATTACK =
+  /(?:javascript|vbscript):(?!void|;|\s\w)|\bonerror\s*=|<script>alert\(|\/etc\/(?:passwd|shadow)|%2e%2e|\$\{jndi:|__proto__|<!ENTITY[^>]*SYSTEM|'\s*or\s+'?1'?\s*=/i;
+
+export const attackIn = (text: string): string | undefined => ATTACK.exec(text)?.[0];

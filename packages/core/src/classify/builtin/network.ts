@@ -19,6 +19,7 @@ const SHARES: Record<Role, number> = {
   hostile: 2.5,
   pair: 1,
   any: 3,
+  folder: 1.2,
 };
 const CONCEPT_BOOST = 1.5;
 

@@ -1,4 +1,5 @@
 /** Says which words of a test moved the classifier most, in a sentence that can be checked against the source. */
+import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
 import { oneLine, shorten } from '../../support/text.ts';
 import { type Input, type Network, ROW, rowOf, UNITS } from './network.ts';
 import { type Role, ROLES, type Signal } from './signals.ts';
@@ -14,6 +15,9 @@ const PHRASES: [Role, string][] = [
   ['text', 'its strings mention'],
 ];
 const MOST_CLUES = 4;
+/** In code, these are the words of every test, and tell a reader nothing. */
+const EVERYDAY =
+  /^#(?:validation|success|failure|lacking|nothing|accessor|object|construction|argument|wrong|refusal|log)$/;
 
 interface Clue {
   role: Role | undefined;
@@ -43,7 +47,8 @@ export function cluesOf(
     let clue = clues.get(shown);
     if (!clue) clues.set(shown, (clue = { role: ROLES[shownIn], shown, effect: 0, conceptEffect: 0 }));
     clue.effect += effect;
-    if (term.isConcept || clue.role === 'hostile') clue.conceptEffect += effect;
+    if (clue.role === 'hostile' || (term.isConcept && (clue.role === 'name' || !EVERYDAY.test(term.name))))
+      clue.conceptEffect += effect;
   }
   return [...clues.values()].sort((a, b) => b.effect - a.effect);
 }
@@ -53,7 +58,8 @@ function describe(clues: Clue[], most: number): string {
   const least = Math.abs(clues[0]?.effect ?? 0) / 5;
   const chosen = clues
     .filter(
-      ({ effect, conceptEffect }, rank) => Math.abs(effect) >= least && (rank === 0 || conceptEffect / effect > 0.25),
+      ({ effect, conceptEffect, role }, rank) =>
+        Math.abs(effect) >= least && (conceptEffect / effect > 0.25 || (rank === 0 && role === 'name')),
     )
     .slice(0, most);
   const parts = PHRASES.flatMap(([role, phrase]) => {
@@ -65,11 +71,21 @@ function describe(clues: Clue[], most: number): string {
 
 export const NO_SIGN = 'Too little in its name, calls and checks points to a security control.';
 
-export function reasonFor(clues: Clue[], isSecurity: boolean): string {
-  const inFavour = clues.filter(({ effect }) => effect > 0);
-  if (isSecurity)
-    return `Points to a security control: ${describe(inFavour, MOST_CLUES) || 'only the way in which its words combine'}.`;
-  const against = clues.filter(({ effect }) => effect < 0).reverse();
-  if (inFavour.length === 0 || against.length === 0) return NO_SIGN;
-  return `For a security control: ${describe(inFavour, 2)}. Against, and weightier: ${describe(against, 2)}.`;
+export function reasonFor(clues: Clue[], category: string, name: string, attack: string | undefined): string {
+  const inFavour = clues.filter(({ effect, shown }) => effect > 0 && shown !== attack);
+  const signs = [describe(inFavour, MOST_CLUES), attack && `it uses the hostile input '${oneLine(attack)}'`].filter(
+    Boolean,
+  );
+  const whole = `no one word decides, but it is much like tests of that, and is named '${shorten(oneLine(name), 80)}'`;
+  return `It seems to be about ${TAXONOMY_MEANINGS.get(category) ?? category}: ${signs.join('; ') || whole}.`;
+}
+
+export function reasonAgainst(clues: Clue[]): string {
+  const inFavour = describe(
+    clues.filter(({ effect }) => effect > 0),
+    2,
+  );
+  const against = describe(clues.filter(({ effect }) => effect < 0).reverse(), 2);
+  if (!inFavour) return NO_SIGN;
+  return `For a security control: ${inFavour}. ${against ? `Against, and weightier: ${against}` : 'That alone is too little'}.`;
 }

@@ -2,14 +2,14 @@
 import type { Candidate, Subject } from '../../model/source-unit.ts';
 import { childrenOf, type Expression, type Span } from '../../model/syntax.ts';
 import { memoizeForScan } from '../../support/collections.ts';
-import { hostilityOf } from './hostile.ts';
+import { attackIn, hostilityOf } from './hostile.ts';
 import { pairOf, type Term, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
 
 /** `any` repeats every word, so that the roles share what they learn. */
-export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any'] as const;
+export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any', 'folder'] as const;
 export type Role = (typeof ROLES)[number];
-const [NAME, SUITE, CHECK, ACT, SET_UP, TEXT, HOSTILE, PAIR, ANY] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [NAME, SUITE, CHECK, ACT, SET_UP, TEXT, HOSTILE, PAIR, ANY, FOLDER] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 export interface Signal {
   /** An index into `ROLES`. */
@@ -22,6 +22,7 @@ export interface Signal {
 
 const LONGEST_TEXT = 160;
 const LONGEST_NAME = 400;
+const MOST_FOLDERS = 3;
 const MOST_HELPERS = 4;
 const identifierWords = memoizeForScan((text: string) => wordsOf(text.slice(0, LONGEST_NAME)));
 /** A tag in a title is never a signal, or drift would mean nothing. */
@@ -31,8 +32,15 @@ const suiteWords = memoizeForScan(titleWords);
 const literalOf = memoizeForScan((text: string) => ({
   words: text.length <= LONGEST_TEXT ? wordsOf(text) : [],
   hostility: hostilityOf(text),
+  attack: attackIn(text),
 }));
 const openingOf = memoizeForScan((term: Term) => termOf(`^${term.name}`));
+
+const ATTACK = 'attack';
+
+/** The literal, if it has one that only an attack would hold. */
+export const attackAmong = (signals: readonly Signal[]): string | undefined =>
+  signals.find(({ role, term }) => role === HOSTILE && term.name === ATTACK)?.shown;
 
 let testNumber = 0;
 
@@ -82,6 +90,7 @@ function readNames(file: string, titles: string[], signals: Signal[]): void {
   }
   const fileName = file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.'));
   for (const title of [...titles.reverse(), fileName]) addWords(signals, SUITE, suiteWords(title));
+  for (const folder of file.split('/').slice(-1 - MOST_FOLDERS, -1)) addWords(signals, FOLDER, suiteWords(folder), '');
 }
 
 function readCode({ candidate, checkSpans, helpers }: Subject, signals: Signal[]): void {
@@ -104,9 +113,10 @@ function visit(signals: Signal[], checkEnds: Map<number, number>, expression: Ex
     outer !== CHECK && expression.kind !== 'name' && checkEnds.get(expression.start) === expression.end ? CHECK : outer;
   switch (expression.kind) {
     case 'literal': {
-      const { words, hostility } = literalOf(expression.text.slice(0, 2000));
+      const { words, hostility, attack } = literalOf(expression.text.slice(0, 2000));
       addWords(signals, role === CHECK ? CHECK : TEXT, words);
       if (hostility) for (const kind of [hostility[0], 'any']) add(signals, HOSTILE, termOf(kind), hostility[1]);
+      if (attack) add(signals, HOSTILE, termOf(ATTACK), attack);
       break;
     }
     case 'name':

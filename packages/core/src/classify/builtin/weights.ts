@@ -1,5 +1,6 @@
 /** The trained classifier as `weights.json` holds it. */
 import { type Network, sigmoid, vocabularyOf } from './network.ts';
+import type { StoredSections } from './sections.ts';
 import { type Role, ROLES } from './signals.ts';
 import { lastingTerm } from './terms.ts';
 
@@ -19,7 +20,10 @@ export interface StoredWeights {
   /** Base64 of signed bytes, which are multiples of `step`. */
   weights: string;
   step: number;
+  sections: StoredSections;
 }
+
+const ATTACK_CHANCE = 0.45;
 
 export function networkOf({ terms, weights, step }: StoredWeights): Network {
   const vocabulary = vocabularyOf(ROLES.map((role) => terms[role].split(' ').map(lastingTerm)));
@@ -28,4 +32,9 @@ export function networkOf({ terms, weights, step }: StoredWeights): Network {
 
 export function chanceOf({ slope, offset }: Calibration, logOdds: number): number {
   return sigmoid(slope * logOdds + offset);
+}
+
+/** A test with an attack in it is at least doubtful, whatever its other words say. */
+export function chanceWith(calibration: Calibration, logOdds: number, hasAttack: boolean): number {
+  return Math.max(chanceOf(calibration, logOdds), hasAttack ? ATTACK_CHANCE : 0);
 }

@@ -11,7 +11,7 @@ import { isRecord } from '../../support/validation.ts';
 
 const share = z.number().check(z.gte(0), z.lte(1));
 const storedSchema = z.object({
-  formatVersion: z.literal(1),
+  formatVersion: z.literal([1, 2]),
   key: z.string(),
   file: z.string(),
   method: z.string(),
@@ -23,6 +23,8 @@ const storedSchema = z.object({
     reason: z.string(),
     confidence: share,
     modelScore: z.optional(share),
+    // Since format 2.
+    sections: z.optional(z.array(z.string())),
   }),
 });
 type Stored = z.infer<typeof storedSchema>;
@@ -30,7 +32,7 @@ type Stored = z.infer<typeof storedSchema>;
 function parseStored(json: string): Stored | 'newer' | undefined {
   try {
     const value: unknown = JSON.parse(json);
-    return isRecord(value) && Number(value.formatVersion) > 1 ? 'newer' : storedSchema.safeParse(value).data;
+    return isRecord(value) && Number(value.formatVersion) > 2 ? 'newer' : storedSchema.safeParse(value).data;
   } catch {
     return undefined;
   }
@@ -94,7 +96,7 @@ export class AnswerCache {
 
   private remember(key: string, { file, method }: TestCase, verdict: Verdict): Stored {
     // Parsing fixes the order of the keys, wherever the verdict came from.
-    const stored = storedSchema.parse({ formatVersion: 1, key, file, method, verdict });
+    const stored = storedSchema.parse({ formatVersion: verdict.sections ? 2 : 1, key, file, method, verdict });
     this.used.set(key, stored);
     return stored;
   }

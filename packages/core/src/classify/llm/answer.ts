@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SECTIONS } from '../../model/asvs.ts';
 import { SECURITY_TAG, securityName, securityTags, type Verdict } from '../../model/classification.ts';
 import { groupBy, unique } from '../../support/collections.ts';
 import { oneLine, shorten } from '../../support/text.ts';
@@ -14,6 +15,7 @@ const itemSchema = z.object({
   reason: z.string().check(z.trim(), z.minLength(1)),
   interactionScore: z.nullish(share),
   confidence: share,
+  sections: z.nullish(z.array(z.union([z.string(), z.number()]))),
 });
 const replySchema = z.object({ tests: z.array(z.looseObject({ method: z.string() })) });
 
@@ -63,6 +65,11 @@ export function readAnswer(reply: string, labels: readonly string[], taxonomy: T
 
     const { securityRelevant, tags, displayName, reason, interactionScore, confidence } = item.data;
     const categories = unique(tags.map((tag) => tag.trim().toLowerCase())).filter((tag) => taxonomy.tags.includes(tag));
+    const sections = unique(
+      (item.data.sections ?? []).map((each) => /\d+\.\d+(?![\d.]*[:-])/.exec(String(each))?.[0] ?? ''),
+    )
+      .filter((section) => securityRelevant && SECTIONS.has(section))
+      .slice(0, 3);
     const name = oneLine(displayName ?? '')
       .replace(/^\s*security:\s*/i, '')
       .replace(/ [—–] /, ' - ')
@@ -78,6 +85,7 @@ export function readAnswer(reply: string, labels: readonly string[], taxonomy: T
       displayName: securityRelevant ? shorten(formed, 200) : undefined,
       reason: shorten(oneLine(reason), 600),
       confidence: hundredths(confidence),
+      sections: sections.length > 0 ? sections : undefined,
       modelScore: typeof interactionScore === 'number' ? hundredths(interactionScore) : undefined,
     };
   });

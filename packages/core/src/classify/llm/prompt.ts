@@ -1,9 +1,11 @@
 import { LANGUAGES } from '../../languages/index.ts';
+import { SECTIONS, TESTABLE_SECTIONS } from '../../model/asvs.ts';
 import type { Language } from '../../model/test-case.ts';
 import { sha256 } from '../../support/text.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 
-export function instructions(language: Language, taxonomy: Taxonomy): string {
+/** Stored answers are keyed by this text and by `verdictSchema`, so neither may change. */
+export function verdictInstructions(language: Language, taxonomy: Taxonomy): string {
   const { name, idioms } = LANGUAGES[language];
   const { interactions, stubbing } = idioms;
   return `You classify automated ${name} tests for a security audit.
@@ -23,6 +25,11 @@ Reply with one JSON object, {"tests": [...]}, with exactly one item for each lis
 - "reason": one sentence that an auditor can check against the source
 - "interactionScore": from 0 to 1, the share of its checks that only verify calls to mocks, such as ${interactions}. Checks on results, state and exceptions are the rest. Stubbing, such as ${stubbing}, is no check. null if it has no checks
 - "confidence": from 0 to 1, how sure you are of "securityRelevant", whichever way it went`;
+}
+
+export function instructions(language: Language, taxonomy: Taxonomy): string {
+  return `${verdictInstructions(language, taxonomy)}
+- "sections": up to three sections of OWASP ASVS 5.0 that it verifies, the best first; [] if it is not security-relevant. They are: ${TESTABLE_SECTIONS.map((number) => `${number} ${SECTIONS.get(number) ?? ''}`).join('; ')}`;
 }
 
 export interface Listed {
@@ -49,7 +56,7 @@ export function question(fqcn: string, source: string, tests: readonly Listed[])
  * Without `labels`, only keywords that every provider takes: no bounds, and every property required.
  * With them it also has bounds, without which a small local model may invent names or never stop.
  */
-export function answerSchema(taxonomy: Taxonomy, labels?: string[]): Record<string, unknown> {
+export function verdictSchema(taxonomy: Taxonomy, labels?: string[], more: object = {}): Record<string, unknown> {
   const object = (properties: Record<string, unknown>): Record<string, unknown> => ({
     type: 'object',
     properties,
@@ -66,7 +73,17 @@ export function answerSchema(taxonomy: Taxonomy, labels?: string[]): Record<stri
     reason: { type: 'string', ...(labels && { minLength: 1, maxLength: 400 }) },
     interactionScore: { type: ['number', 'null'], ...(labels && { enum: [...shares, null] }) },
     confidence: { type: 'number', ...(labels && { enum: shares }) },
+    ...more,
   });
   const count = labels && { minItems: labels.length, maxItems: labels.length };
   return object({ tests: { type: 'array', items: test, ...count } });
+}
+
+export function answerSchema(taxonomy: Taxonomy, labels?: string[]): Record<string, unknown> {
+  const sections = {
+    type: 'array',
+    items: { type: 'string', enum: TESTABLE_SECTIONS },
+    ...(labels && { maxItems: 3 }),
+  };
+  return verdictSchema(taxonomy, labels, { sections });
 }

@@ -9,7 +9,7 @@ import { sha256 } from '../../support/text.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 import type { AnswerCache } from './answer-cache.ts';
 import type { Question } from './classes.ts';
-import { answerSchema, instructions, question } from './prompt.ts';
+import { verdictSchema, verdictInstructions, question } from './prompt.ts';
 
 export interface Answerer {
   name: string;
@@ -28,7 +28,11 @@ export class StoredAnswers {
   ) {}
 
   private readonly promptHashOf = memoize((language: Language) =>
-    sha256(instructions(language, this.taxonomy) + JSON.stringify(answerSchema(this.taxonomy)) + question('', '', [])),
+    sha256(
+      verdictInstructions(language, this.taxonomy) +
+        JSON.stringify(verdictSchema(this.taxonomy)) +
+        question('', '', []),
+    ),
   );
 
   keysOf({ name, model }: Answerer, { contentKeys, discovered }: Question): string[] {

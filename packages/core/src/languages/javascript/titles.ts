@@ -25,7 +25,7 @@ function piecesOf(expression: Expression): string[] {
 /** `@word`, but not an address or a package name such as `@scope/name`. */
 export function tagsInTitle({ text }: Title): string[] {
   return Array.from(
-    text.matchAll(/(?<=^|[\s([`])@(\p{L}[\p{L}\d_:-]*)(?![\p{L}\d_:/-]|\.\w)/gu),
+    text.matchAll(/(?<=^|[\s([`])@(\p{L}[\p{L}\d_:-]*(?:(?<=\d)\.\d[\d:]*)*)(?![\p{L}\d_:/-]|\.\w)/gu),
     (match) => match[1] ?? '',
   );
 }

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Atlas } from '../../model/atlas.ts';
 import { metricsOf, revisionText } from '../metrics.ts';
-import { inventoryData, inventorySection } from './inventory.ts';
+import { embeddedData } from './embed.ts';
 import { Markup, markup } from './markup.ts';
-import { answerSection, coverageSection, findingsSections, scopeSection } from './overview.ts';
+import { answerSection, coverageSection, findingsSummary, registerSection, scopeSection } from './overview.ts';
 
 const asset = (name: string): string => readFileSync(createRequire(import.meta.url).resolve(`#page/${name}`), 'utf8');
 
@@ -33,6 +33,24 @@ export function* htmlPieces(atlas: Atlas): Generator<string> {
   const [script, style] = [asset('main.js'), asset('style.css')];
   const allow = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
   const fact = (name: string, value: string): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
+  // What does not change is there without the script, which draws the other views.
+  const fixed: Partial<Record<string, Markup>> = {
+    overview: markup`${answerSection(atlas, metrics)}
+${findingsSummary(atlas)}
+${coverageSection(atlas, metrics)}
+<h2>How to read this report</h2>
+<dl class="glossary">${GLOSSARY.map(([term = '', meaning = '']) => fact(term, meaning))}</dl>`,
+    decisions: registerSection(atlas),
+    scope: scopeSection(atlas),
+  };
+  const views = [
+    ...(atlas.controlPlan ? ['controls', 'overview'] : ['overview', 'controls']),
+    'findings',
+    'tests',
+    'review',
+    'decisions',
+    'scope',
+  ];
 
   yield markup`<!doctype html>
 <html lang="en">
@@ -53,19 +71,14 @@ ${fact('Revision', revisionText(atlas))}
 ${fact('Classified by', metrics.classifiers.join(', ') || 'nothing')}
 ${fact('Tool', `MethodAtlas ${toolVersion}`)}
 </dl>
+<nav aria-label="Views">${views.map((name) => markup`<a href="#${name}">${name.charAt(0).toUpperCase()}${name.slice(1)}</a>`)}</nav>
 </header>
 <main>
-${answerSection(atlas, metrics)}
-${coverageSection(atlas, metrics)}
-${findingsSections(atlas)}
-${scopeSection(atlas)}
-${inventorySection(metrics)}
-<section aria-labelledby="terms">
-<h2 id="terms">How to read this report</h2>
-<dl class="glossary">${GLOSSARY.map(([term = '', meaning = '']) => fact(term, meaning))}</dl>
-</section>
+<noscript><p class="caveat">The lists of controls, findings and tests need JavaScript. They are also in the CSV, SARIF and JSON files.</p></noscript>
+${views.map((name) => markup`<section class="view" id="view-${name}" tabindex="-1">${fixed[name]}</section>\n`)}
+<div id="dialog"></div>
 </main>
 `.text;
-  yield* inventoryData(atlas);
+  yield* embeddedData(atlas, metrics);
   yield `<script>${script}</script>\n</body>\n</html>\n`;
 }

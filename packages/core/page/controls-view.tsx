@@ -1,0 +1,190 @@
+/** The matrix: a picture of each group by state, then each control with its evidence. */
+import type { JSX } from 'preact';
+import { ASVS_CREDIT, asvsNumber, sectionOf, SECTIONS } from '../src/model/asvs.ts';
+import { CONTROL_STATES, type ControlState, STATE_NAMES } from '../src/model/control.ts';
+import type { PageControl } from '../src/report/html/data.ts';
+import { groupBy } from '../src/support/collections.ts';
+import { linkTo, linkWith, type ViewProps } from './address.ts';
+import { type Choices, chosen, Filter, Filters, Result, TestLink } from './parts.tsx';
+import { report, type Test, tests } from './report.ts';
+import { controlWords, counted, number, searchFor, sectionText } from './words.ts';
+
+const MOST_TESTS = 5;
+const SIGNS: Record<ControlState, string> = {
+  'not-applicable': '–',
+  failing: '✕',
+  verified: '✓',
+  weak: '!',
+  suggested: '?',
+  'no-evidence': '·',
+};
+const GROUPS = groupBy(report.controls, ({ group }) => group);
+const STATES: Choices = [['', 'Any'], ...Object.entries(STATE_NAMES)];
+const GROUP_NAMES: Choices = [['', 'Any'], ...[...GROUPS.keys()].map((group): [string, string] => [group, group])];
+
+const State = ({ state }: { state: ControlState }): JSX.Element => (
+  <span class="nowrap">
+    <span class={`cell ${state}`} aria-hidden="true" data-sign={SIGNS[state]} /> {STATE_NAMES[state]}
+  </span>
+);
+
+const tally = (some: PageControl[]): [ControlState, number][] =>
+  CONTROL_STATES.map((state) => [state, some.filter((control) => control.state === state).length]);
+
+function Picture(): JSX.Element {
+  return (
+    <div class="picture">
+      {[...GROUPS].map(([group, members]) => (
+        <div key={group}>
+          <a href={linkWith({ group })}>{group}</a>
+          <span
+            role="img"
+            aria-label={tally(members)
+              .filter(([, count]) => count > 0)
+              .map(([state, count]) => `${count} ${STATE_NAMES[state]}`)
+              .join(', ')}
+          >
+            {members.map(({ id, title, state }) => (
+              <span
+                key={id}
+                class={`cell ${state}`}
+                data-sign={SIGNS[state]}
+                title={`${id} ${title}: ${STATE_NAMES[state]}`}
+              />
+            ))}
+          </span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: boolean }): JSX.Element {
+  const { id, gap, notApplicable, suggested, satisfiedBy } = control;
+  const rankOf = ({ standing }: Test): number => ['proven', 'failed'].indexOf(standing);
+  const confirmed = control.tests.flatMap((index) => tests[index] ?? []).sort((a, b) => rankOf(b) - rankOf(a));
+  const shown = isPrinting ? confirmed : confirmed.slice(0, MOST_TESTS);
+  return (
+    <>
+      {(notApplicable ?? gap) && <span class="item">{notApplicable ?? gap}</span>}
+      {satisfiedBy.length > 0 && <span class="place">Through {satisfiedBy.join(', ')}</span>}
+      {shown.map((test) => (
+        <span key={test.id} class="item">
+          <Result test={test} />: <TestLink test={test} />
+          {isPrinting && <span class="place">{`${test.file}:${test.line}`}</span>}
+        </span>
+      ))}
+      {shown.length < confirmed.length && (
+        <a class="item" href={linkTo('tests', { control: id })}>
+          All {number(confirmed.length)} confirmed tests
+        </a>
+      )}
+      {suggested > 0 && !notApplicable && (
+        <span class="item note">
+          <a href={linkTo('tests', { control: id })}>{counted(suggested, 'suggested test')}</a>
+          {!isPrinting && !SECTIONS.has(asvsNumber(id) ?? '') && (
+            <>
+              {' '}
+              · <a href={linkTo('review', { control: id })}>review and link</a>
+            </>
+          )}
+        </span>
+      )}
+    </>
+  );
+}
+
+function Row({ control, isPrinting }: { control: PageControl; isPrinting: boolean }): JSX.Element {
+  const { id, title, level, owner, satisfies = [], state } = control;
+  const notes = [
+    level && `Level ${level}`,
+    owner && `Owner: ${owner}`,
+    satisfies.length > 0 && `Satisfies ${satisfies.join(', ')}`,
+  ];
+  return (
+    <tr>
+      <th scope="row">
+        {id} <span class="item title">{title}</span>
+        <span class="place">{notes.filter(Boolean).join(' · ')}</span>
+      </th>
+      <td>
+        <State state={state} />
+      </td>
+      <td>
+        <Evidence control={control} isPrinting={isPrinting} />
+      </td>
+    </tr>
+  );
+}
+
+export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
+  const [state, group, isFound] = [
+    chosen(STATES, settings.state),
+    chosen(GROUP_NAMES, settings.group),
+    searchFor(settings.q ?? ''),
+  ];
+  const wordsOf = (control: PageControl): string => {
+    const sections = [control.id, ...(control.satisfies ?? [])].flatMap((id) => sectionOf(id) ?? []);
+    return [controlWords(control), ...sections.map(sectionText)].join(' ');
+  };
+  const found = report.controls.filter(
+    (each) =>
+      isPrinting || ((!state || each.state === state) && (!group || each.group === group) && isFound(wordsOf(each))),
+  );
+  const inScope = report.controls.filter((each) => !each.isIncidental && each.state !== 'not-applicable');
+  const verified = inScope.filter((each) => each.state === 'verified').length;
+  return (
+    <>
+      <h2 class="lead">
+        {report.hasControlsFile
+          ? `${number(verified)} of ${counted(inScope.length, 'applicable control')} verified.`
+          : 'Suggestions by ASVS section'}
+      </h2>
+      {report.warnings.map((warning) => (
+        <p key={warning} class="caveat">
+          <strong>Incomplete.</strong> {warning}
+        </p>
+      ))}
+      <p>
+        Only a test that a person or the source links to a control, and that passed with real checks, verifies it. A
+        suggestion verifies nothing.
+        {!report.hasControlsFile && (
+          <>
+            {' '}
+            To say which controls are in scope, run <code>methodatlas init controls</code>.
+          </>
+        )}
+      </p>
+      <ul class="plain legend">
+        {tally(report.controls).map(([each, count]) => (
+          <li key={each}>
+            <State state={each} />: {number(count)}
+          </li>
+        ))}
+      </ul>
+      <Picture />
+      <Filters of="controls" settings={settings}>
+        <Filter label="State" name="state" choices={STATES} settings={settings} />
+        <Filter label="Group" name="group" choices={GROUP_NAMES} settings={settings} />
+      </Filters>
+      <p class="note" role="status">
+        {number(found.length)} of {counted(report.controls.length, 'row')}.
+      </p>
+      <table id="matrix" class="stacks">
+        <thead>
+          <tr>
+            <th scope="col">Control</th>
+            <th scope="col">State</th>
+            <th scope="col">Evidence and gaps</th>
+          </tr>
+        </thead>
+        <tbody>
+          {found.map((control) => (
+            <Row key={control.id} control={control} isPrinting={isPrinting} />
+          ))}
+        </tbody>
+      </table>
+      <p class="note">{ASVS_CREDIT}</p>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+/** Suggests ASVS sections: a linear model over the network's input, of which only the weights that matter are kept. */
+import { TESTABLE_SECTIONS } from '../../model/asvs.ts';
+import type { Input } from './network.ts';
+
+/** Base64 of bytes. For each row of the vocabulary: a count, then as many pairs of a section and a signed weight. */
+export interface StoredSections {
+  step: number;
+  pairs: string;
+}
+
+export interface SectionModel {
+  step: number;
+  bytes: Int8Array;
+  /** Where each row's count stands. */
+  starts: number[];
+}
+
+const MOST = 3;
+/** A section that is this much less likely than the first would only be noise. */
+const LEAST_ODDS = Math.log(1 / 100);
+
+export function sectionModelOf({ step, pairs }: StoredSections): SectionModel {
+  const bytes = new Int8Array(Buffer.from(pairs, 'base64'));
+  const starts: number[] = [];
+  for (let at = 0; at < bytes.length; at += 1 + 2 * (bytes[at] ?? 0)) starts.push(at);
+  return { step, bytes, starts };
+}
+
+const scores = new Float64Array(TESTABLE_SECTIONS.length);
+
+export function chooseSections({ step, bytes, starts }: SectionModel, { rows, values }: Input): string[] {
+  scores.fill(0);
+  for (let index = 0; index < rows.length; index++) {
+    const [start, value] = [starts[rows[index] ?? 0] ?? 0, values[index] ?? 0];
+    const end = start + 2 * (bytes[start] ?? 0);
+    for (let at = start + 1; at < end; at += 2) {
+      const section = bytes[at] ?? 0;
+      scores[section] = (scores[section] ?? 0) + value * (bytes[at + 1] ?? 0);
+    }
+  }
+  const chosen: string[] = [];
+  const least = Math.max(...scores) + LEAST_ODDS / step;
+  while (chosen.length < MOST) {
+    const best = scores.indexOf(Math.max(...scores));
+    if ((scores[best] ?? 0) < least) break;
+    chosen.push(TESTABLE_SECTIONS[best] ?? '');
+    scores[best] = -Infinity;
+  }
+  return chosen;
+}

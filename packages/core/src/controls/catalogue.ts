@@ -1,0 +1,90 @@
+/** The requirements of a framework: ASVS from the package, or any from the user's file. */
+import { basename } from 'node:path';
+import * as z from 'zod/mini';
+import { asvsId, asvsNumber, CHAPTERS, REQUIREMENTS, SECTIONS } from '../model/asvs.ts';
+import type { Control } from '../model/control.ts';
+import { UsageError } from '../support/errors.ts';
+import { readSheet } from '../support/sheet.ts';
+import { readUserFile } from '../support/text.ts';
+import { isRecord, type KeyPath } from '../support/validation.ts';
+import { readYamlFile } from '../support/yaml-file.ts';
+
+export type Requirement = Pick<Control, 'id' | 'title' | 'group' | 'level'>;
+
+export interface Catalogue {
+  /** What may stand before a colon and one of its ids. */
+  name: string;
+  requirements: Requirement[];
+}
+
+/** A requirement or a section. */
+export function asvsItem(number: string): Requirement | undefined {
+  const { title = SECTIONS.get(number), level } = REQUIREMENTS.get(number) ?? {};
+  const [chapter = ''] = number.split('.');
+  return title
+    ? { id: asvsId(number), title, level, group: `ASVS ${chapter} ${CHAPTERS.get(chapter) ?? ''}` }
+    : undefined;
+}
+
+export const asvsRequirements = (): Requirement[] =>
+  [...REQUIREMENTS.keys()].flatMap((number) => asvsItem(number) ?? []);
+
+const itemSchema = z.object({
+  id: z.string().check(z.minLength(1)),
+  title: z.string(),
+  level: z.nullish(z.string().check(z.regex(/^(?:L?\d+)?$/i))),
+});
+
+/** The text of each requirement in OWASP's own JSON, flat or nested. */
+function officialTexts(value: unknown): [number: string, text: string][] {
+  if (!isRecord(value)) return Array.isArray(value) ? value.flatMap(officialTexts) : [];
+  const [id, text] = [value.req_id ?? value.Shortcode, value.req_description ?? value.Description];
+  const isRequirement = typeof id === 'string' && typeof text === 'string';
+  return isRequirement ? [[id.replace(/^V/, ''), text]] : Object.values(value).flatMap(officialTexts);
+}
+
+export function readCatalogue(path: string): Catalogue {
+  const stem = basename(path).replace(/\.\w+$/, '');
+  if (/\.[ct]sv$/i.test(path)) {
+    const sheet = readSheet(readUserFile(path, 'catalogue'), path, /^(?=.*\bid\b)(?=.*\btitle\b).*$/im);
+    if (!sheet) throw new UsageError(`The catalogue ${path} has no header with id and title.`);
+    const items = sheet.rows.map(({ cells }) => cells);
+    return catalogueOf(stem, items, (at, cause) => sheet.refusal(sheet.rows[at]?.number ?? sheet.headerNumber, cause));
+  }
+
+  const file = readYamlFile(path, 'catalogue');
+  const official = officialTexts(file.value);
+  if (official.length > 0) {
+    if (official.length !== REQUIREMENTS.size || official.some(([number]) => !REQUIREMENTS.has(number)))
+      throw new UsageError(`The catalogue ${path} is not that of ASVS 5.0.`);
+    const texts = new Map(official);
+    const requirements = asvsRequirements().map((each) => ({
+      ...each,
+      title: texts.get(asvsNumber(each.id) ?? '') ?? '',
+    }));
+    return { name: 'asvs-5.0', requirements };
+  }
+  const head = isRecord(file.value) ? file.value : {};
+  const listPath: KeyPath = Object.keys(head)
+    .filter((key) => Array.isArray(head[key]))
+    .slice(0, 1);
+  const items = listPath[0] ? head[String(listPath[0])] : file.value;
+  const name = [head.framework, head.id, head.name].find((each) => typeof each === 'string') ?? stem;
+  return catalogueOf(name, Array.isArray(items) ? items : [], (at, message) =>
+    file.refusal([{ path: [...listPath, at], message }]),
+  );
+}
+
+function catalogueOf(name: string, items: unknown[], refuse: (at: number, cause: string) => Error): Catalogue {
+  if (items.length === 0) throw refuse(0, 'it lists no requirement. Give each an id and a title');
+  const seen = new Set<string>();
+  const requirements = items.map((item, at): Requirement => {
+    const { id, title, level } = itemSchema.safeParse(item).data ?? {};
+    if (!id || title === undefined)
+      throw refuse(at, 'a requirement needs an id and a title, and its level must be a number');
+    if (seen.has(id)) throw refuse(at, `the id "${id}" is there twice`);
+    seen.add(id);
+    return { id, title, group: name, level: level ? Number(level.replace(/^L/i, '')) : undefined };
+  });
+  return { name, requirements };
+}

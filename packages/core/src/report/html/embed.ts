@@ -1,0 +1,147 @@
+/** The data for the page's script. */
+import type { Atlas, Entry } from '../../model/atlas.ts';
+import { decisionText } from '../../model/decision.ts';
+import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } from '../../model/entry.ts';
+import { isListing, needsAttention, PRIORITIES } from '../../model/finding.ts';
+import { statusOf } from '../../model/results.ts';
+import { countChecks, isReal, strengthOf, type TestCase } from '../../model/test-case.ts';
+import { ruleOf } from '../../rules/index.ts';
+import { groupBy, memoize, slicesOf, unique } from '../../support/collections.ts';
+import { type Metrics, STANDING_NAMES, standingOf } from '../metrics.ts';
+import { targetsAmong } from '../targets.ts';
+import { caveatsOf } from './overview.ts';
+import type { FindingRow, PageData, TestDetail, TestRow } from './data.ts';
+
+const MOST_EXECUTIONS = 20;
+
+/** `<` is escaped so that no text can end the script element. */
+const embed = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');
+
+function whyNoChecks(test: TestCase): string | undefined {
+  if (test.knownFrom) return 'it is known only from results';
+  return countChecks(test)
+    ? undefined
+    : `it calls ${test.unresolvedHelpers?.join(', ') ?? ''}, whose source was not scanned`;
+}
+
+function checksText({ test, isSound }: Entry): string {
+  const { outcome = 0, interaction = 0 } = countChecks(test) ?? {};
+  const strength = strengthOf(test);
+  const parts = [outcome > 0 && `${outcome} outcome`, interaction > 0 && `${interaction} interaction`];
+  const counts = countChecks(test) ? parts.filter(Boolean).join(', ') || 'None' : 'Unknown';
+  const note = isSound ? 'called sound' : strength !== 'outcome' && strength !== 'none' && strength;
+  return note ? `${counts} (${note})` : counts;
+}
+
+function isWeak(entry: Entry): boolean {
+  const strength = strengthOf(entry.test);
+  const isSettled = entry.isSound ?? entry.accepted?.some((rule) => /placebo|no-checks/.test(rule));
+  return isSecurity(entry) && !!strength && !isReal(strength) && !isSettled && statusOf(entry) !== 'todo';
+}
+
+function executionsOf({ outcome }: Entry): string[] | undefined {
+  if (outcome.kind !== 'matched' || outcome.executions.length < 2) return undefined;
+  const worstFirst = outcome.executions.toSorted(
+    (a, b) => Number(a.status === 'passed') - Number(b.status === 'passed'),
+  );
+  const more = worstFirst.length - MOST_EXECUTIONS;
+  return [
+    ...worstFirst.slice(0, MOST_EXECUTIONS).map(({ name, status }) => `${status}: ${name}`),
+    ...(more > 0 ? [`and ${more} more`] : []),
+  ];
+}
+
+function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDetail {
+  const targetOf = targetsAmong(entries);
+  const register = new Map(
+    overrides.map(({ file, line, decision = {} }) => {
+      const { by = 'Somebody', date, ticket, justification } = decision;
+      const who = [by, date, ticket].filter(Boolean).join(', ');
+      return [`${file}:${line}`, `${who}: ${decisionText(decision)}. ${justification ?? ''}`];
+    }),
+  );
+  return (entry) => {
+    const { test, classification, source, decidedAt } = entry;
+    const { file, testId } = targetOf(test);
+    return {
+      reason: classification.reason ?? 'No classifier was asked.',
+      by: verdictOf(entry)?.by,
+      decisions: decidedAt?.flatMap((place) => register.get(place) ?? []),
+      executions: executionsOf(entry),
+      startLine: source === undefined ? undefined : test.startLine,
+      source,
+      checks: test.checks,
+      whyNoChecks: whyNoChecks(test),
+      testHash: test.testHash || undefined,
+      target: (file ?? testId) ? { file, testId } : undefined,
+    };
+  };
+}
+
+function pageData(atlas: Atlas, metrics: Metrics): PageData {
+  const { entries, findings, provenance, matrix, controlPlan } = atlas;
+  const texts: string[] = [];
+  const text = memoize((value: string) => texts.push(value) - 1);
+  const indexOf = new Map(entries.map(({ test }, index) => [test.id, index]));
+  const listed = findings.filter((finding) => !isListing(finding));
+  const open = groupBy(listed.filter(needsAttention), ({ testId }) => testId);
+
+  const tests = entries.map((entry): TestRow => {
+    const { id, method, displayName = '', fqcn, file, line, tags } = entry.test;
+    const worst = open.get(id)?.[0];
+    const confidence = verdictOf(entry)?.confidence;
+    return [
+      id,
+      method,
+      displayName,
+      text(fqcn),
+      text(file),
+      line,
+      text(entry.classification.kind),
+      text(categoriesOf(entry).join(', ')),
+      text(statusOf(entry)),
+      text(standingOf(entry)),
+      text(checksText(entry)),
+      worst ? PRIORITIES.indexOf(worst.priority) : PRIORITIES.length,
+      confidence === undefined ? -1 : Math.round(confidence * 100),
+      text(`${isDoubtful(entry) ? 'doubtful' : ''} ${isWeak(entry) ? 'weak' : ''}`.trim()),
+      text(suggestedSections(entry).join(' ')),
+      text(tags.join(' ')),
+    ];
+  });
+  return {
+    project: provenance.project,
+    warnings: caveatsOf(atlas, metrics),
+    hasSource: entries.some(({ source }) => source !== undefined),
+    tests,
+    findings: listed.map(({ rule, priority, message, file, line, testId = '', accepted, inBaseline }): FindingRow => [
+      text(rule),
+      priority,
+      message,
+      text(file),
+      line,
+      indexOf.get(testId) ?? -1,
+      accepted ? 'accepted' : inBaseline ? 'in the baseline' : '',
+    ]),
+    rules: Object.fromEntries(
+      unique(listed.map(({ rule }) => rule)).map((id) => {
+        const { title, meaning, remedy } = ruleOf(id);
+        return [id, { title, meaning, remedy }];
+      }),
+    ),
+    categories: metrics.coverage.map(({ category }) => category),
+    standings: STANDING_NAMES,
+    controls: (matrix?.rows ?? []).map((row) => ({ ...row, tests: row.tests.flatMap((id) => indexOf.get(id) ?? []) })),
+    hasControlsFile: controlPlan !== undefined,
+    texts,
+  };
+}
+
+/** The rows, which the script parses at once, and the details, of which it parses only those that are opened. */
+export function* embeddedData(atlas: Atlas, metrics: Metrics): Generator<string> {
+  const detailOf = detailReader(atlas);
+  yield `<script type="application/json" id="data">${embed(pageData(atlas, metrics))}</script>\n`;
+  yield '<script type="application/x-ndjson" id="details">';
+  for (const slice of slicesOf(atlas.entries)) yield slice.map((entry) => `${embed(detailOf(entry))}\n`).join('');
+  yield '</script>\n';
+}

@@ -1,0 +1,47 @@
+/** The matrix as a table, for the CSV and the summary. */
+import type { Atlas } from '../model/atlas.ts';
+import { CONTROL_STATES, type ControlRow, STATE_NAMES } from '../model/control.ts';
+import { holds } from '../model/entry.ts';
+import { statusOf } from '../model/results.ts';
+import { plural } from '../support/text.ts';
+
+/** A spreadsheet's cell holds 32,767 characters. */
+const MOST_NAMED = 50;
+
+export function matrixTable({ matrix, entries }: Atlas): string[][] {
+  const byId = new Map(entries.map((entry) => [entry.test.id, entry]));
+  const rows = (matrix?.rows ?? []).map((row) => {
+    const tests = row.tests.flatMap((id) => byId.get(id) ?? []);
+    const names = tests
+      .slice(0, MOST_NAMED)
+      .map((entry) => `${entry.test.fqcn} ${entry.test.method} (${statusOf(entry)})`);
+    const counts = [
+      tests.length,
+      tests.filter(holds).length,
+      tests.filter((entry) => statusOf(entry) === 'failed').length,
+      row.suggested,
+    ];
+    return [
+      ...[row.id, row.state, row.title, String(row.level ?? ''), row.owner ?? '', ...counts.map(String)],
+      ...[row.notApplicable ?? row.gap ?? '', (row.satisfies ?? []).join(';'), row.satisfiedBy.join(';')],
+      [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
+    ];
+  });
+  return [
+    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,tests'.split(','),
+    ...rows,
+  ];
+}
+
+export const countsByState = (rows: readonly ControlRow[]): number[] =>
+  CONTROL_STATES.map((state) => rows.filter((row) => row.state === state).length);
+
+/** Undefined without a controls file. */
+export function matrixHeadline({ matrix, controlPlan }: Atlas): string | undefined {
+  const rows = matrix?.rows.filter(({ isIncidental }) => !isIncidental) ?? [];
+  const counts = countsByState(rows);
+  const parts = CONTROL_STATES.flatMap((state, at) =>
+    counts[at] || state === 'verified' ? `${counts[at] ?? 0} ${STATE_NAMES[state].toLowerCase()}` : [],
+  );
+  return controlPlan && `${plural(rows.length, 'control')} in scope: ${parts.join(', ')}`;
+}

@@ -1,0 +1,57 @@
+/** Softmax regression for the suggestions of ASVS sections. */
+import { type Input, inputOf, type Network, ROW } from '../packages/core/src/classify/builtin/network.ts';
+import type { StoredSections } from '../packages/core/src/classify/builtin/sections.ts';
+import { TESTABLE_SECTIONS } from '../packages/core/src/model/asvs.ts';
+import { type Example, seededRandom, thinned } from './fit.ts';
+
+const WIDTH = TESTABLE_SECTIONS.length;
+const EPOCHS = 20;
+const RATE = 0.12;
+/** A smaller weight is not stored. */
+const LEAST_WEIGHT = 0.03;
+
+function chancesOf(weights: Float32Array, { rows, values }: Input): Float32Array {
+  const scores = new Float32Array(WIDTH);
+  rows.forEach((row, index) => {
+    const value = values[index] ?? 0;
+    for (let at = 0; at < WIDTH; at++) scores[at] = (scores[at] ?? 0) + value * (weights[row * WIDTH + at] ?? 0);
+  });
+  const most = Math.max(...scores);
+  const odds = scores.map((score) => Math.exp(score - most));
+  const total = odds.reduce((sum, each) => sum + each);
+  return odds.map((each) => each / total);
+}
+
+export function fitSections(examples: Example[], network: Network): StoredSections {
+  const random = seededRandom();
+  const rowCount = network.weights.length / ROW;
+  const weights = new Float32Array(rowCount * WIDTH);
+  const inputs = examples
+    .map(({ label, signals }) => ({ section: TESTABLE_SECTIONS.indexOf(label.section ?? ''), signals, order: 0 }))
+    .flatMap(({ signals, ...each }) =>
+      each.section < 0 ? [] : { ...each, input: inputOf(network.vocabulary, signals) },
+    );
+
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    for (const each of inputs) each.order = random();
+    for (const { section, input: whole } of inputs.sort((a, b) => a.order - b.order)) {
+      const input = thinned(whole, random);
+      chancesOf(weights, input).forEach((chance, at) => {
+        const step = RATE * (1 - epoch / EPOCHS) * (chance - Number(at === section));
+        if (Math.abs(step) < RATE / 200) return;
+        input.rows.forEach((row, index) => {
+          weights[row * WIDTH + at] = (weights[row * WIDTH + at] ?? 0) - step * (input.values[index] ?? 0);
+        });
+      });
+    }
+  }
+
+  const step = Number((weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126).toPrecision(3));
+  const bytes = Array.from({ length: rowCount }, (_, row) => {
+    const kept = [...weights.subarray(row * WIDTH, (row + 1) * WIDTH).entries()].filter(
+      ([, weight]) => Math.abs(weight) >= LEAST_WEIGHT,
+    );
+    return [kept.length, ...kept.flatMap(([at, weight]) => [at, Math.round(weight / step)])];
+  });
+  return { step, pairs: Buffer.from(Int8Array.from(bytes.flat()).buffer).toString('base64') };
+}
