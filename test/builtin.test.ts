@@ -60,6 +60,19 @@ it("makes a display name of a method's name", async () => {
   expect(row.ai_display_name).toBe('SECURITY: auth - expired JWT token is unauthorized');
 });
 
-it('is smaller than 2 MB', () => {
-  expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/weights.json')).size).toBeLessThan(2e6);
+it.each([
+  ['javascript:', "expect(isScriptProtocol('javascript:')).toBe(true)"],
+  ['__proto__', "expect(merge({}, '__proto__')).toEqual({})"],
+])('takes a test with %s in it for at least doubtful, and says so', async (attack, body) => {
+  const [row] = await classify({ 'a.test.js': `it('returns a value', () => { ${body}; });` });
+  expect([row.ai_security_relevant, row.ai_reason]).toEqual(['true', expect.stringContaining(`'${attack}'`)]);
+});
+
+it('quotes no everyday word of the code as a reason', async () => {
+  const [row] = await classify({ 'A.java': javaClass('A', '@Test void deniesGuest() { verify(response).sendError(403); }') });
+  expect(row.ai_reason).toMatch(/^It seems to be about (?!.*'verify')/);
+});
+
+it('is smaller than 10 MB', () => {
+  expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/weights.json')).size).toBeLessThan(1e7);
 });

@@ -65,6 +65,10 @@ it('counts the checks of Go tests', async () => {
           {check: func(t *testing.T, code int) { assert.Equal(t, 403, code) }},
         } { c.check(t, login("x")) }
       }
+      type harness struct{ t *testing.T }
+      func (h *harness) denies(u string) { if allowed(u) { h.t.Fatal() } }
+      func TestHarness(t *testing.T) { h := &harness{t: t}; h.denies("x") }
+      func TestPanics(t *testing.T) { if allowed("x") { panic("let in") } }
       func TestHollow(t *testing.T) { m := NewMockEncoder(gomock.NewController(t)); m.EXPECT().Encode("secret").Times(1); register(m, "secret") }
       func TestPinned(t *testing.T) { m := new(Store); guard(m); m.AssertNotCalled(t, "Delete") }`,
     ),
@@ -79,6 +83,8 @@ it('counts the checks of Go tests', async () => {
     TestUnfinished: '0/0 none',
     TestHelper: '1/0 outcome',
     TestClosure: '1/0 outcome',
+    TestHarness: '1/0 outcome',
+    TestPanics: '1/0 outcome',
     TestHollow: '0/1 hollow',
     TestPinned: '0/1 pinned',
   });
@@ -105,7 +111,15 @@ describe.skipIf(!program('go'))('go test', () => {
       type Users struct { suite.Suite }
       func TestUsers(t *testing.T) { suite.Run(t, new(Users)) }
       func (s *Users) TestGood() { s.True(true) }
-      func (s *Users) TestBad() { s.True(false) }`,
+      func (s *Users) TestBad() { s.True(false) }
+      type Store struct { suite.Suite; isDown bool }
+      func (s *Store) SetupSuite() { s.Require().False(s.isDown) }
+      func (s *Store) TestInBoth() {}
+      func TestMemory(t *testing.T) { suite.Run(t, &Store{}) }
+      func TestDisk(t *testing.T) { suite.Run(t, &Store{isDown: true}) }
+      type Later struct { suite.Suite }
+      func (s *Later) TestUnstarted() {}
+      func TestLater(t *testing.T) { t.Skip(); suite.Run(t, &Later{}) }`,
     ),
     'rows/tagged_test.go': `//go:build slow\n\n${file('rows', ['testing'], 'func TestTagged(t *testing.T) {}')}`,
     'specs/a_test.go': file(
@@ -114,6 +128,9 @@ describe.skipIf(!program('go'))('go test', () => {
       `func TestSpecs(t *testing.T) { RegisterFailHandler(Fail); RunSpecs(t, "Specs") }
       var _ = Describe("Login", Label("auth"), func() {
         It("works", func() {}); It("breaks", func() { Expect(1).To(Equal(2)) }); PIt("waits", func() {})
+        When("locked", func() { It("refuses", func() {}) })
+        tries := 0
+        It("retries", FlakeAttempts(2), func() { tries++; Expect(tries).To(Equal(2)) })
         DescribeTable("roles", func(int) {}, Entry("admin", 1), Entry("guest", 2))
       })`,
     ),
@@ -128,6 +145,8 @@ describe.skipIf(!program('go'))('go test', () => {
     FuzzSeed: 'passed',
     TestGood: 'passed',
     TestBad: 'failed',
+    TestInBoth: 'failed',
+    TestUnstarted: 'skipped',
   };
   const twins = (rows: Record<string, string>[]) =>
     rows.filter(({ method }) => method === 'TestTwin').map(({ fqcn, status }) => `${fqcn} ${status}`);
@@ -170,6 +189,16 @@ describe.skipIf(!program('go'))('go test', () => {
       'Login > breaks': 'failed',
       'Login > waits': 'skipped',
       'Login > roles': 'passed',
+      'Login > locked > refuses': 'passed',
+      'Login > retries': 'flaky',
     });
+  });
+
+  it.each([
+    ['specs', 'go test ./specs -ginkgo.dry-run -ginkgo.junit-report=../idle.out'],
+    ['rows', 'go test -json -run TestRows/none ./rows > idle.out'],
+  ])('calls nothing passed when %s ran nothing', async (folder, command) => {
+    await project.run('sh', ['-c', command]);
+    expect((await project.rows(folder, '-results', 'idle.out')).map(({ status }) => status)).not.toContain('passed');
   });
 });

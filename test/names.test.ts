@@ -137,7 +137,7 @@ it('calls the helper that the compiler would, and knows nothing of an ambiguous 
 
 it('gives no JVM result to a JS test', async () => {
   const files = { 'a.test.js': "it('rejects', () => {});", 'r.xml': suite(['com.acme.TokenKtTest', 'rejects']) };
-  expect(await column('status', files)).toEqual({ 'a.test.js': 'not-run' });
+  expect(await column('status', files)).toEqual({ 'a.test.js': 'not-run', 'r.xml': 'passed' });
 });
 
 it('follows chains of helpers that are longer than the stack is deep', async () => {

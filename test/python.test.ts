@@ -139,6 +139,7 @@ def test_nothing(): login("x")
 class A(unittest.TestCase):
     def denied(self, r): self.assertEqual(r.status, 403)
     def test_helper(self): self.denied(get("/"))
+    async def test_unawaited(self): self.assertEqual(await get("/"), 403)
 `,
   }).rows();
   expect(shapes(rows)).toEqual({
@@ -156,6 +157,7 @@ class A(unittest.TestCase):
     test_foreign: '1/0 outcome',
     test_nothing: '0/0 none',
     test_helper: '1/0 outcome',
+    test_unawaited: '0/0 none',
   });
 });
 
@@ -227,5 +229,14 @@ class Unit(unittest.TestCase):
       test_in_skipped_module: 'skipped',
     });
     expect(project.json().unmatched).toEqual([]);
+  });
+
+  it('does not pass a test whose rows were interrupted', async () => {
+    const project = new Project({
+      'test_a.py': 'import pytest\n@pytest.mark.parametrize("n", [1, 2])\ndef test_rows(n):\n    if n == 2: raise KeyboardInterrupt()\n',
+    });
+    await project.run('pytest', ['--junitxml=r.xml']);
+    expect(await project.findings('-results', 'r.xml')).toContain('results/failed r.xml:1');
+    expect(project.csv()).toMatchObject([{ status: 'unknown' }]);
   });
 });

@@ -1,6 +1,6 @@
 /** Which tests are confirmed for which controls: by a selector, by an override, or by a tag in the source. */
 import { asvsNumber } from '../model/asvs.ts';
-import type { Entry, Evidence } from '../model/atlas.ts';
+import { type Entry, type Evidence, keyOfUse } from '../model/atlas.ts';
 import { type Classification, securityName, securityTags } from '../model/classification.ts';
 import type { ControlPlan, Matrix, TestSelector } from '../model/control.ts';
 import { verdictOf } from '../model/entry.ts';
@@ -64,11 +64,11 @@ export function linkControls(
     }
 
   const decided = new Map(
-    overrides.map(({ file: from, line, decision }) => {
+    overrides.map(({ file: from, line, target, decision }) => {
       const written = decision?.controls ?? [];
       for (const id of written.filter((each) => !idOf(each)))
         loose.push({ file: from, line, message: `The override names "${id}", which is no known control.` });
-      return [`${from}:${line}`, written.flatMap((each) => idOf(each) ?? [])];
+      return [keyOfUse({ file: from, line, target }), written.flatMap((each) => idOf(each) ?? [])];
     }),
   );
 

@@ -19,7 +19,7 @@ export interface Entry {
   controls?: string[];
   /** What the classifier said, where a person has decided. */
   suggested?: Classification;
-  /** The override entries that apply to it, as `file:line`. */
+  /** The override entries that apply to it, by `keyOfUse`. */
   decidedAt?: string[];
   /** The source of a security test or a doubtful one, for the HTML report. */
   source?: string;
@@ -43,6 +43,10 @@ export interface OverrideUse extends Place {
   /** Absent in a report of format 1. */
   decision?: Decision;
 }
+
+/** Several entries may share a line. */
+export const keyOfUse = ({ file, line, target }: Pick<OverrideUse, 'file' | 'line' | 'target'>): string =>
+  `${file}:${line} ${target}`;
 
 export interface Shard {
   index: number;

@@ -59,8 +59,11 @@ type Tests = readonly DiscoveredTest[];
 
 /** References that come to the same share one object. */
 export type Resolution =
-  /** `hides` are tests that ran as a part of this one, and of whose own outcome it says nothing. */
-  | { kind: 'test'; test: DiscoveredTest; hides?: Tests }
+  /**
+   * `hides` are tests that ran as a part of this one, and of whose own outcome it says nothing. `starts` are
+   * tests that it was to run, whose results bear its name and a slash before their own.
+   */
+  | { kind: 'test'; test: DiscoveredTest; hides?: Tests; starts?: Tests }
   /** Every one of these is meant by some reference that shares this resolution, but it is not known by which. */
   | { kind: 'each'; tests: Tests }
   /** It means one of `suspects`; or one of `remote`, should that have no result of its own; or no known test. */

@@ -1,4 +1,4 @@
-import type { Entry, OverrideUse } from '../model/atlas.ts';
+import { type Entry, keyOfUse, type OverrideUse } from '../model/atlas.ts';
 import { type Classification, SECURITY_TAG, securityName, securityTags } from '../model/classification.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Resolver } from '../model/reference.ts';
@@ -36,6 +36,8 @@ const isApproved = ({ by, justification }: Decision): boolean => !!by?.trim() &&
 export function mayAccept(override: Override, { requireApproval }: Overrides, timestamp: string): boolean {
   return !hasExpired(override, timestamp) && (!requireApproval || isApproved(override));
 }
+
+const targetOf = ({ fqcn, file, method }: Override): string => [fqcn ?? file, method].filter(Boolean).join(' ');
 
 const publicPart = (override: Override): Decision => {
   const { securityRelevant, tags, displayName, reason, accept, checks, controls, expires } = override;
@@ -83,7 +85,7 @@ export function applyOverrides(
   const applying = new Map<TestCase, Override[]>();
   const refused = new Set<TestCase>();
   const uses = selections.map(({ override, matched }): OverrideUse => {
-    const { fqcn, file = '', method, line } = override;
+    const { fqcn, file, line } = override;
     const current = matched.filter((test) => stillHolds(override, test));
     let state: OverrideUse['state'] = 'applied';
     if (overrides.requireApproval && !isApproved(override) && lowersScrutiny(override, matched)) {
@@ -91,14 +93,11 @@ export function applyOverrides(
       for (const test of matched) refused.add(test);
     } else if (matched.length === 0)
       state =
-        resolver.selected({ fqcn, file: override.file }).length === 0 && context.isOutsideScan(override)
-          ? 'elsewhere'
-          : 'unmatched';
+        resolver.selected({ fqcn, file }).length === 0 && context.isOutsideScan(override) ? 'elsewhere' : 'unmatched';
     else if (hasExpired(override, context.timestamp)) state = 'expired';
     else if (current.length === 0) state = 'changed';
     else for (const test of current) append(applying, test, override);
-    const target = [fqcn ?? file, method].filter(Boolean).join(' ');
-    return { file: overrides.file, line, target, state, decision: publicPart(override) };
+    return { file: overrides.file, line, target: targetOf(override), state, decision: publicPart(override) };
   });
 
   const overridden = entries.map((given): Entry => {
@@ -132,7 +131,10 @@ function decided(entry: Entry, layers: Override[], file: string): Entry {
     suggested: entry.suggested ?? (classification === entry.classification ? undefined : entry.classification),
     accepted: accepted.length > 0 ? accepted : undefined,
     isSound: layers.some(({ checks }) => checks) || entry.isSound,
-    decidedAt: unique([...(entry.decidedAt ?? []), ...layers.map(({ line }) => `${file}:${line}`)]).sort(compareText),
+    decidedAt: unique([
+      ...(entry.decidedAt ?? []),
+      ...layers.map((layer) => keyOfUse({ file, line: layer.line, target: targetOf(layer) })),
+    ]).sort(compareText),
   };
 }
 

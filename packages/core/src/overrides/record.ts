@@ -102,9 +102,12 @@ export function record(
   if (added.length + replaced.length === 0) return { text, ...counts };
   const last = list.items.at(-1);
   if (!list.flow && isNode(last)) return { text: spliced(text, replaced, added, last), ...counts };
+  // The file was read as text alone, and the new entries hold switches.
+  document.setSchema('1.2', { schema: 'core' });
   list.flow = false;
+  if (isMap(document.contents)) document.contents.flow = false;
   list.items.push(...added);
-  if (!isMap(document.contents)) document.contents = new YAMLMap();
+  if (!isMap(document.contents)) document.contents = new YAMLMap(document.schema);
   if (list !== written && isNode(written)) list.commentBefore = written.commentBefore ?? written.comment;
   document.set('overrides', list);
   return { text: document.toString(STYLE), ...counts };

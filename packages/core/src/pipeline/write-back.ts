@@ -5,7 +5,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Project } from '../config/project.ts';
 import { readScanCsv } from '../diff/scan-csv.ts';
 import { languageOf, nameOf } from '../languages/index.ts';
-import type { Atlas } from '../model/atlas.ts';
+import { type Atlas, keyOfUse } from '../model/atlas.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { append, groupBy } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
@@ -69,9 +69,7 @@ export async function writeBack(project: Project, request: WriteBack, log: Log):
     }
     ({ changes } = plan);
   } else {
-    const names = new Map(
-      atlas.overrides.map(({ file, line, decision }) => [`${file}:${line}`, decision?.displayName]),
-    );
+    const names = new Map(atlas.overrides.map((use) => [keyOfUse(use), use.decision?.displayName]));
     changes = changesByVerdict(atlas.entries, ({ decidedAt = [], classification }) =>
       decidedAt
         .map((place) => names.get(place))

@@ -1,5 +1,5 @@
 /** The register of decisions: who decided what, and whether it holds. */
-import type { Atlas, OverrideUse } from '../model/atlas.ts';
+import { type Atlas, keyOfUse, type OverrideUse } from '../model/atlas.ts';
 import { decisionText } from '../model/decision.ts';
 import { groupBy } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
@@ -22,7 +22,7 @@ export function registerRows({ overrides, entries }: Atlas): string[][] {
   );
   return overrides.map(({ file, line, target, state, decision }) => {
     const place = `${file}:${line}`;
-    const count = reach.get(place)?.length ?? 0;
+    const count = reach.get(keyOfUse({ file, line, target }))?.length ?? 0;
     const until = state === 'applied' && decision?.expires ? ` until ${decision.expires}` : '';
     return [
       count > 1 ? `${target} (${plural(count, 'test')})` : target,

@@ -123,6 +123,16 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     resolved.filter((each) => !retried.has(each)),
   );
 
+  for (const { result, resolution, execution } of resolved) {
+    if (resolution.kind !== 'test' || !resolution.starts || hasPassed(execution)) continue;
+    const unstarted = resolution.starts.filter(
+      (test) => !byTest.get(test)?.some((each) => each.result.name.startsWith(`${result.name}/`)),
+    );
+    // A subtest, or a runner of several suites, may have ended for another cause.
+    if (unstarted.length < resolution.starts.length || result.name.includes('/')) ledger.doubt(unstarted, [], false);
+    else for (const test of unstarted) ledger.credit(test, execution);
+  }
+
   for (const { result, resolution, execution } of containers) {
     if (resolution.kind !== 'container' || execution.status === 'passed') continue;
     // A base class's tests may have run for another subclass.

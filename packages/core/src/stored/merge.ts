@@ -1,4 +1,12 @@
-import type { Diagnostic, Entry, Evidence, OverrideUse, Provenance, Scope } from '../model/atlas.ts';
+import {
+  type Diagnostic,
+  type Entry,
+  type Evidence,
+  keyOfUse,
+  type OverrideUse,
+  type Provenance,
+  type Scope,
+} from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
 import { compareExecutions, type RunOutcome } from '../model/results.ts';
 import { groupBy, unique } from '../support/collections.ts';
@@ -147,7 +155,7 @@ function mergeOutcomes(outcomes: RunOutcome[], hasAllShards: boolean): RunOutcom
 const MOST_TELLING: OverrideUse['state'][] = ['applied', 'unapproved', 'expired', 'changed', 'unmatched', 'elsewhere'];
 
 function mergeOverrides(uses: OverrideUse[]): OverrideUse[] {
-  return [...groupBy(uses, ({ file, line, target }) => `${file}:${line} ${target}`).values()]
+  return [...groupBy(uses, keyOfUse).values()]
     .flatMap((same) => same.sort((a, b) => MOST_TELLING.indexOf(a.state) - MOST_TELLING.indexOf(b.state)).slice(0, 1))
     .sort((a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(a.target, b.target));
 }

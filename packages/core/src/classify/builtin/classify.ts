@@ -3,9 +3,9 @@ import type { Subject } from '../../model/source-unit.ts';
 import type { TestCase } from '../../model/test-case.ts';
 import { VERSION } from '../../support/build-info.ts';
 import weights from './weights.json' with { type: 'json' };
-import { categoryChances, chooseCategories, inputOf, type Network, securityOdds } from './network.ts';
+import { categoryChances, chooseCategories, inputOf, securityOdds } from './network.ts';
 import { cluesOf, NO_SIGN, reasonAgainst, reasonFor } from './reason.ts';
-import { chooseSections, type SectionModel, sectionModelOf } from './sections.ts';
+import { chooseSections, sectionModelOf } from './sections.ts';
 import { attackAmong, type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
 import { type Calibration, chanceWith, networkOf } from './weights.ts';
 
@@ -13,8 +13,9 @@ import { type Calibration, chanceWith, networkOf } from './weights.ts';
 const FAINT = 0.2;
 const MOST_CONFIDENCE = 0.99;
 
-let network: Network | undefined;
-let sectionModel: SectionModel | undefined;
+// Before any test is read: a word that was met earlier would not be the vocabulary's own term.
+const network = networkOf(weights);
+const sectionModel = sectionModelOf(weights.sections);
 
 export function classifyOffline(subject: Subject): Verdict {
   const { candidate } = subject;
@@ -32,8 +33,6 @@ export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Ver
 }
 
 function judge(signals: Signal[], calibration: Calibration, scenario: string): Verdict {
-  network ??= networkOf(weights);
-  sectionModel ??= sectionModelOf(weights.sections);
   const input = inputOf(network.vocabulary, signals);
   const { logOdds, slopes } = securityOdds(network, input);
   const attack = attackAmong(signals);

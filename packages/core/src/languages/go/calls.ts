@@ -22,7 +22,7 @@ const failUnless = (span: Span, name: string, args: Expression[]): Expression =>
 const isFailure = (statement: Expression): boolean => {
   const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
   const links = call?.kind === 'call' ? chainOf(call).links : [];
-  return links[0]?.name === 'failUnless' && links[1]?.name === 'Fail';
+  return /^(?:failUnless\.Fail|panic|log\.Fatal\w*)$/.test(links.map(({ name }) => name).join('.'));
 };
 
 function negated(test: Expression): Expression {

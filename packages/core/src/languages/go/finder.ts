@@ -1,7 +1,7 @@
 /** Which test a result means that names a package's import path and `TestName/subtest`. */
 import type { DiscoveredTest } from '../../model/facts.ts';
 import { type Finder, type NamedReference, NO_TEST, type Resolution, UNDECLARED } from '../../model/reference.ts';
-import { groupBy, memoize, narrow } from '../../support/collections.ts';
+import { groupBy, memoize, narrow, unique } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
 import { RUNS_SPECS, RUNS_SUITE } from './packages.ts';
 import { specFinder } from './spec-finder.ts';
@@ -22,6 +22,21 @@ export function goFinder(
   const byName = memoize((folder: string) => groupBy(inFolder.get(folder) ?? [], ({ test }) => test.method));
   const findSpecs = specFinder(tests.filter(isSpec));
 
+  const suitesRunBy = (runner: DiscoveredTest): string[] =>
+    valuesOf(annotationOf(runner.facts, RUNS_SUITE))
+      .map((name) => name.replace(/^[nN]ew(?=\p{Lu})/u, ''))
+      .filter((name) => packages.declares(folderOf(runner.test), name));
+
+  /** Of methods with one name, those that a runner's suites have. A suite's own hides that of one which it embeds. */
+  const ownMethods = (runner: DiscoveredTest, named: readonly DiscoveredTest[]): DiscoveredTest[] =>
+    suitesRunBy(runner).flatMap((suite) => {
+      const owners = packages.embedded(folderOf(runner.test), suite);
+      const own = owners.map((owner) => named.filter(({ test }) => lastPart(test.fqcn) === owner));
+      return narrow(own.find((some) => some.length > 0) ?? [], ({ test }) =>
+        test.fqcn.startsWith(`${runner.test.fqcn}.`),
+      );
+    });
+
   /** The suite's methods that a runner's subtest may be. */
   const methodsRun = (runner: DiscoveredTest, subtests: string[]): readonly DiscoveredTest[] => {
     const folder = folderOf(runner.test);
@@ -29,18 +44,7 @@ export function goFinder(
       .map((name) => name.replace(/#\d+$/, ''))
       .map((name) => [name, `Test${name}`].flatMap((each) => byName(folder).get(each) ?? []).filter(isMethod))
       .find((some) => some.length > 0);
-    const mentioned = valuesOf(annotationOf(runner.facts, RUNS_SUITE)).map((name) =>
-      name.replace(/^[nN]ew(?=\p{Lu})/u, ''),
-    );
-    const suites = mentioned.filter((name) => packages.declares(folder, name));
-    // A suite's own method hides that of one which it embeds.
-    const run = suites.flatMap((suite) => {
-      const owners = packages.embedded(folder, suite);
-      const own = owners.map((owner) => named?.filter(({ test }) => lastPart(test.fqcn) === owner) ?? []);
-      return narrow(own.find((some) => some.length > 0) ?? [], ({ test }) =>
-        test.fqcn.startsWith(`${runner.test.fqcn}.`),
-      );
-    });
+    const run = ownMethods(runner, named ?? []);
     return run.length > 0 ? [...new Set(run)] : (named ?? []);
   };
 
@@ -57,11 +61,20 @@ export function goFinder(
     const methods = methodsRun(runner, subtests);
     const [method] = methods;
     const isSuite = annotationOf(runner.facts, RUNS_SUITE) !== undefined || subtests[0]?.startsWith('Test') === true;
+    // A function with checks of its own may merely have given a subtest that name.
+    const isCertain =
+      annotationOf(runner.facts, RUNS_SUITE) ?? !runner.test.checks.some(({ shows }) => shows === 'outcome');
     if (method && isSuite)
-      return methods.length === 1 ? { kind: 'test', test: method } : { kind: 'doubt', suspects: methods, remote: [] };
+      return methods.length === 1 && isCertain
+        ? { kind: 'test', test: method }
+        : { kind: 'doubt', suspects: methods, remote: [] };
     // `go test` shows all of a package's specs as one test.
     const hides = annotationOf(runner.facts, RUNS_SPECS) && all.filter((test) => isSpec(test) || isMethod(test));
-    return { kind: 'test', test: runner, hides };
+    const names = suitesRunBy(runner).length > 0 ? unique(all.filter(isMethod).map(({ test }) => test.method)) : [];
+    const starts = unique(
+      names.flatMap((each) => ownMethods(runner, byName(folder).get(each)?.filter(isMethod) ?? [])),
+    );
+    return { kind: 'test', test: runner, hides, starts };
   };
 
   const known = memoize((folder: string) => memoize((name: string) => inPackage(folder, name)));

@@ -1,5 +1,6 @@
 import { MAY_CHECK } from '../../model/helper-names.ts';
 import type { CheckRules } from '../../model/library.ts';
+import { childrenOf, type Expression } from '../../model/syntax.ts';
 import { lastPart } from '../../support/text.ts';
 import type { FrontEnd } from '../language.ts';
 import { isTestHandle } from './calls.ts';
@@ -11,13 +12,17 @@ import { ginkgoTags } from './tags.ts';
 const BUILT_IN = /^(?:len|cap|make|new|append|copy|delete|close|panic|recover|string|u?int\d*|float\d+|byte|min|max)$/;
 const HARMLESS_PACKAGE = /\/(?:gomock|zaptest|testify\/(?:assert|require|mock))$/;
 
+const holdsHandle = (value: Expression): boolean =>
+  isTestHandle(value) || (value.kind !== 'member' && value.kind !== 'lambda' && childrenOf(value).some(holdsHandle));
+
 /** Only a function that can reach the test's `t` can fail it: it is given that, or is in the test's package. */
 const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index) => {
   const { name = '', call } = links[index] ?? {};
   const takesT = call?.args.some(isTestHandle) ?? false;
   const from = index === 1 ? variable?.imported?.from : undefined;
   if (from !== undefined) return takesT && !HARMLESS_PACKAGE.test(from) ? { name, owner: TAKES_T + from } : undefined;
-  if (takesT) return { name, owner: TAKES_T };
+  // A harness keeps the `t` that it was made with.
+  if (takesT || (index === 1 && variable?.value && holdsHandle(variable.value))) return { name, owner: TAKES_T };
   if (index === 0) return BUILT_IN.test(name) || (variable && !MAY_CHECK.test(name)) ? undefined : { name };
   return MAY_CHECK.test(name) ? { name, owner: '' } : undefined;
 };

@@ -8,14 +8,24 @@ import { folderOf } from './suites.ts';
 const ANYTHING: Title = { text: '', pieces: ['', ''] };
 const NODE = /^\[(It|(?:Synchronized|Report)?(?:Before|After)Suite|DeferCleanup[^\]]*)\] ?([^]*)$/;
 
+/** Some releases put "when" before the title of a `When`. */
+const withoutWhen = (text: string): string => text.replace(/\bwhen /g, '');
+
 /** A table's entries add their own titles, and a function's callers the containers around it. */
 function reportedTitles({ facts: { declaration } }: DiscoveredTest): Title[] {
   if (declaration.kind !== 'call') return [];
   const { titles, hasTable, detached } = declaration;
-  const own = titles.filter(({ text }) => text !== '');
+  const own = titles
+    .filter(({ text }) => text !== '')
+    .map(({ text, pieces }): Title => ({ text: withoutWhen(text), pieces: pieces?.map(withoutWhen) }));
   const paths = [
     own,
-    ...(hasTable ? [[...own, ANYTHING], own.flatMap((title, at) => (at > 0 ? [ANYTHING, title] : title))] : []),
+    ...(hasTable
+      ? [
+          ...own.map((_, at) => own.toSpliced(at + 1, 0, ANYTHING)),
+          own.flatMap((title, at) => (at > 0 ? [ANYTHING, title] : title)),
+        ]
+      : []),
   ];
   return [...paths, ...(detached ? paths.map((path) => [ANYTHING, ...path]) : [])].map((path) => flatten(path, ' '));
 }
@@ -42,7 +52,7 @@ export function specFinder(
     const folders = foldersAt(file);
     const all = (): DiscoveredTest[] => folders.flatMap((folder) => inFolder.get(folder) ?? []);
     if (node !== 'It') return folders.length === 1 ? { kind: 'container', tests: all() } : { kind: 'outside' };
-    const spellings = unique([text, text.replace(/ \[[^\]]*\]$/, '')]);
+    const spellings = unique([text, text.replace(/ \[[^\]]*\]$/, '')].map(withoutWhen));
     const found = spellings.map((each) => folders.flatMap((folder) => indexOf(folder).find(each))).flat();
     if (found.length === 0) return NO_TEST;
     // A title that is written out whole is taken before a pattern, and a longer pattern before a shorter one.

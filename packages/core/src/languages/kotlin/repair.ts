@@ -59,6 +59,7 @@ export function parseRepaired(text: string, parseAsIs: (text: string) => Tree): 
   const inCode = (written: string, pattern: RegExp, respell: (found: string) => string): string =>
     written.replace(pattern, (found, at: number) => (code[at] === found[0] ? respell(found) : found));
   let simpler = inCode(plain, SOFT_KEYWORD, (word) => `_${word.slice(1)}`);
+  simpler = inCode(simpler, /(?<=[})\w] )[gs]et(?= \w)/g, () => '_et');
   simpler = inCode(simpler, TYPE_PARAMETERS, blankBrackets);
   simpler = inCode(simpler, AFTER_ANNOTATION, () => '\n');
   simpler = inCode(simpler, /\[\]/g, () => '""');

@@ -37,7 +37,7 @@ function nameTest(patterns: string[]): (name: string) => boolean {
 
 export function testNames(project: ProjectFiles): (file: string) => TestNames {
   const sectionOf = memoize((file: string) => SECTION.exec(`${project.read(file)}\n`)?.[1]);
-  const namesIn = memoize((configuration: string): TestNames => {
+  const namesIn = memoize((configuration: string): ((file: string) => TestNames) => {
     const section = configuration ? (sectionOf(configuration) ?? '') : '';
     const isNamed = (patterns: string[]): ((file: string) => boolean) =>
       picomatch(
@@ -53,14 +53,16 @@ export function testNames(project: ProjectFiles): (file: string) => TestNames {
     const isRelaxed = project
       .above(configuration, DEPENDENCIES)
       .some((file) => configuration && /^[^#\n]*\bpytest[-_]relaxed\b/m.test(project.read(file)));
-    return {
+    const namesOf = (classes: string, functions: string): TestNames => ({
       isFile: (file) => isConfigured(file) && (!takesAnyFile || isUsual(file) || isInPaths(file)),
-      isClass: nameTest(listed(section, 'python_classes') ?? [isRelaxed ? '[!_]*' : 'Test']),
-      isFunction: nameTest(listed(section, 'python_functions') ?? [isRelaxed ? '!(teardown*|setup*)' : 'test']),
-    };
+      isClass: nameTest(listed(section, 'python_classes') ?? [classes]),
+      isFunction: nameTest(listed(section, 'python_functions') ?? [functions]),
+    });
+    const [usual, relaxed] = [namesOf('Test', 'test'), namesOf('[!_]*', '!(teardown*|setup*)')];
+    return (file) => (isRelaxed && !/^(?:_|test_|conftest\.py)/.test(posix.basename(file)) ? relaxed : usual);
   });
   const inFolder = memoize((folder: string) =>
     namesIn(project.above(`${folder}/_`, CONFIGURATION).find((file) => sectionOf(file) !== undefined) ?? ''),
   );
-  return (file) => inFolder(posix.dirname(file));
+  return (file) => inFolder(posix.dirname(file))(file);
 }

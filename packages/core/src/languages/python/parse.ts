@@ -1,6 +1,6 @@
 import type { Annotation, TypeFacts } from '../../model/facts.ts';
 import { truthOf } from '../../model/flow.ts';
-import { openScope, type Scope } from '../../model/scope.ts';
+import { lookUp, openScope, type Scope } from '../../model/scope.ts';
 import { emptyUnit, type SourceUnit } from '../../model/source-unit.ts';
 import { type Expression, group, type Span } from '../../model/syntax.ts';
 import { append } from '../../support/collections.ts';
@@ -146,6 +146,13 @@ class PythonReader {
     // A project may configure any name for its tests.
     if (isFixture || name.startsWith('_') || SET_UP.test(name)) return;
 
+    // unittest's own test case calls such a method, and never awaits it.
+    const base =
+      facts.bases.join() === 'TestCase'
+        ? `${lookUp(scope, 'TestCase')?.imported?.from ?? ''}.TestCase`
+        : facts.bases.join();
+    const isNeverRun = base === 'unittest.TestCase' && this.text.startsWith('async ', node.start);
+    const statements = isNeverRun ? [group('unheeded', lambda, lambda.body)] : lambda.body;
     const expecting = decorators.filter(({ value }) => lastPart(fullName(value, scope)) === 'raises');
     this.unit.candidates.push({
       ...{ start: node.start, end: node.end, fqcn: facts.fqcn, method: name, scope, container: owner, expected: [] },
@@ -158,7 +165,7 @@ class PythonReader {
           ...(isConditional ? [{ name: MARKS.conditional }] : []),
         ],
       },
-      body: { ...lambda, body: [...expecting.map(({ value }) => group('statement', value, [value])), ...lambda.body] },
+      body: { ...lambda, body: [...expecting.map(({ value }) => group('statement', value, [value])), ...statements] },
       inputs: decorators
         .filter((_, at) => has(marks[at] ?? [], MARKS.hasRows))
         .flatMap(({ value }) => argumentsOf(value)),

@@ -151,7 +151,9 @@ function resolveSpecs(
     const same = alike.get(key) ?? [];
     const { specs = [], isSuite } = same[0] ?? {};
     const [tests, [test]] = [testsOf(specs), testsOf(specs)];
-    if (!test) return { kind: 'doubt', suspects: [], remote: testsOf(own) };
+    // It may be a suite whose title is computed, and which failed or was skipped before its tests.
+    const inUnnamed = own.filter(({ titles }) => titles.slice(0, -1).some((title) => !isTelling(title, 1)));
+    if (!test) return { kind: 'doubt', suspects: testsOf(inUnnamed), remote: testsOf(own) };
     if (!isCertain) return { kind: 'doubt', suspects: tests, remote: [] };
     if (isSuite) return { kind: 'container', tests };
     if (specs.length === 1) return { kind: 'test', test };

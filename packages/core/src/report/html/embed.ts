@@ -1,5 +1,5 @@
 /** The data for the page's script. */
-import type { Atlas, Entry } from '../../model/atlas.ts';
+import { type Atlas, type Entry, keyOfUse } from '../../model/atlas.ts';
 import { decisionText } from '../../model/decision.ts';
 import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } from '../../model/entry.ts';
 import { isListing, needsAttention, PRIORITIES } from '../../model/finding.ts';
@@ -54,10 +54,10 @@ function executionsOf({ outcome }: Entry): string[] | undefined {
 function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDetail {
   const targetOf = targetsAmong(entries);
   const register = new Map(
-    overrides.map(({ file, line, decision = {} }) => {
+    overrides.map(({ decision = {}, ...use }) => {
       const { by = 'Somebody', date, ticket, justification } = decision;
       const who = [by, date, ticket].filter(Boolean).join(', ');
-      return [`${file}:${line}`, `${who}: ${decisionText(decision)}. ${justification ?? ''}`];
+      return [keyOfUse(use), `${who}: ${decisionText(decision)}. ${justification ?? ''}`];
     }),
   );
   return (entry) => {

@@ -19,13 +19,16 @@ export async function readGoTestLog(path: string): Promise<Content> {
   /** The tests and packages that have started and not ended. */
   const running = new Map<string, NamedResult>();
   const failedPackages = new Set<string>();
+  /** A filter matched none of their subtests, so a test that passed there did nothing. */
+  const idlePackages = new Set<string>();
   let time: string | undefined;
 
   const read = (line: string): void => {
     if (!line.startsWith('{')) return;
-    const event = JSON.parse(line) as Partial<Record<'Time' | 'Action' | 'Package' | 'Test', string>>;
+    const event = JSON.parse(line) as Partial<Record<'Time' | 'Action' | 'Package' | 'Test' | 'Output', string>>;
     const { Action: action = '', Package: className, Test: name = '' } = event;
     if (className === undefined) return;
+    if (event.Output === 'testing: warning: no tests to run\n') idlePackages.add(className);
     time = event.Time ?? time;
     const [key, status] = [`${className} ${name}`, STATUSES.get(action)];
     if (action === 'run' || action === 'start')
@@ -45,6 +48,9 @@ export async function readGoTestLog(path: string): Promise<Content> {
     lines.forEach(read);
   }
   read(rest);
+  for (const result of list.results)
+    if (result.status === 'passed' && idlePackages.has(result.className) && !result.name.startsWith('Fuzz'))
+      result.status = 'skipped';
 
   // Benchmarks never report an end.
   const unfinished = [...running.values()].filter(({ name }) => !name.startsWith('Benchmark'));

@@ -37,6 +37,8 @@ interface Suite {
   mayBeTest?: boolean;
   hasCases?: boolean;
   hasNodeHead: boolean;
+  /** Ginkgo then calls every spec passed. */
+  isDryRun?: boolean;
 }
 
 export function junitReader(): XmlReader {
@@ -48,6 +50,8 @@ export function junitReader(): XmlReader {
   let depthInCase = 0;
   let isSurefire = false;
   let failedCases = 0;
+  let isBrokenOff = false;
+  let previous: NamedResult | undefined;
 
   const fail = (why: string): void => {
     const name = suites.at(-1)?.path.at(-1);
@@ -94,7 +98,8 @@ export function junitReader(): XmlReader {
           each.hasCases = true;
           each.mayBeTest ||= isNodeTest;
         }
-      } else if (element === 'error' || element === 'failure')
+      } else if (element === 'property' && name === 'DryRun' && suite) suite.isDryRun = attributes.value === 'true';
+      else if (element === 'error' || element === 'failure')
         fail(`failed outside its tests${message ? `: ${message}` : '.'}`);
     },
 
@@ -102,7 +107,14 @@ export function junitReader(): XmlReader {
       const suite = suites.at(-1);
       if (depthInCase > 0) depthInCase--;
       else if (current) {
-        list.add(current);
+        // pytest leaves a case without a name when it is interrupted, and repeats one that it has tried again.
+        const isPytest = suite?.path[0] === 'pytest';
+        const isRepeat = isPytest && previous?.name === current.name && previous.className === current.className;
+        if (current.status === 'passed' && (isRepeat || suite?.isDryRun))
+          current.status = isRepeat ? 'flaky' : 'skipped';
+        if (isPytest && !current.name && !current.className) isBrokenOff = true;
+        else list.add(current);
+        previous = current;
         if (current.status === 'failed') failedCases++;
         current = undefined;
       } else if (suite && (element === 'testsuite' || element === 'testsuites')) {
@@ -117,12 +129,23 @@ export function junitReader(): XmlReader {
       }
     },
 
+    text(text) {
+      const isSpec = current?.status === 'passed' && current.name.startsWith('[It] ');
+      if (current && isSpec && /Attempt #\d+ Failed/.test(text)) current.status = 'flaky';
+    },
+
     // node:test sums up in comments, and only there shows that a test with subtests failed by itself.
     comment(text) {
       if (/^ fail [1-9]\d* $/.test(text) && failedCases === 0 && failures.length === 0)
         fail('counts a failure that none of its tests shows.');
     },
 
-    finish: () => ({ format: 'junit', results: list.results, failures, statedTime }),
+    finish: () => ({
+      format: 'junit',
+      results: list.results,
+      failures: isBrokenOff ? ['The run was interrupted.', ...failures] : failures,
+      isBrokenOff,
+      statedTime,
+    }),
   };
 }
