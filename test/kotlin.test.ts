@@ -42,6 +42,7 @@ describe('Kotlin discovery', () => {
     ['a soft keyword as a name', '', '@Test fun a() { open = true; override.set(1); check(open) }'],
     ['a body on one line', '', 'object O { val a = 1 }\n@Test fun a() { val o = object : I { fun f() = 1 } }'],
     ['a string with its own prefix', '', '@Test fun a() { val s = $$"""${x}""" }'],
+    ['an infix call of get', '', '@Test fun a() { val id = Users.insert { it[name] = 1 } get Users.id }'],
     ['a guard in when', '', '@Test fun a() { when (x) { is A if x.ok -> 1\n else -> 2 } }'],
     ['type parameters on their own lines', '<\n  A : B,\n  C : D<A, *>,\n>', '@Test fun a() {}'],
   ])('loses no test to %s', async (_, head, members) => {
@@ -113,6 +114,7 @@ const SUITE = {
       }
       describe("logout") { it("breaks") {} }
     })
+    class StoreTest : FunSpec({ for (db in listOf("mem", "disk")) context(db) { check(db == "mem"); test("stores") {} } })
     class StoryTest : BehaviorSpec({ Given("a guest") { When("he knocks") { Then("it stays shut") {} } } })`,
   ),
 };
@@ -129,6 +131,7 @@ const STATUSES = {
   'login > waits': 'skipped',
   'login > "takes $n"': 'passed',
   'logout > breaks': 'passed',
+  'db > stores': 'unknown',
   'a guest > he knocks > it stays shut': 'passed',
 };
 
@@ -156,7 +159,7 @@ describe.skipIf(!program('gradle'))('a Kotlin build with Gradle', () => {
       ...STATUSES,
       testBcrypt: 'passed',
     });
-    expect(project.json('build/reports/methodatlas/test').unmatched).toEqual([]);
+    expect(project.json('build/reports/methodatlas/test').unmatched).toMatchObject([{ status: 'failed' }]);
   });
 });
 

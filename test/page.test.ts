@@ -79,8 +79,8 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     await tab.navigate(() => tab.press('Enter'));
     expect(await (await open(project, await tab.hash())).text('dialog[open] h2')).toBe(PLAIN);
     await tab.press('Escape');
-    await vi.waitFor(async () => expect(await tab.hash()).toBe('#tests?show=all&result=failed'));
-    expect(await tab.text(':focus')).toBe(PLAIN);
+    await vi.waitFor(async () => expect(await tab.hash()).toBe('#/tests?show=all&result=failed'));
+    expect(await tab.page.evaluate('document.activeElement.textContent')).toBe(PLAIN);
   });
 
   it('searches display names and the words of controls, and sorts', async () => {
@@ -99,7 +99,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     expect(await tab.text('dialog')).toMatch(/critical.*What to do: If it is hollow/s);
     await tab.back();
     await tab.follow('deniesAccessWithoutPermission');
-    expect(await tab.text('.line.outcome')).toMatch(/304.*assertEquals.*\n305.*refused.*in refused/);
+    expect(await tab.text('.line.outcome')).toMatch(/305.*assertEquals.*\n306.*refused.*in refused/);
     await tab.back();
     await tab.follow('divides');
     expect(await tab.text('.source')).toContain('divide(4, 2)');

@@ -5,10 +5,15 @@ import { TESTABLE_SECTIONS } from '../packages/core/src/model/asvs.ts';
 import { type Example, seededRandom, thinned } from './fit.ts';
 
 const WIDTH = TESTABLE_SECTIONS.length;
-const EPOCHS = 20;
-const RATE = 0.12;
+const EPOCHS = 15;
+const RATE = 0.1;
+/** How much error a term absorbs before its steps shrink. */
+const PATIENCE = 5;
+/** The sections of a chapter learn this much from each other's errors. */
+const SHARING = 0.5;
+const CHAPTER_OF = TESTABLE_SECTIONS.map((section) => parseInt(section));
 /** A smaller weight is not stored. */
-const LEAST_WEIGHT = 0.03;
+const LEAST_WEIGHT = 0.02;
 
 function chancesOf(weights: Float32Array, { rows, values }: Input): Float32Array {
   const scores = new Float32Array(WIDTH);
@@ -26,6 +31,7 @@ export function fitSections(examples: Example[], network: Network): StoredSectio
   const random = seededRandom();
   const rowCount = network.weights.length / ROW;
   const weights = new Float32Array(rowCount * WIDTH);
+  const absorbed = new Float32Array(rowCount).fill(PATIENCE);
   const inputs = examples
     .map(({ label, signals }) => ({ section: TESTABLE_SECTIONS.indexOf(label.section ?? ''), signals, order: 0 }))
     .flatMap(({ signals, ...each }) =>
@@ -36,12 +42,16 @@ export function fitSections(examples: Example[], network: Network): StoredSectio
     for (const each of inputs) each.order = random();
     for (const { section, input: whole } of inputs.sort((a, b) => a.order - b.order)) {
       const input = thinned(whole, random);
-      chancesOf(weights, input).forEach((chance, at) => {
-        const step = RATE * (1 - epoch / EPOCHS) * (chance - Number(at === section));
-        if (Math.abs(step) < RATE / 200) return;
-        input.rows.forEach((row, index) => {
-          weights[row * WIDTH + at] = (weights[row * WIDTH + at] ?? 0) - step * (input.values[index] ?? 0);
-        });
+      const errors = chancesOf(weights, input).map((chance, at) => chance - Number(at === section));
+      const ofChapter: number[] = [];
+      CHAPTER_OF.forEach((chapter, at) => (ofChapter[chapter] = (ofChapter[chapter] ?? 0) + (errors[at] ?? 0)));
+      const shared = errors.map((error, at) => error + SHARING * (ofChapter[CHAPTER_OF[at] ?? 0] ?? 0));
+      const size = errors.reduce((sum, error) => sum + error * error, 0);
+      input.rows.forEach((row, index) => {
+        const value = input.values[index] ?? 0;
+        const total = (absorbed[row] = (absorbed[row] ?? 0) + size * value * value);
+        const step = RATE * (1 - epoch / EPOCHS) * value * Math.sqrt(PATIENCE / total);
+        for (let at = 0; at < WIDTH; at++) weights[row * WIDTH + at] = (weights[row * WIDTH + at] ?? 0) - step * (shared[at] ?? 0);
       });
     }
   }

@@ -16,7 +16,7 @@ export interface ViewProps {
 export const VIEWS = Array.from(document.querySelectorAll('.view'), ({ id }) => id.replace('view-', ''));
 
 export function currentAddress(): Address {
-  const [name = '', query = ''] = location.hash.slice(1).split(/\?(.*)/);
+  const [name = '', query = ''] = location.hash.replace(/^#\/?/, '').split(/\?(.*)/);
   return {
     view: VIEWS.includes(name) ? name : (VIEWS[0] ?? ''),
     settings: Object.fromEntries(new URLSearchParams(query)),
@@ -27,7 +27,7 @@ export function linkTo(view: string, settings: Settings = {}): string {
   const query = new URLSearchParams(
     Object.entries(settings).flatMap(([key, value]) => (value ? [[key, value]] : [])),
   ).toString();
-  return `#${view}${query && `?${query}`}`;
+  return `#/${view}${query && `?${query}`}`;
 }
 
 /** The present address with other settings. */

@@ -91,7 +91,7 @@ export function FindingsView(props: ViewProps): JSX.Element {
         <>
           <h2>Accepted risks</h2>
           <p>
-            These are not counted as open. The <a href="#decisions">register</a> says who accepted each.
+            These are not counted as open. The <a href="#/decisions">register</a> says who accepted each.
           </p>
           {groups(accepted)}
         </>

@@ -30,7 +30,7 @@ function draw(): void {
     const isShown = isPrinting ? name !== 'review' : name === view;
     section.hidden = !isShown;
     if (View) render(isShown ? <View settings={settings} isPrinting={isPrinting} /> : null, section);
-    document.querySelector(`nav a[href="#${name}"]`)?.setAttribute('aria-current', name === view ? 'page' : 'false');
+    document.querySelector(`nav a[href="#/${name}"]`)?.setAttribute('aria-current', name === view ? 'page' : 'false');
   }
   if (dialog) render(test && !isPrinting ? <TestDialog key={test.id} test={test} /> : null, dialog);
   if (shownView !== undefined && shownView !== view && !test) {

@@ -17,7 +17,7 @@ export interface SectionModel {
 
 const MOST = 3;
 /** A section that is this much less likely than the first would only be noise. */
-const LEAST_ODDS = Math.log(1 / 100);
+const LEAST_ODDS = Math.log(1 / 200);
 
 export function sectionModelOf({ step, pairs }: StoredSections): SectionModel {
   const bytes = new Int8Array(Buffer.from(pairs, 'base64'));

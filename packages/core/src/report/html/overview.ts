@@ -100,7 +100,7 @@ export function findingsSummary({ findings }: Atlas): Markup {
   const groups = groupBy(findings.filter(needsAttention), ({ rule, priority }) => `${rule} ${priority}`);
   const items = [...groups.values()].map((members) => {
     const { rule = '', priority = 'low' } = members[0] ?? {};
-    const address = `#findings?${new URLSearchParams({ rule, priority }).toString()}`;
+    const address = `#/findings?${new URLSearchParams({ rule, priority }).toString()}`;
     return markup`<li><span class="pill ${priority}">${priority}</span> <a href="${address}">${ruleOf(rule).title}</a> (${members.length})</li>\n`;
   });
   return markup`<h2>What needs attention</h2>
@@ -117,7 +117,7 @@ export function registerSection(atlas: Atlas): Markup {
 ${
   rows.length > 0
     ? markup`<table class="stacks register"><thead><tr>${REGISTER_HEADS.map((head) => markup`<th scope="col">${head}</th>`)}</tr></thead><tbody>${rows}</tbody></table>`
-    : markup`<p>No decision is recorded yet. Make some under <a href="#review">Review</a>.</p>`
+    : markup`<p>No decision is recorded yet. Make some under <a href="#/review">Review</a>.</p>`
 }`;
 }
 

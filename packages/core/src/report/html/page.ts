@@ -71,7 +71,7 @@ ${fact('Revision', revisionText(atlas))}
 ${fact('Classified by', metrics.classifiers.join(', ') || 'nothing')}
 ${fact('Tool', `MethodAtlas ${toolVersion}`)}
 </dl>
-<nav aria-label="Views">${views.map((name) => markup`<a href="#${name}">${name.charAt(0).toUpperCase()}${name.slice(1)}</a>`)}</nav>
+<nav aria-label="Views">${views.map((name) => markup`<a href="#/${name}">${name.charAt(0).toUpperCase()}${name.slice(1)}</a>`)}</nav>
 </header>
 <main>
 <noscript><p class="caveat">The lists of controls, findings and tests need JavaScript. They are also in the CSV, SARIF and JSON files.</p></noscript>
