@@ -16,7 +16,11 @@ const LAYERS = {
   rules: STAGE,
   gate: STAGE,
   diff: STAGE,
-  stored: STAGE,
+  // Guards are found with the parsers that read the tests.
+  mutation: [...STAGE, 'inventory/parse-file.ts'],
+  prove: [...STAGE, 'mutation'],
+  pack: [...STAGE, 'report', 'stored'],
+  stored: [...STAGE, 'mutation/trials.ts'],
   // It runs check analysis on each file while the tree is there.
   inventory: [...STAGE, 'checks'],
   // Formats show the rules' help texts, and which findings fail the gate.
@@ -36,6 +40,9 @@ const LAYERS = {
     'report',
     'diff',
     'write-back',
+    'mutation',
+    'prove',
+    'pack',
   ],
   cli: [...STAGE, 'pipeline', 'report', 'diff'],
 };

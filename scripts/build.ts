@@ -29,6 +29,7 @@ const { metafile } = await build({
     jest: 'packages/jest-reporter/src/index.ts',
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',
+    'stryker-plugin': 'packages/core/src/prove/stryker-plugin.ts',
     unplugin: 'packages/unplugin/src/index.ts',
   },
   outdir: 'dist',

@@ -2,9 +2,11 @@
 import type { JSX } from 'preact';
 import { ASVS_CREDIT, asvsNumber, sectionOf, SECTIONS } from '../src/model/asvs.ts';
 import { CONTROL_STATES, type ControlState, STATE_NAMES } from '../src/model/control.ts';
+import { defenceOf } from '../src/model/guard.ts';
 import type { PageControl } from '../src/report/html/data.ts';
 import { groupBy } from '../src/support/collections.ts';
 import { linkTo, linkWith, type ViewProps } from './address.ts';
+import { Guards } from './guards.tsx';
 import { type Choices, chosen, Filter, Filters, Result, TestLink } from './parts.tsx';
 import { report, type Test, tests } from './report.ts';
 import { controlWords, counted, number, searchFor, sectionText } from './words.ts';
@@ -63,6 +65,8 @@ function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: b
   const { id, gap, notApplicable, suggested, satisfiedBy } = control;
   const rankOf = ({ standing }: Test): number => ['proven', 'failed'].indexOf(standing);
   const confirmed = control.tests.flatMap((index) => tests[index] ?? []).sort((a, b) => rankOf(b) - rankOf(a));
+  const ids = new Set(confirmed.map((test) => test.id));
+  const isAmong = (each: string): boolean => ids.has(each);
   const shown = isPrinting ? confirmed : confirmed.slice(0, MOST_TESTS);
   return (
     <>
@@ -79,6 +83,7 @@ function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: b
           All {number(confirmed.length)} confirmed tests
         </a>
       )}
+      <Guards defenceOf={(guard) => defenceOf(guard, isAmong)} isAmong={isAmong} isOpen={isPrinting} />
       {suggested > 0 && !notApplicable && (
         <span class="item note">
           <a href={linkTo('tests', { control: id })}>{counted(suggested, 'suggested test')}</a>

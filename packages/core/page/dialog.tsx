@@ -2,10 +2,12 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Decision, overridesText } from '../src/model/decision.ts';
+import { defenceBy } from '../src/model/guard.ts';
 import { unique } from '../src/support/collections.ts';
 import { change, currentAddress, linkTo } from './address.ts';
 import { asSecurity, entryFor, today } from './entries.ts';
 import { Checks, FindingsOn, Source, Verdict } from './evidence.tsx';
+import { Guards } from './guards.tsx';
 import { Action, Field, List } from './parts.tsx';
 import { reviewer } from './progress.ts';
 import { detailOf, findings, type Test } from './report.ts';
@@ -93,6 +95,7 @@ export function TestDialog({ test }: { test: Test }): JSX.Element {
       <p class="place">{`${test.file}:${test.line}`}</p>
       <Verdict test={test} detail={detail} />
       <FindingsOn test={test} />
+      <Guards defenceOf={(guard) => defenceBy(guard, test.id)} isAmong={(id) => id === test.id} />
       <List title="Decisions" items={detail.decisions} />
       <List title="Executions" items={detail.executions} />
       <h3>Source</h3>

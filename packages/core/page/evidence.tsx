@@ -74,6 +74,11 @@ export function Verdict({ test, detail }: Props): JSX.Element {
         ['Decided by', decidedBy({ test, detail })],
         ['Result', <Result key="result" test={test} />],
         ['Checks', test.checks + (detail.whyNoChecks ? `: ${detail.whyNoChecks}` : '')],
+        [
+          'Mutants',
+          detail.mutants &&
+            `${detail.mutants.reached ?? 'unknown'} reached, ${detail.mutants.killed ?? 'unknown'} killed`,
+        ],
         ['Confirmed for', controls.length > 0 && controls],
         ['Suggested for', test.sections.map(sectionText).join('; ')],
       ]}

@@ -19,6 +19,8 @@ export class MethodAtlasReporter implements Reporter {
   onInit(vitest: Vitest): void {
     if (!serving.has(vitest.config)) serving.set(vitest.config, this);
     if (serving.get(vitest.config) !== this || vitest.mode === 'benchmark') return;
+    // A run of mutated code is no evidence.
+    if (process.env.STRYKER_MUTATOR_WORKER !== undefined) return;
     this.#vitest = vitest;
     // Lines tell equal and computed titles apart. They cost Vitest some time, so a user's `false` stands.
     for (const { vite, config } of vitest.projects)

@@ -17,7 +17,16 @@ import {
   spelled,
 } from './command-flags.ts';
 
-const LISTS = new Set(['fileSuffixes', 'testMarkers', 'exclude', 'assertions', 'decisiveCalls', 'failOn', 'results']);
+const LISTS = new Set([
+  'fileSuffixes',
+  'testMarkers',
+  'exclude',
+  'assertions',
+  'decisiveCalls',
+  'failOn',
+  'results',
+  'mutations',
+]);
 
 export interface Arguments {
   command: Command;

@@ -1,6 +1,6 @@
 /** Flags that choose a command or belong to one. Unlike options, they have no key in the configuration. */
 
-export const COMMANDS = ['report', 'merge', 'baseline', 'init', 'review'] as const;
+export const COMMANDS = ['report', 'merge', 'baseline', 'init', 'review', 'prove', 'pack', 'verify'] as const;
 /** Flags that are commands, the first winning. */
 export const ACTIONS = [
   'help',
@@ -32,6 +32,12 @@ export const COMMAND_FLAGS = {
   import: { takesValue: true, of: ['review'] },
   'dry-run': { of: ['apply-tags', 'apply-tags-from-csv'] },
   'mismatch-limit': { takesValue: true, of: ['apply-tags-from-csv'] },
+  'budget-sec': { takesValue: true, of: ['prove'] },
+  control: { takesValue: true, of: ['prove', 'pack'] },
+  since: { takesValue: true, of: ['prove'] },
+  framework: { takesValue: true, of: ['pack'] },
+  key: { takesValue: true, of: ['pack', 'verify'] },
+  'key-env': { takesValue: true, of: ['pack'] },
   verbose: {},
 } satisfies Record<string, CommandFlag>;
 

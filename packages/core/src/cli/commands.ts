@@ -65,6 +65,21 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
       const project = await open(operands);
       return writeReport(await scanPaths(project, 'report', log), project, options, log);
     }
+    case 'prove': {
+      const budgetSec = flags['budget-sec'] === undefined ? undefined : Number(flags['budget-sec']);
+      if (!((budgetSec ?? 1) > 0 && (budgetSec ?? 1) <= 1e6))
+        throw new UsageError('The option -budget-sec must be a number of seconds.');
+      const [project, { prove }] = [await open(operands), await import('../pipeline/prove.ts')];
+      return writeReport(
+        await prove(project, { budgetSec, control: flags.control, since: flags.since }, log),
+        project,
+        options,
+        log,
+      );
+    }
+    case 'pack':
+    case 'verify':
+      return 2;
     case 'merge': {
       const project = await open([]);
       const { mergeReports } = await import('../pipeline/merge.ts');

@@ -15,6 +15,8 @@ Usage:
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
   methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
   methodatlas init controls                    Write a controls file to start from
+  methodatlas prove [path...] [-budget-sec N] [-control ID] [-since REF] [-out DIR]
+                                               Disable each guard, and see whether a security test notices
   methodatlas review -import FILE              Record decisions from the report's page, or from a CSV
   methodatlas -apply-tags [-dry-run] [path...] Write the verdicts into the source as tags
   methodatlas -apply-tags-from-csv FILE [-dry-run] [-mismatch-limit N] [-verbose] [path...]

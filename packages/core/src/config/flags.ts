@@ -72,6 +72,7 @@ const ROWS: Row[] = [
   ['baseline FILE', 'baseline', 'A baseline, or an earlier methodatlas.json; only new findings fail'],
   ['out DIR', 'out', 'Where the report files go'],
   ['results GLOB', 'results', 'Results files to join; repeatable'],
+  ['mutations FILE', 'mutations', 'A report of Stryker or PIT to join; repeatable'],
   ['shard I/N', 'shard', 'This report is part I of N, to be merged'],
   ['no-source', 'noSource', 'Leave source excerpts out of the report files'],
   ['allow-incomplete', 'allowIncomplete', 'Merge despite a missing shard or parts of other code'],

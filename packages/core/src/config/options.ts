@@ -60,6 +60,7 @@ export function checkOptions(
     if (options[key]) options[key] = absolute(options[key]);
   for (const key of ['taxonomyFile', 'cache', 'cacheOut'] as const)
     if (options.ai?.[key]) options.ai[key] = absolute(options.ai[key]);
+  if (options.mutations) options.mutations = options.mutations.map(absolute);
   return options;
 }
 

@@ -91,6 +91,7 @@ export const optionsSchema = z.strictObject({
   baseline: text,
   out: text,
   results: texts,
+  mutations: texts,
   shard: z.optional(shard),
   noSource: toggle,
   allowIncomplete: toggle,

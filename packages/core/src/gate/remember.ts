@@ -25,7 +25,8 @@ function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
     ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, knownFrom, runs },
     verdict: verdict && { origin: verdict.origin, by: verdict.by, tags: verdict.tags, confidence: verdict.confidence },
     hadOutcome: (countChecks(test)?.outcome ?? 0) > 0,
-    strength: strengthOf(test),
+    // A later run without mutations must not look weaker.
+    strength: test.checks.some(({ isProven }) => isProven) ? 'hollow' : strengthOf(test),
     isGuarded: isGuarded(test) || undefined,
     expects: expectationsOf(test),
     listedChecks: shapeHash ? undefined : test.checks.length,

@@ -9,7 +9,7 @@ import { ancestors, gitWorkTree, isWithin, projectPath } from '../support/paths.
 import { decode } from '../support/text.ts';
 import { languageOf, unreadLanguageOf } from '../languages/index.ts';
 
-const NEVER_SCANNED = new Set(['node_modules', '.git']);
+const NEVER_SCANNED = new Set(['node_modules', '.git', '.stryker-tmp']);
 
 interface IgnoreFile {
   prefix: string;

@@ -2,6 +2,7 @@ import type { Classification } from './classification.ts';
 import type { ControlPlan, Matrix } from './control.ts';
 import type { Decision } from './decision.ts';
 import type { Finding, RuleName } from './finding.ts';
+import type { Guard, MutantCounts } from './guard.ts';
 import type { Execution, RunOutcome } from './results.ts';
 import type { Place, TestCase } from './test-case.ts';
 
@@ -17,6 +18,8 @@ export interface Entry {
   isSound?: true;
   /** The controls that a person or the source links it to. */
   controls?: string[];
+  /** Absent unless a mutation report knows the test. */
+  mutants?: MutantCounts;
   /** What the classifier said, where a person has decided. */
   suggested?: Classification;
   /** The override entries that apply to it, by `keyOfUse`. */
@@ -76,7 +79,7 @@ export interface Provenance {
 
 /** A file that shaped the report. */
 export interface Input {
-  role: 'configuration' | 'overrides' | 'controls' | 'answers' | 'baseline' | 'results' | 'report';
+  role: 'configuration' | 'overrides' | 'controls' | 'answers' | 'baseline' | 'results' | 'mutations' | 'report';
   file: string;
   sha256: string;
 }
@@ -133,6 +136,8 @@ export interface Atlas {
   controlPlan?: ControlPlan;
   /** Absent in a report of format 1. */
   matrix?: Matrix;
+  /** Present when there were mutation reports. */
+  guards?: Guard[];
   /** Present when a baseline was given. */
   regressions?: Regression[];
   /** Worst first. */

@@ -41,6 +41,8 @@ export interface SourceUnit extends Pick<
   routines: Routine[];
   /** Hooks, constructors and initialisers, where variables may be set up to capture arguments. */
   setUp: { body: Expression; scope: Scope }[];
+  /** Its top-level statements, in a language that has them. */
+  program?: Expression[];
   /** Member scopes of the file's classes, by simple name. */
   classes: Map<string, Scope>;
 }

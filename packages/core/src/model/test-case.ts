@@ -32,6 +32,8 @@ export interface Check {
   shows?: Exclude<Strength, 'none'>;
   /** Why an interaction check is pinned or hollow, as a clause. */
   why?: string;
+  /** It reads as hollow, and is pinned only because its test noticed a disabled guard. */
+  isProven?: true;
   /** Its matcher and expected values, without the names that a refactoring changes. */
   expects?: string;
 }

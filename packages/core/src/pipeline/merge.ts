@@ -5,6 +5,8 @@ import type { Project } from '../config/project.ts';
 import type { Atlas, Input } from '../model/atlas.ts';
 import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
+import type { Mutations } from '../mutation/mutant.ts';
+import { withoutCode } from '../mutation/trials.ts';
 import { createResolver } from '../results/resolver.ts';
 import { gapsBetween } from '../stored/gaps.ts';
 import { mergeEvidence } from '../stored/merge.ts';
@@ -38,7 +40,12 @@ function findReports(operand: string, { out, baseline }: Project['options']): st
   return found;
 }
 
-export async function mergeReports(operands: readonly string[], project: Project, log: Log): Promise<Atlas> {
+export async function mergeReports(
+  operands: readonly string[],
+  project: Project,
+  log: Log,
+  proved?: Mutations,
+): Promise<Atlas> {
   const { root, options } = project;
   if (operands.length === 0 || !options.out) throw new UsageError('Usage: methodatlas merge DIR... -out DIR');
   const decisions = await readDecisions(project, true, log);
@@ -65,12 +72,17 @@ export async function mergeReports(operands: readonly string[], project: Project
     !scope.inputs.some((known) => known.role === role && known.sha256 === sha256);
   scope.inputs.push(...decisions.inputs.filter(isNew), ...paths.flatMap((path) => inputOf(root, 'report', path)));
   scope.ciRuns = unique([...scope.ciRuns, ...ciRun()]);
+  if (options.noSource) evidence.guards &&= withoutCode(evidence.guards);
   if (options.noSource) for (const entry of entries) entry.source = undefined;
 
   const read = new Set(evidence.files);
-  return conclude(evidence, {
+  const mutated =
+    (options.mutations ?? proved)
+      ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions, proved)
+      : evidence;
+  return conclude(mutated, {
     decisions,
-    resolver: createResolver(entries.map(({ test }) => test)),
+    resolver: createResolver(mutated.entries.map(({ test }) => test)),
     reach: reachOfMerge(root, parts, decisions.baseline),
     failOn: options.failOn,
     unread: once(() => sources().filter((file) => !read.has(file))),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { manualClassifier } from '../classify/choose.ts';
-import type { Classifier, ManualFolders } from '../classify/classifier.ts';
+import type { ManualFolders } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import type { Atlas } from '../model/atlas.ts';
@@ -9,14 +9,14 @@ import { UsageError } from '../support/errors.ts';
 import { writeWhole } from '../support/files.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine } from '../support/text.ts';
-import { runScan } from './scan.ts';
+import { runScan, type ScanRequest } from './scan.ts';
 
 /** A scan outside a test run: the results, if any, are files that exist already. */
 export async function scanPaths(
   project: Project,
   purpose: 'rows' | 'report',
   log: Log,
-  classifier?: Classifier,
+  given: Pick<ScanRequest, 'classifier' | 'proved'> = {},
 ): Promise<Atlas> {
   const { root, cwd, paths, options } = project;
   const results: RunResults = {};
@@ -32,7 +32,7 @@ export async function scanPaths(
     selection: selectFromPaths(root, paths, options),
     purpose,
     results: Promise.resolve(results),
-    classifier,
+    ...given,
     budget,
     log,
   });
@@ -60,6 +60,7 @@ export function scanOffline(project: Project, log: Log): Promise<Atlas> {
     baseline: undefined,
     failOn: undefined,
     emitCoverage: false,
+    mutations: undefined,
     noSource: true,
   };
   return scanPaths({ ...project, options: { ...project.options, ...plain } }, 'report', log);
@@ -72,5 +73,5 @@ export function scanManually(
   log: Log,
   prepared?: (path: string) => void,
 ): Promise<Atlas> {
-  return scanPaths(project, 'rows', log, manualClassifier(project, folders, log, prepared));
+  return scanPaths(project, 'rows', log, { classifier: manualClassifier(project, folders, log, prepared) });
 }

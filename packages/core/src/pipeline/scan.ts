@@ -8,6 +8,7 @@ import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import type { Atlas, Entry, Evidence } from '../model/atlas.ts';
+import type { Mutations } from '../mutation/mutant.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
 import { createResolver } from '../results/resolver.ts';
@@ -32,6 +33,8 @@ export interface ScanRequest {
   results: Promise<RunResults>;
   /** In place of the one that the options choose. */
   classifier?: Classifier;
+  /** What `prove` has found. */
+  proved?: Mutations;
   /** Aborts when the model's time is up. */
   budget: AbortSignal;
   log: Log;
@@ -45,6 +48,7 @@ export async function runScan({
   runName,
   results,
   classifier: given,
+  proved,
   budget,
   log,
 }: ScanRequest): Promise<Atlas> {
@@ -138,9 +142,16 @@ export async function runScan({
     overrides: [],
   };
   const showsSource = !options.noSource && (isReport || options.failOn);
-  return conclude(evidence, {
+  const mutated =
+    (options.mutations ?? proved)
+      ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions, proved)
+      : evidence;
+  return conclude(mutated, {
     decisions,
-    resolver: sourceless.length > 0 ? createResolver(entries.map(({ test }) => test)) : resolver,
+    resolver:
+      sourceless.length > 0 || mutated !== evidence
+        ? createResolver(mutated.entries.map(({ test }) => test))
+        : resolver,
     reach: reachOfScan(root, selection, runScope, inventory.diagnostics),
     failOn: options.failOn,
     unread: inventory.unread,

@@ -24,6 +24,7 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
       manualAnswersOf(project),
       controlsFile,
       ...catalogues,
+      ...(options.mutations ?? []),
       options.baseline,
       options.ai?.taxonomyFile,
       options.ai?.cache,

@@ -70,6 +70,8 @@ export const COLUMNS: Column[] = [
   column('priority', withDetails, ({ test }, priorities) => priorities.get(test.id)),
   column('check_strength', withDetails, ({ test }) => strengthOf(test)),
   column('known_from', withDetails, ({ test }) => (test.knownFrom ? 'results' : 'source')),
+  column('mutants_reached', withDetails, ({ mutants }) => mutants?.reached),
+  column('mutants_killed', withDetails, ({ mutants }) => mutants?.killed),
   column('controls', withControls, ({ controls = [] }) => controls),
   column('suggested_controls', withControls, (entry) => suggestedSections(entry).map(asvsId)),
 ];

@@ -3,6 +3,7 @@ import { CONTROL_STATES, STATE_NAMES } from '../model/control.ts';
 import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
 import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
+import { defenceAmong, guardsHeadline } from './guards.ts';
 import { countsByState, matrixHeadline } from './matrix.ts';
 import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
 import { REGISTER_HEADS, registerRows } from './register.ts';
@@ -45,7 +46,15 @@ function matrixSection(atlas: Atlas): string[] {
     ...countsByState(members).map(String),
   ]);
   const lines = rows.map(({ id, state, title, owner = '', tests, suggested, notApplicable, gap }) => [
-    ...[id, state, title, owner, String(tests.length), String(suggested), notApplicable ?? gap ?? ''],
+    ...[
+      id,
+      state,
+      title,
+      owner,
+      String(tests.length),
+      String(suggested),
+      [notApplicable ?? gap, defenceAmong(atlas, tests)].filter(Boolean).join(' '),
+    ],
   ]);
   return [
     '## Controls',
@@ -86,6 +95,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
       ? `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with real checks.** `
       : `**${plural(metrics.security, 'security test')} found. Their results are unknown.** `) +
       `Open findings: ${PRIORITIES.map((level) => `${open.filter(({ priority }) => priority === level).length} ${level}`).join(', ')}.`,
+    ...[guardsHeadline(atlas) ?? []].flat().map((headline) => `${headline}.`),
     ...caveats.map((caveat) => `> **Incomplete:** ${text(caveat)}`),
     [
       `- Date: ${text(provenance.timestamp)}`,

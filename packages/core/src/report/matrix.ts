@@ -4,11 +4,13 @@ import { CONTROL_STATES, type ControlRow, STATE_NAMES } from '../model/control.t
 import { holds } from '../model/entry.ts';
 import { statusOf } from '../model/results.ts';
 import { plural } from '../support/text.ts';
+import { defenceAmong } from './guards.ts';
 
 /** A spreadsheet's cell holds 32,767 characters. */
 const MOST_NAMED = 50;
 
-export function matrixTable({ matrix, entries }: Atlas): string[][] {
+export function matrixTable(atlas: Atlas): string[][] {
+  const { matrix, entries } = atlas;
   const byId = new Map(entries.map((entry) => [entry.test.id, entry]));
   const rows = (matrix?.rows ?? []).map((row) => {
     const tests = row.tests.flatMap((id) => byId.get(id) ?? []);
@@ -23,12 +25,19 @@ export function matrixTable({ matrix, entries }: Atlas): string[][] {
     ];
     return [
       ...[row.id, row.state, row.title, String(row.level ?? ''), row.owner ?? '', ...counts.map(String)],
-      ...[row.notApplicable ?? row.gap ?? '', (row.satisfies ?? []).join(';'), row.satisfiedBy.join(';')],
+      ...[
+        row.notApplicable ?? row.gap ?? '',
+        (row.satisfies ?? []).join(';'),
+        row.satisfiedBy.join(';'),
+        defenceAmong(atlas, row.tests) ?? '',
+      ],
       [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
     ];
   });
   return [
-    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,tests'.split(','),
+    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,guards,tests'.split(
+      ',',
+    ),
     ...rows,
   ];
 }

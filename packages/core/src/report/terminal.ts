@@ -3,6 +3,7 @@ import { overridesText } from '../model/decision.ts';
 import { type Finding, needsAttention } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
+import { guardsHeadline } from './guards.ts';
 import { matrixHeadline } from './matrix.ts';
 import { metricsOf } from './metrics.ts';
 import { hasResults, scopeWarnings } from './scope.ts';
@@ -41,7 +42,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
   ].filter(Boolean);
   return [
     `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${results}`,
-    ...[matrixHeadline(atlas) ?? []].flat().map((headline) => `  ${headline}`),
+    ...[matrixHeadline(atlas) ?? [], guardsHeadline(atlas) ?? []].flat().map((headline) => `  ${headline}`),
     ...[...atlas.provenance.caveats, ...scopeWarnings(atlas)].map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
     ...open
       .slice(0, MOST_IN_SUMMARY)

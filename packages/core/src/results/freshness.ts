@@ -8,6 +8,8 @@ import type { ResultsFile } from './read.ts';
 /** File systems and archives round times to as much as this. */
 const CLOCK_SLACK_MS = 2000;
 
+type Dated = Pick<ResultsFile, 'source' | 'times' | 'statedTime'>;
+
 interface CodeFile {
   file: string;
   /** In a programming language, and so not written by a test run or a download. */
@@ -39,10 +41,10 @@ function modifiedAt(root: string, file: string): number {
  */
 export function stalenessTest(
   root: string,
-  results: readonly ResultsFile[],
+  results: readonly Dated[],
   code: Code | undefined,
   notCode: readonly string[],
-): (results: ResultsFile) => string | undefined {
+): (results: Dated) => string | undefined {
   const since = results.reduce(
     (time, { times, statedTime = Infinity }) => (times ? Math.min(time, times.written, statedTime) : time),
     Infinity,

@@ -19,6 +19,7 @@ import { skipped } from './skipped.ts';
 import { staleOverride } from './stale-override.ts';
 import { staleResults } from './stale-results.ts';
 import { unmatchedControl } from './unmatched-control.ts';
+import { unprovenGuard } from './unproven-guard.ts';
 import { unverifiedControl } from './unverified-control.ts';
 import { weakened } from './weakened.ts';
 
@@ -32,6 +33,7 @@ export const RULES: Rule[] = [
   narrowed,
   failedRun,
   staleResults,
+  unprovenGuard,
   noChecks,
   skipped,
   incomplete,

@@ -9,6 +9,7 @@ import {
 } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
 import { compareExecutions, type RunOutcome } from '../model/results.ts';
+import { mergeGuards } from '../mutation/trials.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 import { gapsBetween, missingShards, staleParts } from './gaps.ts';
@@ -47,6 +48,7 @@ export function mergeEvidence(
     ),
     unmatched: parts.flatMap(({ unmatched }) => unmatched).sort(compareExecutions),
     diagnostics: diagnostics.sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
+    guards: parts.some(({ guards }) => guards) ? mergeGuards(parts.flatMap(({ guards = [] }) => guards)) : undefined,
     controlPlan: parts.flatMap(({ controlPlan }) => controlPlan ?? []).sort(byJson)[0],
     overrides: mergeOverrides(parts.flatMap(({ overrides }) => overrides)),
   };
@@ -60,10 +62,13 @@ function withoutResults(part: Evidence): Evidence {
   const notice: Diagnostic[] = hasResults ? [{ kind: 'stale', file: paths[0] ?? '.', message }] : [];
   return {
     ...part,
-    entries: part.entries.map((entry) =>
-      entry.outcome.kind === 'matched' ? { ...entry, outcome: { kind: 'stale' } } : entry,
-    ),
+    entries: part.entries.map((entry) => ({
+      ...entry,
+      mutants: undefined,
+      outcome: entry.outcome.kind === 'matched' ? { kind: 'stale' } : entry.outcome,
+    })),
     unmatched: [],
+    guards: undefined,
     diagnostics: [...part.diagnostics, ...notice],
   };
 }
@@ -121,6 +126,9 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   );
   const union = (list: 'runs' | 'accepted' | 'decidedAt' | 'controls'): string[] | undefined =>
     versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
+  const [mutants] = versions
+    .flatMap((entry) => entry.mutants ?? [])
+    .sort((a, b) => (b.reached ?? 0) - (a.reached ?? 0) || byJson(a, b));
   const outcome = mergeOutcomes(
     versions.map((entry) => entry.outcome),
     hasAllShards,
@@ -131,6 +139,7 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
       isSound: versions.some(({ isSound }) => isSound) || undefined,
       decidedAt: union('decidedAt'),
       controls: union('controls'),
+      mutants,
       source,
     },
   } satisfies Record<keyof Entry, unknown>;

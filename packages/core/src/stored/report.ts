@@ -96,6 +96,13 @@ const matrix = z.object({
   loose: z.array(z.object({ ...place, message: text })),
 });
 
+const guard = z.object({
+  ...place,
+  key: text,
+  code: z.optional(text),
+  trials: z.array(z.object({ change: text, reachedBy: texts, killedBy: texts, isComplete: z.boolean() })),
+});
+
 const reportSchema = z.object({
   formatVersion: z.literal(2),
   provenance: z.object({
@@ -120,7 +127,16 @@ const reportSchema = z.object({
     ciRuns: texts,
     inputs: z.array(
       z.object({
-        role: z.enum(['configuration', 'overrides', 'controls', 'answers', 'baseline', 'results', 'report']),
+        role: z.enum([
+          'configuration',
+          'overrides',
+          'controls',
+          'answers',
+          'baseline',
+          'results',
+          'mutations',
+          'report',
+        ]),
         file: text,
         sha256: text,
       }),
@@ -137,6 +153,7 @@ const reportSchema = z.object({
       isSound: z.optional(z.literal(true)),
       suggested: z.optional(classification),
       controls: z.optional(texts),
+      mutants: z.optional(z.partial(z.object({ reached: number, killed: number }))),
       decidedAt: z.optional(texts),
       source: z.optional(text),
     }),
@@ -160,6 +177,7 @@ const reportSchema = z.object({
   ),
   controlPlan: z.optional(z.object({ file: text, frameworks: texts, controls: z.array(control) })),
   matrix: z.optional(matrix),
+  guards: z.optional(z.array(guard)),
   findings: z.array(
     z.object({
       ...place,

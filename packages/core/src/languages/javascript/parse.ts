@@ -65,7 +65,7 @@ export const parseJavaScript: Parse = (source, markers) => {
     if (type === 'CommentBlock' && (end ?? 0) <= (program.body[0]?.start ?? 0)) header += `${value}\n`;
   }
 
-  const unit = emptyUnit();
+  const unit = { ...emptyUnit(), program: body };
   const recogniser = new RunnerRecogniser(markers);
   collectDeclarations(source, { body, scope, docblocks, header }, recogniser, unit);
   collectExports(program, body, scope, recogniser, unit);

@@ -2,6 +2,7 @@
 import type { ControlRow } from '../../model/control.ts';
 import type { Target } from '../../model/decision.ts';
 import type { Priority } from '../../model/finding.ts';
+import type { Guard, MutantCounts } from '../../model/guard.ts';
 import type { Check } from '../../model/test-case.ts';
 
 /** An array, as 50,000 sets of keys would double the file. Each `Text` is an index into `texts`. */
@@ -47,6 +48,7 @@ export interface TestDetail {
   startLine?: number;
   source?: string;
   checks?: Check[];
+  mutants?: MutantCounts;
   whyNoChecks?: string;
   testHash?: string;
   /** What an override must add to the class and the name to mean this test alone. */
@@ -70,5 +72,6 @@ export interface PageData {
   categories: string[];
   standings: Record<string, string>;
   controls: PageControl[];
+  guards: Guard[];
   hasControlsFile: boolean;
 }

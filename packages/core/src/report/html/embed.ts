@@ -71,6 +71,7 @@ function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDeta
       startLine: source === undefined ? undefined : test.startLine,
       source,
       checks: test.checks,
+      mutants: entry.mutants,
       whyNoChecks: whyNoChecks(test),
       testHash: test.testHash || undefined,
       target: (file ?? testId) ? { file, testId } : undefined,
@@ -132,6 +133,7 @@ function pageData(atlas: Atlas, metrics: Metrics): PageData {
     categories: metrics.coverage.map(({ category }) => category),
     standings: STANDING_NAMES,
     controls: (matrix?.rows ?? []).map((row) => ({ ...row, tests: row.tests.flatMap((id) => indexOf.get(id) ?? []) })),
+    guards: atlas.guards ?? [],
     hasControlsFile: controlPlan !== undefined,
     texts,
   };

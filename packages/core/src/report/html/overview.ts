@@ -3,6 +3,7 @@ import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
 import { needsAttention } from '../../model/finding.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy } from '../../support/collections.ts';
+import { guardsHeadline } from '../guards.ts';
 import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
 import { REGISTER_HEADS, registerRows } from '../register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from '../scope.ts';
@@ -54,7 +55,8 @@ ${card(
     .join(', ') || 'none',
 )}
 ${card(open.length, 'Open findings', markup`${urgent} of critical or high priority`, urgent > 0 ? 'bad' : '')}
-</dl>`;
+</dl>
+${atlas.guards && markup`<p class="lead">${guardsHeadline(atlas)}.</p>`}`;
 }
 
 const SHORT_NAMES = {

@@ -1,0 +1,3 @@
+const sessionCookie = (token) => `__Host-session=${token}; Path=/; Secure; SameSite=Lax`;
+
+module.exports = { sessionCookie };

@@ -1,0 +1,33 @@
+/** What a test or a control does for the guards in production code. */
+import type { JSX } from 'preact';
+import { type Defence, defenceText, type Guard, unnoticed } from '../src/model/guard.ts';
+import { report } from './report.ts';
+
+const NAMES: Record<Defence, string> = { unproven: 'Not defended', unknown: 'Unknown', defended: 'Defended' };
+const ORDER = Object.keys(NAMES);
+
+interface Props {
+  defenceOf: (guard: Guard) => Defence | undefined;
+  isAmong: (id: string) => boolean;
+  isOpen?: boolean;
+}
+
+export function Guards({ defenceOf, isAmong, isOpen }: Props): JSX.Element | null {
+  const met = report.guards
+    .flatMap((guard) => [defenceOf(guard) ?? []].flat().map((defence) => ({ guard, defence })))
+    .sort((a, b) => ORDER.indexOf(a.defence) - ORDER.indexOf(b.defence));
+  return met.length === 0 ? null : (
+    <details open={isOpen}>
+      <summary>It {defenceText(met.map(({ defence }) => defence))}</summary>
+      <ul>
+        {met.map(({ guard, defence }) => (
+          <li key={guard.key}>
+            <strong>{NAMES[defence]}:</strong> <code>{guard.code}</code>{' '}
+            {defence === 'unproven' && `${unnoticed(guard, isAmong)?.change ?? ''} unnoticed.`}
+            <span class="place">{`${guard.file}:${guard.line}`}</span>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,101 @@
+/** Whether code refuses something for a reason of security. Most conditions that throw only guard against mistakes. */
+import { chainOf, childrenOf, type Expression } from '../model/syntax.ts';
+
+/** Identifiers become words, so that `isAdmin` and `ADMIN_ROLE` both say "admin". */
+export const wordsIn = (code: string): string =>
+  code
+    .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
+    .replace(/[^a-zA-Z\d]+/g, ' ')
+    .toLowerCase();
+
+/** These say "refused" whatever the condition is. */
+const REFUSAL =
+  /\b(?:401|403|429|unauth(?:ori[sz]ed|enticated)|forbid(?:den)?|den(?:y|ied)|not (?:allowed|permitted|authori[sz]ed|authenticated)|too many (?:requests|attempts)|(?:authentication|authori[sz]ation|credentials?|security|account|session|csrf|signature|token) (?:exception|error)|(?:invalid|bad|incorrect|wrong|expired) (?:token|signature|session|credentials?|password|grant|client|origin)|(?:token|signature|session) (?:\w+ )?(?:expired|invalid|mismatched))\b|\bredirect\b.{0,40}\b(?:log ?in|sign ?in)\b/;
+const SECURITY =
+  /\b(?:auth(?:[nzc]|entic\w+|ori[sz]\w+|orit\w+)?|log(?:ged)? ?in|sign(?:ed)? ?in|passwords?|credentials?|secret|(?<!cancellation )tokens?|jw[tk]s?|sessions?|permi(?:t\w*|ssions?)|roles?|admin|owner|tenant|scopes?|access|allowed|privileges?|csrf|origin|signature|expire[sd]|revoked|locked|banned|blocked|guard|policy|secur\w+|trusted|traversal|attempts|rate ?limit\w*|hits|acl|nonce|audience|issuer)\b/;
+/** What a programmer got wrong, and not a caller who may be hostile. */
+const MISTAKE =
+  /\b(?:type error|range error|null pointer|argument null|illegal state|invalid operation|not (?:implemented|supported)|unsupported operation|config\w*|options?|deprecated|assertion)\b/;
+const BAD_ARGUMENT =
+  /\b(?:illegal argument|argument exception|requires?|must (?:be|have)|(?:cannot|can t|not) be (?:null|empty))\b/;
+const DECIDES =
+  /^(?:is|can|may|has|verif|check|validat|match|authori[sz]|authenticat|permit|implie|allow|do credentials)/;
+const CHECKING_CALL =
+  /^(?:(?:check|assert|require|ensure|verify|validate|enforce|demand) |authori[sz]e$|authenticate$|deny)/;
+
+export interface Surroundings {
+  text: string;
+  /** The name of the function around, and of the file. */
+  routine: string;
+  file: string;
+  /** A control names the file, so it is about security whatever its words. */
+  isControlCode: boolean;
+}
+
+export const statementsOf = (branch: Expression): readonly Expression[] =>
+  branch.kind === 'group' && branch.role === 'block' ? branch.items : [branch];
+
+export const leaves = (statement: Expression | undefined): boolean =>
+  statement?.kind === 'group' && (statement.role === 'throw' || statement.role === 'return');
+
+/** It only asks whether something is there. */
+export function isPresenceTest(test: Expression): boolean {
+  if (test.kind === 'name') return true;
+  if (test.kind === 'call')
+    return /^(?:is(?:Null|Empty|Blank)\w*|has(?:Text|Length))$/i.test(chainOf(test).links.at(-1)?.name ?? '');
+  if (test.kind !== 'group') return false;
+  const isNothing = (item: Expression): boolean =>
+    /^(?:null|undefined)$/.test(item.kind === 'literal' ? item.text : item.kind === 'name' ? item.name : '');
+  if (/^[=!]==?$/.test(test.operator ?? ''))
+    return test.items.some((item) => isNothing(item) || (item.kind === 'group' && item.operator === 'typeof'));
+  return /^(?:!|&&|\|\|)$/.test(test.operator ?? '') && test.items.every(isPresenceTest);
+}
+
+/** Whether these statements deny, when they follow from `test`. */
+export function denies(statements: readonly Expression[], test: Expression, around: Surroundings): boolean {
+  const { text, routine, file, isControlCode } = around;
+  const wordsOf = ({ start, end }: Expression): string => wordsIn(text.slice(start, end));
+  const last = statements.at(-1);
+  // A branch that decides again is no refusal itself, and what is only logged refuses nothing.
+  if (!last || (!leaves(last) && statements.some((each) => each.kind === 'conditional'))) return false;
+  const acting = statements.filter(
+    (each) => each.kind !== 'conditional' && !/^\s*(?:this )?(?:log(?:ger)?|console)\b/.test(wordsOf(each)),
+  );
+  const [said, asked] = [acting.map((each) => (holdsFunction(each) ? '' : wordsOf(each))).join(' '), wordsOf(test)];
+  const [value] = last.kind === 'group' && last.role === 'return' ? last.items : [];
+  const isSent =
+    leaves(last) ||
+    (last.kind === 'group' &&
+      last.role === 'statement' &&
+      /\b(?:40[13]|429|send error|redirect|abort|forbid\w*|unauthori[sz]ed|deny|throw)\b/.test(wordsOf(last)));
+  if (!isSent || (MISTAKE.test(wordsOf(last)) && !/\b(?:40[13]|429)\b/.test(said))) return false;
+  if (REFUSAL.test(said)) return true;
+
+  const isAsked = SECURITY.test(asked) && !isPresenceTest(test);
+  const isAbout = isControlCode || SECURITY.test(`${asked} ${wordsIn(routine)} ${wordsIn(file)}`);
+  if (last.kind === 'group' && last.role === 'throw')
+    return BAD_ARGUMENT.test(said) || /^\s*throw \w+\s*$/.test(wordsOf(last))
+      ? isAsked
+      : isAbout || SECURITY.test(said);
+  if (value?.kind === 'literal' && value.text === 'false')
+    return isAsked || (isAbout && DECIDES.test(wordsIn(routine)) && !isPresenceTest(test));
+  // It stops a chain: it returns nothing where it could have gone on, or hands on an error.
+  const stops =
+    last.kind === 'group' && last.role === 'return' && (!value || (value.kind === 'literal' && value.text === 'null'));
+  return (
+    (stops && isAsked && /\b(?:next|chain)\b/.test(text.slice(last.end, last.end + 300))) ||
+    (isAbout && /\b(?:next new \w*|reject|status 4\d\d|bad request)\b/.test(said))
+  );
+}
+
+const holdsFunction = (expression: Expression): boolean =>
+  expression.kind === 'lambda' || childrenOf(expression).some(holdsFunction);
+
+/** A call that stands alone and throws if it is not content: `checkPermission(user)`. */
+export function checkingCallee(statement: Expression): string | undefined {
+  const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
+  const name = call?.kind === 'call' ? (chainOf(call).links.at(-1)?.name ?? '') : '';
+  const words = wordsIn(name);
+  return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) ? name : undefined;
+}

@@ -1,0 +1,109 @@
+/** Which mutants make a guard let through. The others say nothing of security. */
+import type { Expression, Span } from '../model/syntax.ts';
+import { groupBy, unique } from '../support/collections.ts';
+import { isPresenceTest } from './denial.ts';
+import type { GuardedFile, GuardSite } from './guards.ts';
+import type { BytecodeChange, Mutant, SourceChange } from './mutant.ts';
+
+/** A condition, or a part of one. */
+export interface Term {
+  expression: Expression;
+  /** The value at which it helps to let through. */
+  lets: boolean;
+  /** For an operand that is not compound: the value at which its bytecode jumps. */
+  jumpsAt?: boolean;
+}
+
+export interface Disabling {
+  mutant: Mutant;
+  /** Absent if the whole guard is changed. */
+  part?: Span;
+  what: 'made true' | 'made false' | 'removed' | 'reversed';
+}
+
+function termsOf(expression: Expression, lets: boolean, jumpsAt: boolean): Term[] {
+  const { operator, items = [] } = expression.kind === 'group' ? expression : {};
+  if (operator === '!') return [{ expression, lets }, ...items.flatMap((item) => termsOf(item, !lets, !jumpsAt))];
+  if (operator !== '&&' && operator !== '||') return [{ expression, lets, jumpsAt }];
+  const inner = items.flatMap((item, at) => termsOf(item, lets, at === items.length - 1 ? jumpsAt : operator === '||'));
+  return [{ expression, lets }, ...inner];
+}
+
+export const termsIn = ({ condition }: GuardSite): Term[] =>
+  condition ? termsOf(condition.test, condition.lets, false) : [];
+
+/** A null check beside a real condition only keeps that from crashing, so it may go unnoticed. */
+export function isWorthTrying({ expression }: Term, { condition }: GuardSite): boolean {
+  return (
+    !!condition &&
+    (!isPresenceTest(expression) || (isPresenceTest(condition.test) && isWhole(expression, condition.test)))
+  );
+}
+
+const isWhole = (part: Expression, test: Expression): boolean =>
+  part === test || (test.kind === 'group' && test.operator === '!' && test.items.some((item) => isWhole(part, item)));
+
+function disabling(mutant: Mutant, site: GuardSite, term: Term, value: boolean | 'reversed'): Disabling[] {
+  const test = site.condition?.test;
+  // A reversal also refuses what it should not, so a test that notices it may have noticed only that.
+  const counts = value === 'reversed' ? mutant.outcome === 'survived' : value === term.lets;
+  if (!test || !counts || !isWorthTrying(term, site)) return [];
+  const part = isWhole(term.expression, test) ? undefined : term.expression;
+  const shown = part ? value : site.condition?.lets;
+  return [{ mutant, part, what: value === 'reversed' ? value : shown ? 'made true' : 'made false' }];
+}
+
+function inSource(mutant: Mutant, change: SourceChange, site: GuardSite, text: string): Disabling[] {
+  const isAt = ({ start, end }: Span): boolean => start === change.start && end === change.end;
+  const replacement = change.replacement.replace(/\s/g, '');
+  if (site.removable.some(isAt)) return /^(?:\{\}|;|)$/.test(replacement) ? [{ mutant, what: 'removed' }] : [];
+  const term = termsIn(site).find(({ expression }) => isAt(expression));
+  if (!term) return [];
+  if (replacement === 'true' || replacement === 'false') return disabling(mutant, site, term, replacement === 'true');
+  const own = text.slice(change.start, change.end).replace(/\s/g, '');
+  const reversals = [
+    `!(${own})`,
+    own.replace(/^!/, ''),
+    own.replace(/[=!](?==)/, (sign) => (sign === '!' ? '=' : '!')),
+  ];
+  return reversals.includes(replacement) ? disabling(mutant, site, term, 'reversed') : [];
+}
+
+/** Each plain operand is one jump, and they stand in the order of the source. If their numbers differ, nothing is known. */
+function inBytecode(changes: [Mutant, BytecodeChange][], site: GuardSite, { lines }: GuardedFile): Disabling[] {
+  const { start, end } = site.condition?.test ?? site;
+  const near = changes.filter(
+    ([, { line }]) => line >= Math.min(site.line, lines.line(start)) && line <= lines.line(end),
+  );
+  if (site.callee)
+    return near.flatMap(([mutant, { callee }]) =>
+      callee === site.callee ? [{ mutant, what: 'removed' as const }] : [],
+    );
+  const operands = termsIn(site).filter(({ jumpsAt }) => jumpsAt !== undefined);
+  const jumps = near.filter(([, { kind }]) => kind !== 'call' && kind !== 'other');
+  const [inMethod = []] = [...groupBy(jumps, ([, { method }]) => method)]
+    .sort(([a], [b]) => Number(a.startsWith('lambda$')) - Number(b.startsWith('lambda$')))
+    .map(([, members]) => members);
+  const indexes = unique(inMethod.map(([, { index }]) => index)).sort((a, b) => a - b);
+  if (indexes.length !== operands.length) return [];
+  return inMethod.flatMap(([mutant, { kind, index }]) => {
+    const term = operands[indexes.indexOf(index)];
+    return term
+      ? disabling(mutant, site, term, kind === 'negated' ? 'reversed' : (kind === 'always') === term.jumpsAt)
+      : [];
+  });
+}
+
+/** `mutants` are those of the guard's file. */
+export function disablingsOf(site: GuardSite, mutants: readonly Mutant[], file: GuardedFile): Disabling[] {
+  const compiled = mutants.flatMap((mutant): [Mutant, BytecodeChange][] =>
+    mutant.change.kind === 'source' ? [] : [[mutant, mutant.change]],
+  );
+  return [
+    ...mutants.flatMap((mutant) => {
+      const { change } = mutant;
+      return change.kind === 'source' && change.start >= site.start ? inSource(mutant, change, site, file.text) : [];
+    }),
+    ...inBytecode(compiled, site, file),
+  ];
+}

@@ -1,0 +1,43 @@
+import { statSync } from 'node:fs';
+import type { Project } from '../config/project.ts';
+import { listAround } from '../inventory/files.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
+import type { Evidence } from '../model/atlas.ts';
+import { withMutations } from '../mutation/join.ts';
+import { type Mutations, together } from '../mutation/mutant.ts';
+import { readMutations } from '../mutation/read.ts';
+import { stalenessTest } from '../results/freshness.ts';
+import { once } from '../support/collections.ts';
+import { projectPath } from '../support/paths.ts';
+import { ProjectFiles } from '../support/project-files.ts';
+import type { Decisions } from './decisions.ts';
+
+/** Joins the reports of `-mutations`, and what `prove` has just found. */
+export async function joinMutations(
+  evidence: Evidence,
+  { root, options }: Project,
+  decisions: Decisions,
+  proved?: Mutations,
+): Promise<Evidence> {
+  const files = once(() => listAround(root, ['.']));
+  const project = new ProjectFiles(root);
+  const workTree = await WorkTree.open(root, files);
+  const whyOld = (path: string): string | undefined => {
+    const { mtimeMs: written, ctimeMs: placed } = statSync(path);
+    const report = { source: projectPath(root, path), times: { written, placed } };
+    return stalenessTest(
+      root,
+      [report],
+      workTree,
+      decisions.inputs.map(({ file }) => file),
+    )(report);
+  };
+  const context = { project, files, tests: evidence.entries.map(({ test }) => test) };
+  const read = (options.mutations ?? []).map((path) => readMutations(root, path, context, whyOld));
+  const controlCode = (decisions.controlPlan ?? evidence.controlPlan)?.controls.flatMap(({ code = [] }) => code) ?? [];
+  return withMutations(evidence, together(proved ? [...read, proved] : read), {
+    project,
+    controlCode,
+    showsSource: !options.noSource,
+  });
+}

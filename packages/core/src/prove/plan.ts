@@ -1,0 +1,118 @@
+/** Which guards to try, with which tests, in which package or module. */
+import { posix } from 'node:path';
+import { closest } from 'fastest-levenshtein';
+import { mayHoldTests } from '../languages/index.ts';
+import type { Atlas } from '../model/atlas.ts';
+import { isSecurity } from '../model/entry.ts';
+import type { TestCase } from '../model/test-case.ts';
+import { findGuards, type GuardedFile } from '../mutation/guards.ts';
+import { codeTest } from '../mutation/join.ts';
+import { groupBy, unique } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
+import { gitRecords } from '../support/git.ts';
+import { stemOf } from '../support/paths.ts';
+import type { ProjectFiles } from '../support/project-files.ts';
+import { pit } from './pit.ts';
+import { stryker } from './stryker.ts';
+import type { Tester } from './tester.ts';
+
+export interface Narrowing {
+  control?: string;
+  since?: string;
+}
+
+export interface Part {
+  tester: Tester;
+  folder: string;
+  securityTests: TestCase[];
+  guarded: Map<string, GuardedFile>;
+  /** Its source files that are neither tests nor guarded. */
+  others: string[];
+}
+
+const NOT_PRODUCTION =
+  /(?:^|\/)(?:dist|build|target|coverage|vendor|fixtures|__mocks__|\.[^/]+)\/|\.(?:d|min|config)\.\w+$/;
+const MAY_HOLD_GUARD = /\bif\b|\b(?:check|assert|require|ensure|verify|validate|enforce|authori[sz]e)/;
+
+function changedSince(root: string, since: string): Set<string> {
+  const [commit] = gitRecords(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${since}^{commit}`]);
+  if (!commit) throw new UsageError(`The option -since needs a git ref, and "${since}" is none here.`);
+  const edited = gitRecords(root, ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff', commit.trim(), '--']);
+  return new Set([...edited, ...gitRecords(root, ['ls-files', '-z', '--others', '--exclude-standard'])]);
+}
+
+/** The tests to run, and whether a production file is wanted. */
+function narrowed(
+  root: string,
+  atlas: Atlas,
+  project: ProjectFiles,
+  { control, since }: Narrowing,
+): [TestCase[], (file: string) => boolean] {
+  const rows = atlas.matrix?.rows ?? [];
+  const row = rows.find(({ id }) => id.toLowerCase() === control?.toLowerCase());
+  if (control && !row)
+    throw new UsageError(
+      `Unknown control "${control}". The nearest is "${closest(
+        control,
+        rows.map(({ id }) => id),
+      )}".`,
+    );
+  const code = rows
+    .filter((each) => each === row || row?.satisfiedBy.includes(each.id))
+    .flatMap((each) => each.code ?? []);
+  // Without `code`, a control's guards are those that its own tests reach.
+  const tests = atlas.entries
+    .filter(
+      (entry) =>
+        isSecurity(entry) && !entry.test.knownFrom && (!row || code.length > 0 || row.tests.includes(entry.test.id)),
+    )
+    .map(({ test }) => test);
+  const isOfControl = code.length > 0 ? codeTest(code) : (): boolean => true;
+  if (!since) return [tests, isOfControl];
+  const changed = changedSince(root, since);
+  const inChangedTests = unique(tests.map(({ file }) => file).filter((file) => changed.has(file))).map((file) =>
+    project.read(file),
+  );
+  const isNamed = (file: string): boolean =>
+    inChangedTests.some((text) => text.includes(stemOf(file.replace(/\/index\.\w+$/, ''))));
+  return [tests, (file) => isOfControl(file) && (changed.has(file) || isNamed(file))];
+}
+
+/** `unsupported` are the security tests that no tester here can run. */
+export async function plan(
+  root: string,
+  atlas: Atlas,
+  { project, files }: { project: ProjectFiles; files: readonly string[] },
+  narrowing: Narrowing,
+): Promise<{ parts: Part[]; unsupported: TestCase[] }> {
+  const [tests, isWanted] = narrowed(root, atlas, project, narrowing);
+  const isControlCode = codeTest(atlas.controlPlan?.controls.flatMap(({ code = [] }) => code) ?? []);
+  const testFiles = new Set(atlas.entries.map(({ test }) => test.file));
+  const isProduction = (file: string): boolean =>
+    !testFiles.has(file) &&
+    !mayHoldTests(file) &&
+    !NOT_PRODUCTION.test(file.replace(/(?<=\/src\/main\/|^src\/main\/).*/, ''));
+
+  const parts: Part[] = [];
+  for (const tester of [stryker, pit]) {
+    const folderOf = (file: string): string | undefined =>
+      tester.takes.test(file)
+        ? project.above(file, tester.manifest).map((manifest) => posix.dirname(manifest))[0]
+        : undefined;
+    const sources = groupBy(files, folderOf);
+    for (const [folder, securityTests] of groupBy(tests, ({ file }) => folderOf(file))) {
+      if (folder === undefined) continue;
+      const own = sources.get(folder) ?? [];
+      const [guarded, others]: [Part['guarded'], string[]] = [new Map<string, GuardedFile>(), []];
+      for (const file of own.filter((each) => !testFiles.has(each))) {
+        const text = isProduction(file) ? project.read(file) : '';
+        const found = MAY_HOLD_GUARD.test(text) ? await findGuards(file, text, isControlCode(file)) : undefined;
+        if (!found?.sites.length) others.push(file);
+        else if (isWanted(file)) guarded.set(file, found);
+      }
+      parts.push({ tester, folder, securityTests, guarded, others });
+    }
+  }
+  const taken = new Set(parts.flatMap(({ securityTests }) => securityTests));
+  return { parts, unsupported: tests.filter((test) => !taken.has(test)) };
+}
