@@ -19,7 +19,7 @@ const LAYERS = {
   // Guards are found with the parsers that read the tests.
   mutation: [...STAGE, 'inventory/parse-file.ts'],
   prove: [...STAGE, 'mutation'],
-  pack: [...STAGE, 'report', 'stored'],
+  pack: [...STAGE, 'report', 'overrides/schema.ts', 'mutation/trials.ts'],
   stored: [...STAGE, 'mutation/trials.ts'],
   // It runs check analysis on each file while the tree is there.
   inventory: [...STAGE, 'checks'],

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest } from 'fastest-levenshtein';
 import { type Flag, FLAGS } from '../config/flags.ts';
+import { leftOut } from '../config/java-tool.ts';
 import { checkOptions } from '../config/options.ts';
 import type { Options } from '../config/schema.ts';
 import { UsageError } from '../support/errors.ts';
@@ -26,6 +27,8 @@ const LISTS = new Set([
   'failOn',
   'results',
   'mutations',
+  'properties',
+  'ai.headers',
 ]);
 
 export interface Arguments {
@@ -49,7 +52,9 @@ export function parseArguments(argv: readonly string[]): Arguments {
     index < end && /^-[a-zA-Z][\w-]*(=|$)/.test(argument) ? `-${argument.replace(/^-h$/, '-help')}` : argument,
   );
   const { tokens } = parseArgs({
-    args,
+    args: args.map((argument, index) =>
+      index < end ? argument.replace(/^--test-annotation(?==|$)/, '--test-marker') : argument,
+    ),
     options: Object.fromEntries(
       [...takesValue].map(([name, value]) => [name, { type: value ? 'string' : 'boolean' }] as const),
     ),
@@ -72,11 +77,13 @@ export function parseArguments(argv: readonly string[]): Arguments {
     if (takesValue.get(token.name) && isMissing)
       throw new UsageError(`The option -${token.name} needs a value${flag?.value ? ` (${flag.value})` : ''}.`);
     if (token.name === 'update') update ??= token.value?.split(',') ?? [];
-    if (isCommandFlag(token.name)) flags[token.name] = token.value ?? '';
+    if (token.name === 'control') flags.control = [flags.control ?? [], token.value ?? []].flat().join();
+    else if (isCommandFlag(token.name)) flags[token.name] = token.value ?? '';
     else if (flag) set(flag.key.startsWith('ai.') ? ai : written, flag, token.value);
     else
       throw new UsageError(
-        `Unknown option ${argv[token.index]?.split('=')[0] ?? ''}. The nearest is -${closest(token.name, [...takesValue.keys()])}; -help lists all.`,
+        leftOut(token.name) ??
+          `Unknown option ${argv[token.index]?.split('=')[0] ?? ''}. The nearest is -${closest(token.name, [...takesValue.keys()])}; -help lists all.`,
       );
   }
 

@@ -77,9 +77,22 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
         log,
       );
     }
-    case 'pack':
-    case 'verify':
-      return 2;
+    case 'pack': {
+      const [reports, ...rest] = operands;
+      if (!reports || rest.length > 0 || !options.out)
+        throw new UsageError('Usage: methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME]');
+      const limit = { framework: flags.framework, controls: flags.control?.split(/\s*,\s*/) };
+      const request = { ...limit, reports, out: options.out, key: flags.key, keyEnv: flags['key-env'] };
+      (await import('../pipeline/pack.ts')).pack(request, await open([]), log);
+      return 0;
+    }
+    case 'verify': {
+      const [path, ...rest] = operands;
+      if (!path || rest.length > 0) throw new UsageError('Usage: methodatlas verify PACK [-key PUBLIC_KEY]');
+      const { isSound, text } = (await import('../pipeline/pack.ts')).verify(path, flags.key);
+      print(text);
+      return isSound ? 0 : 1;
+    }
     case 'merge': {
       const project = await open([]);
       const { mergeReports } = await import('../pipeline/merge.ts');

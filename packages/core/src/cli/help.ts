@@ -17,6 +17,9 @@ Usage:
   methodatlas init controls                    Write a controls file to start from
   methodatlas prove [path...] [-budget-sec N] [-control ID] [-since REF] [-out DIR]
                                                Disable each guard, and see whether a security test notices
+  methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME] [-framework NAME] [-control ID]
+                                               Make the auditor's package
+  methodatlas verify PACK [-key PUBLIC_KEY]    Check one
   methodatlas review -import FILE              Record decisions from the report's page, or from a CSV
   methodatlas -apply-tags [-dry-run] [path...] Write the verdicts into the source as tags
   methodatlas -apply-tags-from-csv FILE [-dry-run] [-mismatch-limit N] [-verbose] [path...]

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { UsageError } from '../support/errors.ts';
 import { asMeant, dottedKey, isRecord, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
+import { leftOut } from './java-tool.ts';
 import { type AiOptions, aiSchema, type Options, optionsSchema } from './schema.ts';
 
 const CONFIG_NAMES = ['methodatlas.yaml', 'methodatlas.yml'];
@@ -24,6 +25,24 @@ function nestAiKeys(written: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
+/** The Java tool's configuration has its properties as a map of lists. */
+function withPropertyList({ properties, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  if (!isRecord(properties)) return { ...rest, properties };
+  return {
+    ...rest,
+    properties: Object.entries(properties).flatMap(([key, values]) =>
+      [values].flat().map((value) => `${key}=${String(value)}`),
+    ),
+  };
+}
+
+function withAdvice(problem: Problem): Problem {
+  const advice = leftOut(
+    /^unknown key "(.*?)"|, not "(github.?models)"$/i.exec(problem.message)?.slice(1).find(Boolean) ?? '',
+  );
+  return advice ? { ...problem, message: advice.replace(/\.$/, '') } : problem;
+}
+
 /** Validates options, and makes their paths absolute against `folder`. */
 export function checkOptions(
   written: unknown,
@@ -32,7 +51,7 @@ export function checkOptions(
     new UsageError(problems.map(({ message }) => `Bad option: ${message}.`).join('\n')),
   nameOf: (path: KeyPath) => string = dottedKey,
 ): Options {
-  const meant = asMeant(isRecord(written) ? nestAiKeys(written) : (written ?? {}), optionsSchema);
+  const meant = asMeant(isRecord(written) ? nestAiKeys(withPropertyList(written)) : (written ?? {}), optionsSchema);
   if (isRecord(meant) && Array.isArray(meant.failOn))
     meant.failOn = meant.failOn.flatMap((names: unknown) =>
       typeof names === 'string'
@@ -43,7 +62,7 @@ export function checkOptions(
         : [names],
     );
   const parsed = optionsSchema.safeParse(meant, { reportInput: true });
-  if (!parsed.success) throw refuse(problemsOf(parsed.error.issues, optionsSchema, nameOf));
+  if (!parsed.success) throw refuse(problemsOf(parsed.error.issues, optionsSchema, nameOf).map(withAdvice));
 
   const options = parsed.data;
   const absolute = (path: string): string => resolve(folder, path.replaceAll('\\', '/'));
@@ -98,6 +117,13 @@ export function mergeOptions(file: Options, given: Options): Options {
   if (apiKey ?? apiKeyEnv) inherited = { ...inherited, apiKey: undefined, apiKeyEnv: undefined };
   // The file's key, address and model belong to the file's provider.
   if (provider && inherited.provider && provider !== inherited.provider)
-    inherited = { ...inherited, apiKey: undefined, apiKeyEnv: undefined, baseUrl: undefined, model: undefined };
+    inherited = {
+      ...inherited,
+      apiKey: undefined,
+      apiKeyEnv: undefined,
+      headers: undefined,
+      baseUrl: undefined,
+      model: undefined,
+    };
   return { ...file, ...given, ai: { ...inherited, ...given.ai } };
 }

@@ -1,6 +1,7 @@
-import { dirname, resolve } from 'node:path';
-import { statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
 import envPaths from 'env-paths';
+import { UsageError } from '../support/errors.ts';
 import { ancestors, gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { mergeOptions, readConfiguration, usualConfiguration } from './options.ts';
@@ -50,6 +51,15 @@ export async function openProject(
     log?.warn(
       `${projectPath(cwd, near)} is not used, as the project root is ${projectPath(cwd, root)} and the configuration is looked for there. To use it, name it with -config or the "config" option.`,
     );
+  const { overrideFile } = options;
+  if (configuration && overrideFile && !given.overrideFile && !existsSync(overrideFile)) {
+    // The Java tool counts from the working directory.
+    const other = resolve(cwd, relative(dirname(configuration), overrideFile));
+    if (other !== overrideFile)
+      throw new UsageError(
+        `The override file ${overrideFile} does not exist. A path in the configuration counts from its folder, and not from the working directory, where it would be ${other}.`,
+      );
+  }
   const fromEnvironment = process.env.METHODATLAS_CACHE_DIR;
   const usual = fromEnvironment ? resolve(fromEnvironment) : envPaths('methodatlas', { suffix: '' }).cache;
   return {

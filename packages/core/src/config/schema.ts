@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { isRuleName, PRIORITIES } from '../model/finding.ts';
+import { isSuffix } from './java-tool.ts';
 
 const OUTPUT_MODES = ['csv', 'plain', 'json', 'sarif', 'github-annotations'] as const;
 const PROVIDER_NAMES = [
@@ -46,6 +47,7 @@ export const aiSchema = z.strictObject({
   apiKey: text,
   apiKeyEnv: text,
   apiVersion: text,
+  headers: z.optional(z.array(z.string().check(z.regex(/^[\w-]+: *[ -~]+$/, { error: 'written as "Name: value"' })))),
   taxonomyFile: text,
   taxonomyMode: z.optional(z.enum(['default', 'optimized'])),
   maxClassChars: whole(1, 1e8),
@@ -70,7 +72,19 @@ export const optionsSchema = z.strictObject({
   securityOnly: toggle,
   minConfidence: z.optional(z.number().check(z.gte(0), z.lte(1))),
   includeNonSecurity: toggle,
-  fileSuffixes: texts,
+  findingsOnly: toggle,
+  sarifOmitScores: toggle,
+  fileSuffixes: z.optional(
+    z.array(
+      z
+        .string()
+        .check(
+          z.minLength(1),
+          z.refine(isSuffix, { error: 'a suffix, perhaps after java:, kotlin:, dotnet:, typescript:, python: or go:' }),
+        ),
+    ),
+  ),
+  properties: z.optional(z.array(z.string().check(z.regex(/^\w+=/, { error: 'written as KEY=VALUE' })))),
   testMarkers: texts,
   exclude: texts,
   assertions: texts,

@@ -1,5 +1,5 @@
 /** Reads the controls file into a plan: its own controls, then the requirements in scope. */
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
 import { ASVS, asvsId, asvsNumber } from '../model/asvs.ts';
@@ -142,5 +142,8 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     ...[...inScope.values()].map((each) => own.get(each.id) ?? each),
     ...[...incidental.values()].filter(({ id }) => !own.has(id) && !inScope.has(id)),
   ];
-  return { plan: { file: projectPath(root, path), frameworks, controls }, catalogues: paths };
+  return {
+    plan: { file: projectPath(root, path), frameworks: frameworks.map((each) => basename(each)), controls },
+    catalogues: paths,
+  };
 }

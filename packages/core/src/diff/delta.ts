@@ -1,4 +1,5 @@
 import { decimal } from '../model/entry.ts';
+import { formerNames } from '../model/former-names.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText, oneLine } from '../support/text.ts';
 import type { ScanTable } from './scan-csv.ts';
@@ -54,6 +55,34 @@ const COMPARED: [column: string, label: string, normalise: (cell: string) => str
 
 const SIGNS = { added: '+', removed: '-', changed: '~' };
 
+/** Gives the rows of the Java tool's CSV today's names. It lists a nested class's test twice. */
+function renamed(olds: readonly Row[], news: readonly Row[]): Row[] {
+  const byMethod = groupBy(news, ({ method }) => method);
+  const present = new Set(olds.map(({ fqcn = '', method = '' }) => `${fqcn} ${method}`));
+  const formerly = new Map<string, string>();
+  return olds.flatMap((old) => {
+    const { fqcn: name = '', method = '' } = old;
+    const namesakes = unique((byMethod.get(method) ?? []).map(({ fqcn = '' }) => fqcn));
+    if (old.test_id !== undefined || namesakes.includes(name)) return old;
+    const meant = namesakes.filter(
+      (fqcn) => !present.has(`${fqcn} ${method}`) && (formerNames(fqcn).includes(name) || fqcn.endsWith(`.${name}`)),
+    );
+    const [fqcn] = meant;
+    if (meant.length === 0) return old;
+    // The outer class's name may stand for several nested ones, which then have rows under their own.
+    if (!fqcn || meant.length > 1) return meant.every((each) => each.startsWith(`${name}.`)) ? [] : old;
+    const key = `${fqcn} ${method}`;
+    formerly.set(key, formerly.get(key) ?? name);
+    return formerly.get(key) === name ? { ...old, fqcn } : [];
+  });
+}
+
+/** The Java tool prints scores with one decimal. */
+function isRounding(from: string, to: string): boolean {
+  const [a, b] = [from, to].map((cell) => Number(cell.replace(',', '.') || NaN));
+  return [from, to].some((cell) => /^\d[.,]\d$/.test(cell)) && Math.abs((a ?? NaN) - (b ?? NaN)) < 0.051;
+}
+
 export function compareScans(before: ScanTable, after: ScanTable): Delta {
   const inBoth = (column: string): boolean => before.columns.includes(column) && after.columns.includes(column);
   // The class's hash changes for all of its tests when one is edited.
@@ -64,12 +93,13 @@ export function compareScans(before: ScanTable, after: ScanTable): Delta {
     ...compared.flatMap(([column, label, normalise]) => {
       const [from, to] = [old[column] ?? '', now[column] ?? ''];
       const show = (cell: string): string => (normalise === asSet ? cell : normalise(cell)) || '-';
+      if (column === 'ai_interaction_score' && !inBoth('test_id') && isRounding(from, to)) return [];
       return normalise(from) === normalise(to) ? [] : [`${label}: ${show(from)} → ${show(to)}`];
     }),
   ];
 
   const keyOf = (row: Row): string => `${row.fqcn ?? ''}\0${row.method ?? ''}`;
-  const [olds, news] = [groupBy(before.rows, keyOf), groupBy(after.rows, keyOf)];
+  const [olds, news] = [groupBy(renamed(before.rows, after.rows), keyOf), groupBy(after.rows, keyOf)];
   const lines: DeltaLine[] = [];
   let unchanged = 0;
   for (const key of unique([...olds.keys(), ...news.keys()]).sort(compareText)) {

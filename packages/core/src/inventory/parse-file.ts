@@ -1,4 +1,5 @@
 import { findLocalChecks, type LocalChecks, type OwnNames } from '../checks/local.ts';
+import { functionNamesIn } from '../config/java-tool.ts';
 import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
 import type { Language } from '../model/test-case.ts';
@@ -8,6 +9,7 @@ import { LineIndex } from '../support/lines.ts';
 /** The options that change what is learned from a file. */
 export interface AnalysisSettings extends OwnNames {
   testMarkers?: string[];
+  properties?: string[];
   /** The classifier judges each test while its syntax tree is there. */
   judgesTrees?: boolean;
 }
@@ -19,6 +21,9 @@ export interface ParsedFile {
   tags: TagIdiom;
 }
 
+export const markersFor = (language: Language, { testMarkers, properties }: AnalysisSettings): string[] | undefined =>
+  (LANGUAGES[language].marksByFunction && functionNamesIn(properties)) ?? testMarkers;
+
 export const frontEndOf = memoize((language: Language) => LANGUAGES[language].loadFrontEnd());
 
 export async function parseFile(
@@ -27,7 +32,7 @@ export async function parseFile(
   settings: AnalysisSettings,
 ): Promise<ParsedFile> {
   const { parse, checks: rules, tags } = await frontEndOf(language);
-  const unit = parse(source, settings.testMarkers);
+  const unit = parse(source, markersFor(language, settings));
   const lines = new LineIndex(source.text);
   return {
     unit,

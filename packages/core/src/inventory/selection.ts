@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { excluder, listAround, type Listing, listSources } from './files.ts';
+import { suffixesFor } from '../config/java-tool.ts';
 import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { Language } from '../model/test-case.ts';
-import { once, unique } from '../support/collections.ts';
+import { memoize, once, unique } from '../support/collections.ts';
 import { gitWorkTree, isWithin, projectPath } from '../support/paths.ts';
 
 /** Which files a scan reads, and which of them give rows. */
@@ -38,7 +39,7 @@ export interface SelectionOptions {
 
 export function selectFromPaths(root: string, absolutePaths: readonly string[], options: SelectionOptions): Selection {
   const isExcluded = excluder(options.exclude ?? []);
-  const suffixes = options.fileSuffixes?.map((suffix) => suffix.replace(/^\*+/, ''));
+  const suffixesOf = memoize((language: Language) => suffixesFor(options.fileSuffixes, language));
   const isOtherPlatform = (language: Language): boolean =>
     !!options.language && LANGUAGES[language].platform !== LANGUAGES[options.language].platform;
   const sourceRoots = new Map<string, string>();
@@ -57,7 +58,7 @@ export function selectFromPaths(root: string, absolutePaths: readonly string[], 
       if (!language || isExcluded(file) || isOtherPlatform(language)) continue;
       const support = LANGUAGES[language];
       const isCandidate = support.isCandidate(file);
-      const givesRows = isNamed || (suffixes?.some((suffix) => file.endsWith(suffix)) ?? isCandidate);
+      const givesRows = isNamed || (suffixesOf(language)?.some((suffix) => file.endsWith(suffix)) ?? isCandidate);
       // Files that a suffix leaves out still declare base classes and annotations.
       if (givesRows || (isCandidate && support.platform.readsAllFiles)) files.add(file);
       if (givesRows && !sourceRoots.has(file)) sourceRoots.set(file, sourceRoot);

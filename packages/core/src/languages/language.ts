@@ -95,6 +95,8 @@ export interface LanguageSupport {
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;
   /** Whether its path suggests that a file's tests have this `fqcn`. */
   mayDeclare(file: string, fqcn: string): boolean;
+  /** Its markers are the functions that declare tests. */
+  marksByFunction?: true;
   /** Where only some tests can have tags. */
   takesTags?(test: Pick<TestCase, 'fqcn' | 'method'>): boolean;
   /** The lines that writing tags may add to what a model is shown. */

@@ -5,13 +5,26 @@ import { checkEntries, type WrittenEntry } from './schema.ts';
 export type Override = OverrideEntry & { line: number };
 
 /** An entry that is pasted from a report brings its own `overrides:`, so that key may repeat. */
-export function openOverrideFile(path: string, what = 'override file'): { file: YamlFile; entries: WrittenEntry[] } {
+export function openOverrideFile(
+  path: string,
+  what = 'override file',
+  warn: (line: number, key: string) => void = () => undefined,
+): { file: YamlFile; entries: WrittenEntry[] } {
   const file = readYamlFile(path, what, 'overrides');
-  return { file, entries: checkEntries(file.value, (problems) => file.refusal(problems)) };
+  return {
+    file,
+    entries: checkEntries(
+      file.value,
+      (problems) => file.refusal(problems),
+      (index, key) => {
+        warn(file.lineOf(['overrides', index, key]), key);
+      },
+    ),
+  };
 }
 
-export function readOverrideFile(path: string): Override[] {
-  const { file, entries } = openOverrideFile(path);
+export function readOverrideFile(path: string, warn: (line: number, key: string) => void): Override[] {
+  const { file, entries } = openOverrideFile(path, undefined, warn);
   // The note is for the file's readers, and must reach no output.
   return entries.map((entry, index) => ({ ...entry, note: undefined, line: file.lineOf(['overrides', index]) }));
 }

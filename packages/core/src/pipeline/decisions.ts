@@ -55,7 +55,14 @@ export function inputOf(root: string, role: Input['role'], path: string | undefi
 export async function readDecisions(project: Project, findsOverrides: boolean, log: Log): Promise<Decisions> {
   const { root, options, configuration } = project;
   const path = overrideFileOf(project, findsOverrides);
-  const entries = path && (await import('../overrides/file.ts')).readOverrideFile(path);
+  const ignored = new Map<string, number>();
+  const entries =
+    path &&
+    (await import('../overrides/file.ts')).readOverrideFile(path, (line, key) =>
+      ignored.set(key, ignored.get(key) ?? line),
+    );
+  for (const [key, line] of ignored)
+    log.warn(`${shownPath(root, path ?? '')}:${line}: The unknown key "${key}" is ignored.`);
   const damaged = entries ? entries.find((entry) => JSON.stringify(entry).includes('\ufffd')) : undefined;
   if (damaged)
     log.warn(`${shownPath(root, path ?? '')}:${damaged.line}: This entry ${NOT_UTF8}. Save the file as UTF-8.`);

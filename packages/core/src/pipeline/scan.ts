@@ -63,6 +63,7 @@ export async function runScan({
 
   const settings = {
     testMarkers: options.testMarkers,
+    properties: options.properties,
     assertions: options.assertions,
     decisiveCalls: options.decisiveCalls,
     judgesTrees: classifier.readsTrees,

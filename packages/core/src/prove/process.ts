@@ -59,6 +59,7 @@ export function runProgram(
 /** `from` finds the line at which the cause starts. */
 export function failure(summary: string, { output }: Ended, from: RegExp): UsageError {
   const lines = output
+    .replace(/^file:\/\/[^]*/m, '')
     .trimEnd()
     .split('\n')
     .filter((line) => !/^\s+at /.test(line));

@@ -68,7 +68,10 @@ function otherTestsPattern({ tests, securityTests }: Job): string | undefined {
 function writeJestFilter(scratch: string, testFiles: readonly string[]): string {
   const path = join(scratch, 'filter.cjs');
   const isKept = `(path) => ${JSON.stringify(testFiles)}.some((file) => path.replaceAll('\\\\', '/').endsWith('/' + file))`;
-  writeFileSync(path, `module.exports = async (paths) => ({ filtered: paths.filter(${isKept}).flatMap((test) => [test, { test }]) });\n`);
+  writeFileSync(
+    path,
+    `module.exports = async (paths) => ({ filtered: paths.filter(${isKept}).flatMap((test) => [test, { test }]) });\n`,
+  );
   return path;
 }
 

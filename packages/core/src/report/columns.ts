@@ -1,6 +1,7 @@
 import type { Options } from '../config/schema.ts';
 import { asvsId } from '../model/asvs.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
+import { tagKey } from '../model/edit.ts';
 import { decimal, driftOf, isSecurity, scoreOf, suggestedSections, verdictOf } from '../model/entry.ts';
 import type { Priority } from '../model/finding.ts';
 import { statusOf } from '../model/results.ts';
@@ -22,6 +23,11 @@ const always = (): boolean => true;
 const withVerdicts = ({ ai, overrideFile }: Options): boolean => ai?.enabled === true || overrideFile !== undefined;
 const withControls = ({ emitControls }: Options): boolean | undefined => emitControls;
 const withDetails = ({ details }: Options): boolean | undefined => details;
+
+const withDrift = ({ driftDetect }: Options): boolean | undefined => driftDetect;
+
+const tagsBeyond = (tags?: string[], others?: string[]): string[] | undefined =>
+  others && tags?.filter((tag) => !others.some((other) => tagKey(other) === tagKey(tag))).sort();
 
 function column(name: string, isShown: Column['isShown'], value: Column['value'], rest: Partial<Column> = {}): Column {
   return { name, label: name.toUpperCase(), isShown, value, ...rest };
@@ -58,7 +64,7 @@ export const COLUMNS: Column[] = [
     (entry) => verdictOf(entry)?.confidence,
     { isDecimal: true },
   ),
-  column('tag_ai_drift', (options) => options.driftDetect, driftOf),
+  column('tag_ai_drift', withDrift, driftOf),
   column('file', withDetails, ({ test }) => test.file),
   column('line', withDetails, ({ test }) => test.line),
   column('test_id', withDetails, ({ test }) => test.id),
@@ -74,6 +80,8 @@ export const COLUMNS: Column[] = [
   column('mutants_killed', withDetails, ({ mutants }) => mutants?.killed),
   column('controls', withControls, ({ controls = [] }) => controls),
   column('suggested_controls', withControls, (entry) => suggestedSections(entry).map(asvsId)),
+  column('tags_added', withDrift, (entry) => tagsBeyond(entry.test.tags, verdictOf(entry)?.tags)),
+  column('tags_removed', withDrift, (entry) => tagsBeyond(verdictOf(entry)?.tags, entry.test.tags)),
 ];
 
 /** Report files hold every column but `source_root`, whatever was asked for. */

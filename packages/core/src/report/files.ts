@@ -11,12 +11,26 @@ import { renderMarkdown } from './markdown.ts';
 import { matrixTable } from './matrix.ts';
 import { renderSarif } from './sarif.ts';
 
-/** Piece by piece, so that little is in memory; the checksums last, so that they expose a run cut short. */
+export const CHECKSUMS = 'methodatlas.sha256';
+
 export function writeReportFiles(
   atlas: Atlas,
   options: Options,
   folder: string,
   warn: (message: string) => void,
+): void {
+  const save = (name: string, pieces: Generator<string>): void => {
+    writeWhole(join(folder, name), pieces);
+  };
+  renderReportFiles(atlas, options, save, warn);
+}
+
+/** Piece by piece, so that little is in memory; the checksums last, so that they expose a run cut short. */
+export function renderReportFiles(
+  atlas: Atlas,
+  options: Options,
+  save: (name: string, pieces: Generator<string>) => unknown,
+  warn?: (message: string) => void,
 ): void {
   const hashes: [name: string, hash: string][] = [];
   const write = (ending: string, ...parts: (Iterable<string> & object)[]): void => {
@@ -28,7 +42,7 @@ export function writeReportFiles(
           yield piece;
         }
     }
-    writeWhole(join(folder, `methodatlas${ending}`), hashed());
+    save(`methodatlas${ending}`, hashed());
     hashes.push([`methodatlas${ending}`, hash.digest('hex')]);
   };
   // Without the mark, Excel reads UTF-8 as a legacy code page.

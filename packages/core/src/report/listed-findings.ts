@@ -1,7 +1,7 @@
 import type { Options } from '../config/schema.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { verdictOf } from '../model/entry.ts';
-import type { Finding } from '../model/finding.ts';
+import { type Finding, isListing } from '../model/finding.ts';
 import { isListed } from './columns.ts';
 
 /** For consumers that show every result as an alert: no accepted risks, and none on rows that the options leave out. */
@@ -10,5 +10,10 @@ export function listedFindings({ entries, findings }: Atlas, options: Options): 
   const hidden = new Set(
     entries.filter((entry) => verdictOf(entry) && !isListed(entry, options)).map(({ test }) => test.id),
   );
-  return findings.filter(({ accepted, testId }) => !accepted && !hidden.has(testId ?? ''));
+  const asksNothing = (finding: Finding): boolean =>
+    isListing(finding) || (finding.rule === 'security-test/placebo' && finding.priority === 'low');
+  return findings.filter(
+    (finding) =>
+      !finding.accepted && !hidden.has(finding.testId ?? '') && !(options.findingsOnly && asksNothing(finding)),
+  );
 }

@@ -36,10 +36,16 @@ type Result = Omit<Finding, 'level'> & { level: Finding['level'] | 'none' };
 export function renderSarif(atlas: Atlas, options: Options, warn?: (message: string) => void): string {
   const entries = new Map(atlas.entries.map((entry) => [entry.test.id, entry]));
   const priorities = prioritiesOf(atlas);
-  const others = options.includeNonSecurity
-    ? atlas.entries.filter((entry) => !isSecurity(entry) && isListed(entry, options))
-    : [];
-  const all: Result[] = [...listedFindings(atlas, options), ...others.map(testMethodResult)];
+  const others =
+    options.includeNonSecurity && !options.findingsOnly
+      ? atlas.entries.filter((entry) => !isSecurity(entry) && isListed(entry, options))
+      : [];
+  const all: Result[] = [
+    ...apart(listedFindings(atlas, options)).map((finding) =>
+      options.sarifOmitScores ? withoutScores(finding) : finding,
+    ),
+    ...others.map(testMethodResult),
+  ];
 
   const rules = new Map<string, object>();
   const results: object[] = [];
@@ -64,7 +70,10 @@ export function renderSarif(atlas: Atlas, options: Options, warn?: (message: str
     invocations: [
       {
         executionSuccessful: true,
-        toolExecutionNotifications: notices.map((text) => ({ level: 'warning', message: { text } })),
+        toolExecutionNotifications: notices.map((text) => ({
+          level: 'warning',
+          message: { text: text.replace(/[{}]/g, '$&$&') },
+        })),
       },
     ],
     properties: { omittedResults },
@@ -72,6 +81,31 @@ export function renderSarif(atlas: Atlas, options: Options, warn?: (message: str
   };
   const $schema = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
   return `${JSON.stringify({ $schema, version: '2.1.0', runs: [run] })}\n`;
+}
+
+/** GitLab takes results of one rule at one line for one. Those that are about a whole file get a line each. */
+function apart(findings: readonly Finding[]): Finding[] {
+  const next = new Map<string, number>();
+  return findings.map((finding) => {
+    const key = `${finding.rule} ${finding.file}`;
+    const line = Math.max(finding.line, next.get(key) ?? 0);
+    if (finding.testId || !/^(?:scan|results|control)\//.test(finding.rule)) return finding;
+    next.set(key, line + 1);
+    return { ...finding, line };
+  });
+}
+
+const withoutScores = (finding: Finding): Finding => ({
+  ...finding,
+  message: finding.message
+    .replace(/ \(interaction score [\d.]+\)| The model scores it .*/g, '')
+    .replace(/only \d+% confidence/, 'low confidence'),
+});
+
+/** A pull request shows an alert only if all its lines are in the diff, so it has one: that of the check at fault, if any. */
+function lineOf({ rule, line, evidence }: Result, entry: Entry | undefined): number {
+  const isAboutChecks = /\/(?:weakened|changed)$/.test(rule);
+  return evidence?.[0]?.line ?? (isAboutChecks ? entry?.test.checks[0]?.line : undefined) ?? line;
 }
 
 function testMethodResult(entry: Entry): Result {
@@ -111,19 +145,15 @@ function descriptorOf({ rule: id, level, priority }: Result): object {
 
 function resultOf(finding: Result, entry: Entry | undefined, priorities: Map<string, Priority>): object {
   const artifactLocation = { uri: finding.file.toWellFormed().split('/').map(encodeURIComponent).join('/') };
-  const wholeLine = (line: number): object => ({ startLine: line, startColumn: 1, endLine: line, endColumn: 2 });
-  const test = entry?.test;
-  // From the name's line, which is the line in the CSV, to the end of the body.
-  const region = test
-    ? {
-        startLine: test.line,
-        startColumn: test.line === test.startLine ? test.startColumn : 1,
-        endLine: test.endLine,
-        endColumn: test.endColumn,
-      }
-    : wholeLine(finding.line);
-  // `[text](target)` would be a link.
-  const asText = (text: string): string => shorten(text.replaceAll('](', '] ('), LONGEST_MESSAGE);
+  const { test, source } = entry ?? {};
+  const wholeLine = (line: number): object => {
+    const length = source?.split('\n')[line - (test?.startLine ?? 0)]?.length ?? 0;
+    return { startLine: line, startColumn: 1, endLine: line, endColumn: Math.max(1, length) + 1 };
+  };
+  const region = wholeLine(lineOf(finding, entry));
+  // `[text](target)` would be a link, and `{0}` a placeholder.
+  const asText = (text: string): string =>
+    shorten(text.replaceAll('](', '] ('), LONGEST_MESSAGE / (/[{}]/.test(text) ? 2 : 1)).replace(/[{}]/g, '$&$&');
   return {
     ruleId: finding.rule,
     // One rule has findings of several priorities, and only the level can differ between its results.

@@ -1,10 +1,11 @@
 /** Finds tests by the names that this tool's own outputs give them. It also serves for tests that no longer exist. */
 import picomatch from 'picomatch';
+import { formerNames } from '../model/former-names.ts';
 import type { Selector } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { groupBy, memoize, once } from '../support/collections.ts';
+import { append, groupBy, memoize, once } from '../support/collections.ts';
 
-type Named = Pick<TestCase, 'id' | 'fqcn' | 'file' | 'method'>;
+type Named = Pick<TestCase, 'id' | 'fqcn' | 'file' | 'method'> & { sourceRoot?: string };
 
 /** Runners write nested classes as `Outer$Inner` or `Outer+Inner`. */
 const classKey = (fqcn: string): string => fqcn.replace(/[$+]/g, '.');
@@ -43,10 +44,26 @@ export function selectorIndex<T extends Named>(tests: readonly T[]): (selector: 
     return members.filter((test) => matches(test.method.trim()));
   };
 
+  const byFormerName = once(() => {
+    const index = new Map<string, T[]>();
+    for (const test of tests) for (const name of formerNames(test.fqcn, test.sourceRoot)) append(index, name, test);
+    return index;
+  });
+
   return ({ fqcn, file, method, testId }) => {
-    const members = fqcn !== undefined ? inClass(classKey(fqcn)) : file !== undefined ? inFile(file) : tests;
-    return (method === undefined ? members : named(members, method)).filter(
-      (test) => (file === undefined || filesOf(file).has(test)) && (testId === undefined || test.id === testId),
-    );
+    const among = (members: readonly T[]): T[] =>
+      (method === undefined ? members : named(members, method)).filter(
+        (test) => (file === undefined || filesOf(file).has(test)) && (testId === undefined || test.id === testId),
+      );
+    if (fqcn === undefined) return among(file === undefined ? tests : inFile(file));
+    const found = among(inClass(classKey(fqcn)));
+    if (found.length > 0) return found;
+    // A former name must not spread to namesakes.
+    const former = among(byFormerName().get(fqcn) ?? []);
+    return former.every(
+      (test) => test.file === former[0]?.file && (method === undefined || test.fqcn === former[0].fqcn),
+    )
+      ? former
+      : [];
   };
 }

@@ -99,6 +99,7 @@ export function problemsOf(
     // A key or an address may hold a secret.
     const isShown =
       /^(string|number|boolean)$/.test(typeof issue.input) &&
+      !path.includes('headers') &&
       !/^(apiKey|baseUrl|ai|note|undefined)$/.test(String(path.at(-1)));
     return [
       {

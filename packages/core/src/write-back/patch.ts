@@ -1,6 +1,6 @@
 /** Works out one file's new bytes, and proves that its tests are as they were. */
 import { analyseFile } from '../inventory/analyse-file.ts';
-import { type AnalysisSettings, frontEndOf } from '../inventory/parse-file.ts';
+import { type AnalysisSettings, frontEndOf, markersFor } from '../inventory/parse-file.ts';
 import type { TagContext } from '../languages/index.ts';
 import { applyEdits, type Edit, tagKey } from '../model/edit.ts';
 import type { FileFacts, TestFacts } from '../model/facts.ts';
@@ -57,7 +57,7 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
 
   // Erasing and adding may touch one list, so each has a pass of its own.
   const pass = (text: string, edit: (change: Change, candidate: Candidate, unit: SourceUnit) => Edit[]): string => {
-    const unit = parse({ file, text }, settings.testMarkers);
+    const unit = parse({ file, text }, markersFor(language, settings));
     const edits = [...indexes].flatMap(([change, at]) => {
       const candidate = unit.candidates[at];
       return candidate ? edit(change, candidate, unit) : [];

@@ -70,7 +70,8 @@ export async function classifyWithLlm(request: LlmRequest): Promise<Classified> 
   let session: Session | undefined;
   let startFailure: string | undefined;
   try {
-    if (batches.length > 0) session = new Session(await connect(endpoints, ai.provider ?? 'auto'), ai, request.signal);
+    if (batches.length > 0)
+      session = new Session(await connect(endpoints, ai.provider ?? 'auto'), ai, request.signal, log);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     startFailure = error.message;

@@ -15,6 +15,7 @@ export const javascript: LanguageSupport = {
       : { declares: [], mentions: [] },
   loadFrontEnd: async () => (await import('./front-end.ts')).frontEnd,
   platform: { readsAllFiles: false, link: linkModules, asWanted: (facts) => facts },
+  marksByFunction: true,
   nameOf: ({ method }) => `"${method}"`,
   mayDeclare: (file, fqcn) => dottedName(file) === fqcn,
   idioms: {

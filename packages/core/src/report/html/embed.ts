@@ -70,7 +70,8 @@ function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDeta
       executions: executionsOf(entry),
       startLine: source === undefined ? undefined : test.startLine,
       source,
-      checks: test.checks,
+      // What a check expects is a piece of the source.
+      checks: source === undefined ? test.checks.map((check) => ({ ...check, expects: undefined })) : test.checks,
       mutants: entry.mutants,
       whyNoChecks: whyNoChecks(test),
       testHash: test.testHash || undefined,

@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
-import { httpFailure, rejectsSchema, sdkFailure } from './failures.ts';
-import { type Endpoint, outputAllowance, type Send } from './provider.ts';
+import { adapting } from './adapting.ts';
+import { httpFailure, sdkFailure } from './failures.ts';
+import type { Endpoint, Send } from './provider.ts';
 
 export function anthropicSender(endpoint: Endpoint, baseUrl: string, transport: typeof fetch): Send {
   const client = new Anthropic({
@@ -13,28 +14,23 @@ export function anthropicSender(endpoint: Endpoint, baseUrl: string, transport: 
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
   });
-  let enforcesSchema = true;
 
-  const send: Send = async (prompt, signal) => {
-    const withSchema = enforcesSchema;
+  return adapting(endpoint, async (prompt, { enforcesSchema, allowance }, signal) => {
     let message: Partial<Anthropic.Message> & { error?: unknown };
     try {
       // No temperature: the API rejects it.
       message = await client.messages.create(
         {
           model: endpoint.model,
-          max_tokens: outputAllowance(prompt),
+          max_tokens: allowance,
           system: prompt.system,
           messages: [{ role: 'user', content: prompt.user }],
-          output_config: withSchema ? { format: { type: 'json_schema', schema: prompt.schema } } : undefined,
+          output_config: enforcesSchema ? { format: { type: 'json_schema', schema: prompt.schema } } : undefined,
         },
         { signal },
       );
     } catch (error) {
-      const failure = sdkFailure(endpoint, error);
-      if (!withSchema || !rejectsSchema(failure)) throw failure;
-      enforcesSchema = false;
-      return send(prompt, signal);
+      throw sdkFailure(endpoint, error);
     }
     if (message.error) throw httpFailure(endpoint, 500, message.error);
     return {
@@ -43,6 +39,5 @@ export function anthropicSender(endpoint: Endpoint, baseUrl: string, transport: 
       inputTokens: message.usage?.input_tokens,
       outputTokens: message.usage?.output_tokens,
     };
-  };
-  return send;
+  });
 }

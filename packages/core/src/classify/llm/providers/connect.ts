@@ -24,6 +24,11 @@ export function endpointsFor(ai: AiOptions): Endpoint[] {
     keyVariable: ai.apiKeyEnv,
     baseUrl: (ai.baseUrl ?? PROVIDERS[name].baseUrl)?.replace(/(\/v1)?\/*$/, ''),
     model: ai.model ?? 'qwen2.5-coder:7b',
+    isAzureV1: /\/openai\/v1\/*$/.test(ai.baseUrl ?? ''),
+    headers: (ai.headers ?? []).map((header) => [
+      header.slice(0, header.indexOf(':')),
+      header.slice(header.indexOf(':') + 1).trim(),
+    ]),
     apiVersion: ai.apiVersion ?? '2024-10-21',
     // A local Ollama queues what it cannot run at once, and the wait would count against the timeout.
     concurrency: name === 'ollama' ? 2 : 12,
@@ -33,7 +38,10 @@ export function endpointsFor(ai: AiOptions): Endpoint[] {
 
   // A key is for a hosted provider, so it goes neither to Ollama nor to a rival of the one that issued it.
   const issuer = NAMES.find((name) => [key, ai.apiKeyEnv].some((text) => PROVIDERS[name].keyHint?.test(text ?? '')));
-  return [{ ...endpoint('ollama'), key: undefined }, ...(key ? [endpoint(issuer ?? 'openai')] : [])];
+  return [
+    { ...endpoint('ollama'), key: undefined, ...(key && { headers: [] }) },
+    ...(key ? [endpoint(issuer ?? 'openai')] : []),
+  ];
 }
 
 export async function connect(endpoints: Endpoint[], provider: string): Promise<Connection> {
@@ -53,7 +61,7 @@ export async function connect(endpoints: Endpoint[], provider: string): Promise<
     if (key && !/^[!-~]+$/.test(key))
       throw new UsageError(`The API key for ${name} holds a space or a character outside ASCII. Copy it again.`);
 
-    const transport = openTransport(baseUrl, key);
+    const transport = openTransport(baseUrl, key, endpoint.headers);
     if (provider === 'auto' && wire === 'ollama' && !(await isOllama(baseUrl, transport))) {
       await transport.close();
       continue;

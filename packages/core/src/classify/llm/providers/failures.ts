@@ -2,11 +2,35 @@ import { shorten } from '../../../support/text.ts';
 import { isRecord } from '../../../support/validation.ts';
 import { type Endpoint, ProviderError } from './provider.ts';
 
-const SPENT = /insufficient_quota|credit_balance|credit balance|enforced_spend_limit/;
+const SPENT =
+  /insufficient_quota|credit_balance|credit balance|enforced_spend_limit|reached your specified .*usage limit/;
 
 function messageIn(body: unknown): string {
+  // OpenRouter keeps the host's own words apart.
+  if (isRecord(body) && isRecord(body.metadata) && body.metadata.raw)
+    return `${messageIn(body.message)}: ${messageIn(body.metadata.raw)}`;
   if (isRecord(body)) return messageIn(body.error ?? body.message ?? JSON.stringify(body));
   return typeof body === 'string' ? body : '';
+}
+
+/** Faults that no later request escapes, and that come as an ordinary bad request. */
+const PERMANENT: [sign: RegExp, cause: string, remedy: string][] = [
+  [/(?:incorrect|invalid) api.key|api.key (?:is )?(?:not valid|invalid)/i, 'refused the key', 'Check -ai-api-key-env'],
+  [/model_decommissioned|has been (?:decommissioned|retired)/i, 'has retired the model', 'Name another with -ai-model'],
+  [/api.version/i, 'refused the API version', 'Give a newer -ai-api-version, or a base URL that ends in /openai/v1/'],
+  [/anthropic-workspace-id/i, 'needs a workspace', 'Add -ai-header "anthropic-workspace-id: ID"'],
+  [/data policy/i, 'has no host for the model that promises not to keep your source', 'Name another with -ai-model'],
+];
+
+export function proxyFailure(status: number): ProviderError {
+  const remedy =
+    status === 407
+      ? 'It wants a login: write HTTPS_PROXY as http://USER:PASSWORD@host:port'
+      : 'Check HTTPS_PROXY and NO_PROXY';
+  return new ProviderError(
+    status >= 500 ? 'unreachable' : 'fatal',
+    `the proxy refused the connection (HTTP ${status}). ${remedy}`,
+  );
 }
 
 /** Sorts an error response, which may have come inside HTTP 200, by what can be done about it. */
@@ -28,6 +52,10 @@ export function httpFailure(
       'fatal',
       `the quota at ${name} is spent (${said}). Add credit, or use -ai-provider builtin`,
     );
+  if (status === 407) return proxyFailure(status);
+  const [, cause, remedy] =
+    (status === 400 || status === 404 ? PERMANENT.find(([sign]) => sign.test(whole)) : undefined) ?? [];
+  if (cause) return new ProviderError('fatal', `${name} ${cause} (${said}). ${remedy ?? ''}`);
   if (status === 401 || (status === 403 && !/moderat|flagged/i.test(whole)))
     return new ProviderError('fatal', `${name} refused the key (${said}). Check -ai-api-key-env`);
   if (status === 404 || /model_not_found|invalid_model|not a valid model/i.test(whole)) {
@@ -42,7 +70,14 @@ export function httpFailure(
       'fatal',
       `${name} redirects (${said}), and the key is not sent on. Give the final address as -ai-base-url`,
     );
-  const isTemporary = status === 408 || status === 409 || status === 429 || status >= 500;
+  // A request that is larger than the limit itself will never get through.
+  if (status === 429)
+    return new ProviderError(
+      /request too large/i.test(whole) ? 'class' : 'limited',
+      `${name} answered ${said}`,
+      retryAfter,
+    );
+  const isTemporary = status === 408 || status === 409 || status >= 500;
   return new ProviderError(isTemporary ? 'temporary' : 'class', `${name} answered ${said}`, retryAfter);
 }
 
@@ -55,12 +90,4 @@ export function sdkFailure(endpoint: Endpoint, error: unknown): unknown {
     message,
   } = error as { status?: number; headers?: Headers; error?: unknown; message?: string };
   return status ? httpFailure(endpoint, status, body ?? message, headers?.get('retry-after')) : error;
-}
-
-/** Whether the model cannot enforce a schema, so that the prompt must do. */
-export function rejectsSchema(error: unknown): boolean {
-  return (
-    error instanceof ProviderError &&
-    /HTTP (400|422).*(response.format|json.schema|output.config|structured output)/i.test(error.message)
-  );
 }

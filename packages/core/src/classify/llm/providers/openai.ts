@@ -1,6 +1,7 @@
 import OpenAI from 'openai';
-import { httpFailure, rejectsSchema, sdkFailure } from './failures.ts';
-import { type Endpoint, outputAllowance, type Send } from './provider.ts';
+import { adapting } from './adapting.ts';
+import { httpFailure, sdkFailure } from './failures.ts';
+import type { Endpoint, Send } from './provider.ts';
 
 /** What compatible services really send, which is looser than the SDK's type. */
 interface Completion {
@@ -18,10 +19,11 @@ export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typ
   const isAzure = endpoint.wire === 'azure';
   const client = new OpenAI({
     apiKey: key,
-    baseURL: isAzure
-      ? `${baseUrl.replace(/\/openai$/, '')}/openai/deployments/${encodeURIComponent(model)}`
-      : `${baseUrl}/v1`,
-    defaultQuery: isAzure ? { 'api-version': endpoint.apiVersion } : undefined,
+    baseURL:
+      isAzure && !endpoint.isAzureV1
+        ? `${baseUrl.replace(/\/openai$/, '')}/openai/deployments/${encodeURIComponent(model)}`
+        : `${baseUrl}/v1`,
+    defaultQuery: isAzure && !endpoint.isAzureV1 ? { 'api-version': endpoint.apiVersion } : undefined,
     defaultHeaders: isAzure ? { 'api-key': key, authorization: null } : { authorization: `Bearer ${key}` },
     fetch: transport,
     // The session has the one retry policy, and the timeout.
@@ -29,10 +31,8 @@ export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typ
     timeout: 2 ** 31 - 1,
     logLevel: 'off',
   });
-  let enforcesSchema = true;
 
-  const send: Send = async (prompt, signal) => {
-    const withSchema = enforcesSchema;
+  return adapting(endpoint, async (prompt, { enforcesSchema, allowance }, signal) => {
     let completion: Completion;
     try {
       completion = await client.chat.completions.create(
@@ -42,19 +42,19 @@ export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typ
             { role: 'system', content: prompt.system },
             { role: 'user', content: prompt.user },
           ],
-          response_format: withSchema
+          // OpenRouter would route only to hosts that know whichever format is named.
+          response_format: enforcesSchema
             ? { type: 'json_schema', json_schema: { name: 'verdicts', strict: true, schema: prompt.schema } }
-            : { type: 'json_object' },
-          [tokenField]: outputAllowance(prompt),
+            : endpoint.name === 'openrouter'
+              ? undefined
+              : { type: 'json_object' },
+          [tokenField]: allowance,
           ...endpoint.body,
         },
         { signal },
       );
     } catch (error) {
-      const failure = sdkFailure(endpoint, error);
-      if (!withSchema || !rejectsSchema(failure)) throw failure;
-      enforcesSchema = false;
-      return send(prompt, signal);
+      throw sdkFailure(endpoint, error);
     }
 
     const choice = completion.choices?.[0];
@@ -69,6 +69,5 @@ export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typ
       inputTokens: completion.usage?.prompt_tokens,
       outputTokens: completion.usage?.completion_tokens,
     };
-  };
-  return send;
+  });
 }

@@ -8,6 +8,8 @@ export interface ProviderRow {
   baseUrl?: string;
   /** Reasoning models reject `max_tokens` and any temperature; other services know only `max_tokens`. */
   tokenField?: 'max_tokens' | 'max_completion_tokens';
+  /** Its models reason unless told not to. */
+  mayReason?: true;
   /** Added to every request. */
   body?: Record<string, unknown>;
   /** How its keys, and the variables that hold them, usually start. */
@@ -16,7 +18,7 @@ export interface ProviderRow {
 
 export const PROVIDERS: Record<RemoteName, ProviderRow> = {
   ollama: { wire: 'ollama', baseUrl: 'http://localhost:11434' },
-  openai: { wire: 'openai', baseUrl: 'https://api.openai.com', tokenField: 'max_completion_tokens' },
+  openai: { wire: 'openai', baseUrl: 'https://api.openai.com', tokenField: 'max_completion_tokens', mayReason: true },
   openrouter: {
     wire: 'openai',
     baseUrl: 'https://openrouter.ai/api',
@@ -28,7 +30,7 @@ export const PROVIDERS: Record<RemoteName, ProviderRow> = {
     },
   },
   anthropic: { wire: 'anthropic', baseUrl: 'https://api.anthropic.com', keyHint: /^(sk-ant-|ANTHROPIC)/ },
-  azure_openai: { wire: 'azure', tokenField: 'max_completion_tokens', keyHint: /^AZURE/ },
+  azure_openai: { wire: 'azure', mayReason: true, tokenField: 'max_completion_tokens', keyHint: /^AZURE/ },
   groq: {
     wire: 'openai',
     baseUrl: 'https://api.groq.com/openai',
@@ -45,7 +47,10 @@ export interface Endpoint extends ProviderRow {
   key?: string;
   /** The variable that should have held the key. */
   keyVariable?: string;
+  /** Azure's route that is named for no deployment and takes no version. */
+  isAzureV1: boolean;
   apiVersion: string;
+  headers: [name: string, value: string][];
   concurrency: number;
 }
 
@@ -68,16 +73,18 @@ export interface Reply {
 /** One request, without retries. */
 export type Send = (prompt: Prompt, signal: AbortSignal) => Promise<Reply>;
 
-/** Room for the answer, and for the reasoning that some models count against the same limit. */
-export function outputAllowance({ tests }: Prompt): number {
-  return 4096 + 300 * tests;
+/** What a model takes of a request. It is learned from the provider's refusals. */
+export interface Manner {
+  enforcesSchema: boolean;
+  /** Room for the answer, and for the reasoning that some models count against the same limit. */
+  allowance: number;
 }
 
 /**
- * `class` concerns one request; `temporary` and `unreachable` are worth a retry; after `fatal` no
+ * `class` concerns one request; `temporary` and `unreachable` are worth a retry; `limited` slows all requests; after `fatal` no
  * request can succeed.
  */
-export type FailureKind = 'class' | 'temporary' | 'unreachable' | 'fatal';
+export type FailureKind = 'class' | 'temporary' | 'limited' | 'unreachable' | 'fatal';
 
 export class ProviderError extends Error {
   constructor(

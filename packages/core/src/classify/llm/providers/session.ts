@@ -1,23 +1,15 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
 import type { AiOptions } from '../../../config/schema.ts';
+import type { Log } from '../../../support/terminal.ts';
 import type { Connection } from './connect.ts';
+import { proxyFailure } from './failures.ts';
+import { Pace, pause, waitBefore } from './pace.ts';
 import { type Endpoint, type Prompt, ProviderError } from './provider.ts';
 
-const FIRST_BACK_OFF_MS = 500;
-const LONGEST_WAIT_MS = 30_000;
+const WAIT_WORTH_SAYING_MS = 10_000;
 /** After this many classes in a row failed despite their retries, the provider is plainly down. */
 const FAILURES_IN_A_ROW = 5;
 const OUT_OF_TIME = 'the time for the model (-ai-budget-sec) ran out; the next run continues';
-
-/** How long to wait before retry number `attempt`, counted from 0. */
-export function waitBefore(attempt: number, retryAfter: string | null | undefined): number {
-  const asked = /^[\d.]+$/.test(retryAfter ?? '')
-    ? Number(retryAfter) * 1000
-    : Date.parse(retryAfter ?? '') - Date.now();
-  const backOff = FIRST_BACK_OFF_MS * 2 ** attempt * (1 + Math.random() / 4);
-  return Math.min(LONGEST_WAIT_MS, Number.isNaN(asked) ? backOff : Math.max(0, asked));
-}
 
 /** All requests of one scan to one provider, under the one retry policy. */
 export class Session {
@@ -28,19 +20,23 @@ export class Session {
   private lastFailure: ProviderError | undefined;
   private failuresInARow = 0;
   private hasAnswered = false;
+  private readonly pace: Pace;
 
   constructor(
     private readonly connection: Connection,
     private readonly options: AiOptions,
     private readonly budget: AbortSignal,
+    private readonly log: Log,
   ) {
+    this.pace = new Pace(budget);
     this.endpoint = connection.endpoint;
     setMaxListeners(0, budget);
   }
 
   /** The text of a finished answer. */
   async ask(prompt: Prompt): Promise<string> {
-    for (let attempt = 0; ; attempt++) {
+    for (let attempt = 0; ;) {
+      const startedAt = this.stoppedBy ? 0 : await this.pace.turn();
       if (this.stoppedBy) throw this.stoppedBy;
       if (this.budget.aborted) throw new ProviderError('class', OUT_OF_TIME);
       const failure = await this.attempt(prompt);
@@ -48,11 +44,11 @@ export class Session {
       if (failure.kind === 'class') throw failure;
 
       this.lastFailure = failure;
-      if (failure.kind === 'fatal') this.stoppedBy = failure;
+      // A rate limit is no failure of this request, and uses up none of its retries.
+      if (failure.kind === 'limited' && this.waitsOut(failure, startedAt)) continue;
+      if (failure.kind === 'fatal' || failure.kind === 'limited') this.stoppedBy = failure;
       else if (attempt < (this.options.maxRetries ?? 1)) {
-        await setTimeout(waitBefore(attempt, failure.retryAfter), undefined, { signal: this.budget }).catch(
-          () => undefined,
-        );
+        await pause(waitBefore(attempt++, failure.retryAfter), this.budget);
         continue;
       } else if (++this.failuresInARow >= FAILURES_IN_A_ROW)
         this.stoppedBy ??= new ProviderError(
@@ -67,9 +63,16 @@ export class Session {
   async close(): Promise<string | undefined> {
     await this.connection.transport.close();
     const failure = this.stoppedBy?.kind === 'fatal' ? this.stoppedBy : this.lastFailure;
-    return !this.hasAnswered && failure && failure.kind !== 'temporary'
+    return !this.hasAnswered && failure && failure.kind !== 'temporary' && failure.kind !== 'limited'
       ? `The model cannot be used: ${failure.message}.`
       : undefined;
+  }
+
+  private waitsOut({ retryAfter }: ProviderError, startedAt: number): boolean {
+    const wait = this.pace.limited(startedAt, retryAfter);
+    if (wait && wait >= WAIT_WORTH_SAYING_MS)
+      this.log.info(`MethodAtlas: ${this.endpoint.name} limits the rate. Waiting ${Math.round(wait / 1000)} s.`);
+    return wait !== undefined;
   }
 
   private async attempt(prompt: Prompt): Promise<string | ProviderError> {
@@ -81,6 +84,7 @@ export class Session {
       const reply = await this.connection.send(prompt, AbortSignal.any([timeout, this.budget]));
       this.hasAnswered = true;
       this.failuresInARow = 0;
+      this.pace.answered();
       this.usage.inputTokens += reply.inputTokens ?? 0;
       this.usage.outputTokens += reply.outputTokens ?? 0;
       if (reply.stoppedBy === undefined)
@@ -96,6 +100,8 @@ export class Session {
       if (this.budget.aborted) return new ProviderError('class', OUT_OF_TIME);
       if (timeout.aborted)
         return new ProviderError('temporary', `${name} timed out after ${seconds} s (-ai-timeout-sec)`);
+      const proxyStatus = proxyStatusIn(error);
+      if (proxyStatus) return proxyFailure(proxyStatus);
       const code = rootCode(error);
       if (code === undefined || /^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/.test(code))
         return new ProviderError('temporary', `${name} sent a broken response`);
@@ -116,4 +122,11 @@ function rootCode(error: unknown): string | undefined {
     rootCode(error.cause) ??
     (typeof code === 'string' ? code : error.message === 'bad port' ? 'a port that fetch refuses' : undefined)
   );
+}
+
+/** undici reports a proxy's refusal of a tunnel only in a message. */
+function proxyStatusIn(error: unknown): number | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const status = /Proxy (?:response|Authentication Required) \((\d+)\)/.exec(error.message)?.[1];
+  return status ? Number(status) : proxyStatusIn(error.cause);
 }

@@ -1,0 +1,54 @@
+/** What users of the Java tool bring with them. */
+import type { Language } from '../model/test-case.ts';
+
+const LEFT_OUT: [name: RegExp, advice: string][] = [
+  [/^evidence-?pack/i, 'Use "methodatlas pack REPORTS -out FILE.zip -key KEY.pem", and "methodatlas verify".'],
+  [
+    /^(?:emit-?receipt|receipt-?file)$/i,
+    'A report states its inputs and their hashes under Scope, and "methodatlas pack" signs them.',
+  ],
+  [
+    /^(?:gen-signing-key|key-alias|key-algo|overwrite)$/,
+    '"methodatlas pack" takes ordinary keys: openssl genpkey -algorithm ed25519 -out key.pem',
+  ],
+  [/^(?:detect-?secrets|secrets)/i, 'It looks for no credentials. Use a secret scanner, such as gitleaks.'],
+  [
+    /^(?:classification|triage|dedicated-?triage|check)-?prompts?$/i,
+    'Its prompts are fixed, so that stored answers stay comparable. Use -ai-taxonomy for your own categories.',
+  ],
+  [/^github_?models$/i, 'That service has closed. Use another -ai-provider, or builtin.'],
+];
+
+/** For a flag, key or provider of the Java tool that is left out by choice: what to use in its place. */
+export function leftOut(name: string): string | undefined {
+  const advice = LEFT_OUT.find(([pattern]) => pattern.test(name))?.[1];
+  return advice && `MethodAtlas leaves out the Java tool's ${name}. ${advice}`;
+}
+
+const PREFIXES: Record<string, Language> = {
+  java: 'java',
+  kotlin: 'kotlin',
+  dotnet: 'csharp',
+  typescript: 'javascript',
+  python: 'python',
+  go: 'go',
+};
+
+/** `java:Test.java` is for one language, and a bare suffix for all. Undefined where a language keeps its defaults. */
+export function suffixesFor(written: readonly string[] = [], language: Language): string[] | undefined {
+  const own = written.flatMap((entry) => {
+    const [, prefix, suffix = ''] = /^(?:(\w+):)?\**(.*)$/s.exec(entry) ?? [];
+    return prefix === undefined || PREFIXES[prefix.toLowerCase()] === language ? suffix : [];
+  });
+  return own.length > 0 ? own : undefined;
+}
+
+export const isSuffix = (entry: string): boolean =>
+  !/^\w+:/.test(entry) ||
+  [...Object.keys(PREFIXES), 'powershell', 'abap', 'cobol'].includes(entry.toLowerCase().split(':')[0] ?? '');
+
+/** The JavaScript functions that declare a test, from `functionNames` among the properties. */
+export function functionNamesIn(properties: readonly string[] = []): string[] | undefined {
+  const names = properties.flatMap((entry) => /^functionNames=(.*)/.exec(entry)?.[1]?.split(/\s*,\s*/) ?? []);
+  return names.length > 0 ? names : undefined;
+}

@@ -1,0 +1,100 @@
+/** What a pack leaves out of a report. */
+import { closest } from 'fastest-levenshtein';
+import { asvsId, asvsNumber, REQUIREMENTS } from '../model/asvs.ts';
+import { type Atlas, keyOfUse } from '../model/atlas.ts';
+import type { ControlRow } from '../model/control.ts';
+import { withoutCode } from '../mutation/trials.ts';
+import { unique } from '../support/collections.ts';
+import { UsageError } from '../support/errors.ts';
+
+export interface Limit {
+  framework?: string;
+  controls?: string[];
+}
+
+const frameworkOf = ({ id, group }: ControlRow): string =>
+  (id.includes(':') ? (id.split(':')[0] ?? '') : group).toLowerCase();
+
+function rowsWithin(rows: readonly ControlRow[], { framework, controls = [] }: Limit): ControlRow[] {
+  const refuse = (what: string, name: string, known: string[]): UsageError =>
+    new UsageError(
+      `The report has no ${what} "${name}".${known.length > 0 ? ` The nearest is "${closest(name, known)}".` : ''}`,
+    );
+  const [, name = '', level] = /^(.*?)(?::L(\d+))?$/i.exec(framework?.replace(/^asvs$/i, 'asvs-5.0') ?? '') ?? [];
+  const ofFramework = rows.filter(
+    (row) => frameworkOf(row) === name.toLowerCase() && (row.level ?? 0) <= Number(level ?? Infinity),
+  );
+  if (framework && ofFramework.length === 0) throw refuse('framework', framework, unique(rows.map(frameworkOf)));
+  const named = controls.map((written) => {
+    const number = asvsNumber(written) ?? '';
+    const row = rows.find(
+      ({ id }) => id.toLowerCase() === (REQUIREMENTS.has(number) ? asvsId(number) : written.toLowerCase()),
+    );
+    if (!row)
+      throw refuse(
+        'control',
+        written,
+        rows.map(({ id }) => id),
+      );
+    return row;
+  });
+  const kept = new Set([...ofFramework, ...named].flatMap(({ id, satisfiedBy }) => [id, ...satisfiedBy]));
+  return rows.filter(({ id }) => kept.has(id));
+}
+
+export const limitText = ({ framework, controls = [] }: Limit): string | undefined =>
+  [framework ?? [], controls].flat().join(', ') || undefined;
+
+/** Only these controls with their confirmed tests. What is said of the run as a whole stays. */
+export function limited(atlas: Atlas, limit: Limit): Atlas {
+  const text = limitText(limit);
+  if (!text) return atlas;
+  const rows = rowsWithin(atlas.matrix?.rows ?? [], limit);
+  const [ids, tests] = [new Set(rows.map(({ id }) => id)), new Set(rows.flatMap((row) => row.tests))];
+  const entries = atlas.entries.filter(({ test }) => tests.has(test.id));
+  const [decisions, files] = [
+    new Set(entries.flatMap(({ decidedAt = [] }) => decidedAt)),
+    new Set(entries.map(({ test }) => test.file)),
+  ];
+  const guards = atlas.guards?.filter(({ trials }) =>
+    trials.some(({ reachedBy }) => reachedBy.some((id) => tests.has(id))),
+  );
+  const findings = atlas.findings.filter(({ rule, testId, message, file, line }) => {
+    if (testId) return tests.has(testId);
+    if (rule === 'control/unverified') return ids.has(/^(.*?)(?: \(| is not verified)/.exec(message)?.[1] ?? '');
+    if (rule === 'guard/unproven') return guards?.some((guard) => guard.file === file && guard.line === line);
+    return /^(?:results|scan)\//.test(rule) || files.has(file);
+  });
+  const caveat = `This report is limited to ${text}: it lists only the ${entries.length} of ${atlas.entries.length} tests that are confirmed for that.`;
+  return {
+    ...{ ...atlas, entries, findings, guards, files: atlas.files.filter((file) => files.has(file)) },
+    provenance: { ...atlas.provenance, caveats: [...atlas.provenance.caveats, caveat] },
+    overrides: atlas.overrides.filter((use) => decisions.has(keyOfUse(use))),
+    regressions: atlas.regressions?.filter(({ file }) => files.has(file)),
+    matrix: { rows, loose: [] },
+    controlPlan: atlas.controlPlan && {
+      ...atlas.controlPlan,
+      controls: atlas.controlPlan.controls.filter(({ id }) => ids.has(id)),
+    },
+  };
+}
+
+/** Also without the fragments that checks, guards and findings quote. */
+export function withoutSource(atlas: Atlas): Atlas {
+  const unquoted = (text: string): string =>
+    text.replace(/`[^`]*`/g, '`…`').replace(/must get .*?, which/g, 'must get a value, which');
+  return {
+    ...atlas,
+    entries: atlas.entries.map((entry) => {
+      const checks = entry.test.checks.map((check) => ({
+        ...check,
+        expects: undefined,
+        why: check.why && unquoted(check.why),
+      }));
+      return { ...entry, source: undefined, test: { ...entry.test, checks } };
+    }),
+    guards: atlas.guards && withoutCode(atlas.guards),
+    regressions: atlas.regressions?.map((each) => ({ ...each, detail: each.detail && unquoted(each.detail) })),
+    findings: atlas.findings.map((finding) => ({ ...finding, message: unquoted(finding.message) })),
+  };
+}
