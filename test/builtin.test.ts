@@ -69,7 +69,9 @@ it.each([
 });
 
 it('quotes no everyday word of the code as a reason', async () => {
-  const [row] = await classify({ 'A.java': javaClass('A', '@Test void deniesGuest() { verify(response).sendError(403); }') });
+  const [row] = await classify({
+    'A.java': javaClass('A', '@Test void deniesGuest() { verify(response).sendError(403); }'),
+  });
   expect(row.ai_reason).toMatch(/^It seems to be about (?!.*'verify')/);
 });
 

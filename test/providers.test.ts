@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { describe, expect, it } from 'vitest';
 import { parseCsv, Project } from './support/project.ts';
 import { answer, KEY, providerServer, type Scripted, verdict } from './support/provider-server.ts';
@@ -209,6 +212,12 @@ describe('the retry policy', () => {
     [402, { message: 'credits' }, 'quota'],
     [404, { message: 'not found' }, 'does not know the model m'],
     [307, {}, 'redirects'],
+    [400, { message: 'Incorrect API key provided' }, 'refused the key'],
+    [400, { code: 'model_decommissioned' }, 'has retired the model'],
+    [400, { message: 'You have reached your specified API usage limits.' }, 'quota'],
+    [400, { message: 'This model is enabled only for api versions 2024-12-01-preview and later' }, '-ai-api-version'],
+    [400, { message: 'Send the header anthropic-workspace-id' }, '-ai-header'],
+    [407, {}, 'USER:PASSWORD'],
   ])('stops at once after %i %j', async (status, error, cause) => {
     const server = await providerServer(() => ({ status, json: { error } }));
     const { code, output } = await manyClasses(3).cli(...server.flags(), '-ai-concurrency', '1');
@@ -223,10 +232,26 @@ describe('the retry policy', () => {
     expect(server.requests).toHaveLength(10);
   });
 
+  it.each([[{}], [{ 'retry-after': '1' }]])('finishes under a rate limit, with the headers %j', async (headers) => {
+    let taken: number[] = [];
+    const server = await providerServer(() => {
+      taken = taken.filter((time) => time > Date.now() - 300);
+      return taken.length < 3 ? void taken.push(Date.now()) : { status: 429, headers, json: {} };
+    });
+    expect(verdicts((await manyClasses(40).cli(...server.flags())).stdout)).toEqual(Array(40).fill('true'));
+    expect(server.requests.length).toBeLessThan(100);
+  });
+
+  it('waits for a rate limit no longer than its budget', async () => {
+    const server = await providerServer(() => ({ status: 429, headers: { 'retry-after': '290' }, json: {} }));
+    const { stderr } = await oneClass().cli(...server.flags(), '-ai-budget-sec', '4');
+    expect([server.requests.length, stderr]).toEqual([1, expect.stringMatching(/Waiting 290 s.*ran out/s)]);
+  });
+
   it('caps Retry-After', async () => {
-    const { waitBefore } = await import('../packages/core/src/classify/llm/providers/session.ts');
+    const { waitBefore } = await import('../packages/core/src/classify/llm/providers/pace.ts');
     expect([waitBefore(0, '2'), waitBefore(0, '86400'), waitBefore(0, 'Wed, 21 Oct 2099 07:28:00 GMT')]).toEqual([
-      2000, 30_000, 30_000,
+      2000, 300_000, 300_000,
     ]);
   });
 
@@ -235,6 +260,82 @@ describe('the retry policy', () => {
     const allAsked = new Promise<undefined>((resolve) => (release = () => resolve(undefined)));
     const server = await providerServer((_, count) => (count === 8 && release(), allAsked));
     expect(verdicts((await manyClasses(8).cli(...server.flags())).stdout)).toEqual(Array(8).fill('true'));
+  });
+});
+
+describe('a provider with ways of its own', () => {
+  it("keeps Azure's v1 route, and gets an added header", async () => {
+    const server = await providerServer();
+    await oneClass().rows(
+      ...server.flags('azure_openai'),
+      '-ai-base-url',
+      `${server.url}/openai/v1/`,
+      '-ai-header',
+      'X-Team: a: b',
+    );
+    expect(server.requests).toMatchObject([
+      { url: '/openai/v1/chat/completions', headers: { 'x-team': 'a: b', 'api-key': KEY } },
+    ]);
+  });
+
+  it.each<[string, string, (body: Record<string, number>) => Scripted | undefined]>([
+    [
+      'has no host with schemas',
+      'openrouter',
+      (body) =>
+        body.response_format
+          ? {
+              status: 404,
+              json: { error: { message: 'No endpoints found that can handle the requested parameters.' } },
+            }
+          : undefined,
+    ],
+    [
+      'takes no room for reasoning',
+      'openai',
+      (body) =>
+        body.max_completion_tokens > 16_384
+          ? { status: 400, json: { error: { message: 'max_tokens is too large' } } }
+          : undefined,
+    ],
+    [
+      'needs room for reasoning',
+      'xai',
+      (body) => (body.max_tokens < 25_000 ? { text: '', stop: 'length' } : undefined),
+    ],
+  ])('is asked again if it %s', async (_, provider, reply) => {
+    const server = await providerServer(({ body }) => reply(body));
+    expect(verdicts((await oneClass().cli(...server.flags(provider))).stdout)).toEqual(['true', 'true']);
+    expect(server.requests).toHaveLength(2);
+  });
+
+  it('is reached through a proxy that is written as host:port, whose refusal is named', async () => {
+    const proxy = createServer().on('connect', (_, socket) =>
+      socket.end('HTTP/1.1 407 Login\r\ncontent-length: 0\r\n\r\n'),
+    );
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const project = oneClass();
+    project.env = {
+      ...project.env,
+      https_proxy: undefined,
+      no_proxy: '',
+      NO_PROXY: '',
+      HTTPS_PROXY: `127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+    };
+    const run = await project.cli(
+      '-ai',
+      '-ai-provider',
+      'openai',
+      '-ai-base-url',
+      'https://provider.invalid',
+      '-ai-api-key',
+      KEY,
+    );
+    proxy.close();
+    expect(run).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('the proxy refused the connection (HTTP 407)'),
+    });
   });
 });
 

@@ -233,7 +233,8 @@ class Unit(unittest.TestCase):
 
   it('does not pass a test whose rows were interrupted', async () => {
     const project = new Project({
-      'test_a.py': 'import pytest\n@pytest.mark.parametrize("n", [1, 2])\ndef test_rows(n):\n    if n == 2: raise KeyboardInterrupt()\n',
+      'test_a.py':
+        'import pytest\n@pytest.mark.parametrize("n", [1, 2])\ndef test_rows(n):\n    if n == 2: raise KeyboardInterrupt()\n',
     });
     await project.run('pytest', ['--junitxml=r.xml']);
     expect(await project.findings('-results', 'r.xml')).toContain('results/failed r.xml:1');

@@ -60,20 +60,20 @@ function renamed(olds: readonly Row[], news: readonly Row[]): Row[] {
   const byMethod = groupBy(news, ({ method }) => method);
   const present = new Set(olds.map(({ fqcn = '', method = '' }) => `${fqcn} ${method}`));
   const formerly = new Map<string, string>();
-  return olds.flatMap((old) => {
+  return olds.flatMap((old): Row[] => {
     const { fqcn: name = '', method = '' } = old;
     const namesakes = unique((byMethod.get(method) ?? []).map(({ fqcn = '' }) => fqcn));
-    if (old.test_id !== undefined || namesakes.includes(name)) return old;
+    if (old.test_id !== undefined || namesakes.includes(name)) return [old];
     const meant = namesakes.filter(
       (fqcn) => !present.has(`${fqcn} ${method}`) && (formerNames(fqcn).includes(name) || fqcn.endsWith(`.${name}`)),
     );
     const [fqcn] = meant;
-    if (meant.length === 0) return old;
+    if (meant.length === 0) return [old];
     // The outer class's name may stand for several nested ones, which then have rows under their own.
-    if (!fqcn || meant.length > 1) return meant.every((each) => each.startsWith(`${name}.`)) ? [] : old;
+    if (!fqcn || meant.length > 1) return meant.every((each) => each.startsWith(`${name}.`)) ? [] : [old];
     const key = `${fqcn} ${method}`;
     formerly.set(key, formerly.get(key) ?? name);
-    return formerly.get(key) === name ? { ...old, fqcn } : [];
+    return formerly.get(key) === name ? [{ ...old, fqcn }] : [];
   });
 }
 

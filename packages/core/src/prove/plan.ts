@@ -10,7 +10,7 @@ import { codeTest } from '../mutation/join.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { gitRecords } from '../support/git.ts';
-import { stemOf } from '../support/paths.ts';
+import { isWithin, stemOf } from '../support/paths.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import { pit } from './pit.ts';
 import { stryker } from './stryker.ts';
@@ -41,41 +41,40 @@ function changedSince(root: string, since: string): Set<string> {
   return new Set([...edited, ...gitRecords(root, ['ls-files', '-z', '--others', '--exclude-standard'])]);
 }
 
-/** The tests to run, and whether a production file is wanted. */
-function narrowed(
+/** Narrowing chooses guards, and never tests: one that is left out may be the one that notices. */
+function wantedFiles(
   root: string,
   atlas: Atlas,
   project: ProjectFiles,
   { control, since }: Narrowing,
-): [TestCase[], (file: string) => boolean] {
-  const rows = atlas.matrix?.rows ?? [];
-  const row = rows.find(({ id }) => id.toLowerCase() === control?.toLowerCase());
-  if (control && !row)
-    throw new UsageError(
-      `Unknown control "${control}". The nearest is "${closest(
-        control,
-        rows.map(({ id }) => id),
-      )}".`,
-    );
-  const code = rows
-    .filter((each) => each === row || row?.satisfiedBy.includes(each.id))
-    .flatMap((each) => each.code ?? []);
-  // Without `code`, a control's guards are those that its own tests reach.
-  const tests = atlas.entries
-    .filter(
-      (entry) =>
-        isSecurity(entry) && !entry.test.knownFrom && (!row || code.length > 0 || row.tests.includes(entry.test.id)),
-    )
-    .map(({ test }) => test);
-  const isOfControl = code.length > 0 ? codeTest(code) : (): boolean => true;
-  if (!since) return [tests, isOfControl];
-  const changed = changedSince(root, since);
-  const inChangedTests = unique(tests.map(({ file }) => file).filter((file) => changed.has(file))).map((file) =>
-    project.read(file),
-  );
-  const isNamed = (file: string): boolean =>
-    inChangedTests.some((text) => text.includes(stemOf(file.replace(/\/index\.\w+$/, ''))));
-  return [tests, (file) => isOfControl(file) && (changed.has(file) || isNamed(file))];
+): (file: string) => boolean {
+  const namedBy = (isMeant: (test: TestCase) => boolean): ((file: string) => boolean) => {
+    const tests = atlas.entries.filter((entry) => isSecurity(entry) && isMeant(entry.test));
+    const texts = unique(tests.map(({ test }) => test.file)).map((file) => `${file} ${project.read(file)}`);
+    return (file) => texts.some((text) => text.includes(stemOf(file.replace(/\/index\.\w+$/, ''))));
+  };
+  const conditions: ((file: string) => boolean)[] = [];
+  if (control) {
+    const rows = atlas.matrix?.rows ?? [];
+    const row = rows.find(({ id }) => id.toLowerCase() === control.toLowerCase());
+    if (!row)
+      throw new UsageError(
+        `Unknown control "${control}". The nearest is "${closest(
+          control,
+          rows.map(({ id }) => id),
+        )}".`,
+      );
+    const code = rows
+      .filter((each) => each === row || row.satisfiedBy.includes(each.id))
+      .flatMap((each) => each.code ?? []);
+    conditions.push(code.length > 0 ? codeTest(code) : namedBy(({ id }) => row.tests.includes(id)));
+  }
+  if (since) {
+    const changed = changedSince(root, since);
+    const isNamed = namedBy(({ file }) => changed.has(file));
+    conditions.push((file) => changed.has(file) || isNamed(file));
+  }
+  return (file) => conditions.every((holds) => holds(file));
 }
 
 /** `unsupported` are the security tests that no tester here can run. */
@@ -85,7 +84,9 @@ export async function plan(
   { project, files }: { project: ProjectFiles; files: readonly string[] },
   narrowing: Narrowing,
 ): Promise<{ parts: Part[]; unsupported: TestCase[] }> {
-  const [tests, isWanted] = narrowed(root, atlas, project, narrowing);
+  const isWanted = wantedFiles(root, atlas, project, narrowing);
+  const tests = atlas.entries.filter((entry) => isSecurity(entry) && !entry.test.knownFrom).map(({ test }) => test);
+  const isScanned = (file: string): boolean => atlas.provenance.paths.some((path) => isWithin(path, file));
   const isControlCode = codeTest(atlas.controlPlan?.controls.flatMap(({ code = [] }) => code) ?? []);
   const testFiles = new Set(atlas.entries.map(({ test }) => test.file));
   const isProduction = (file: string): boolean =>
@@ -103,12 +104,14 @@ export async function plan(
     for (const [folder, securityTests] of groupBy(tests, ({ file }) => folderOf(file))) {
       if (folder === undefined) continue;
       const own = sources.get(folder) ?? [];
+      // Code outside the paths has tests outside them. Paths that hold only tests mean all that those reach.
+      const holdsCode = own.some((file) => isProduction(file) && isScanned(file));
       const [guarded, others]: [Part['guarded'], string[]] = [new Map<string, GuardedFile>(), []];
       for (const file of own.filter((each) => !testFiles.has(each))) {
         const text = isProduction(file) ? project.read(file) : '';
         const found = MAY_HOLD_GUARD.test(text) ? await findGuards(file, text, isControlCode(file)) : undefined;
         if (!found?.sites.length) others.push(file);
-        else if (isWanted(file)) guarded.set(file, found);
+        else if (isWanted(file) && (!holdsCode || isScanned(file))) guarded.set(file, found);
       }
       parts.push({ tester, folder, securityTests, guarded, others });
     }
