@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { globSync } from 'tinyglobby';
@@ -58,7 +59,7 @@ it.each(globSync(['README.md', 'docs/*.md'], { cwd: ROOT }))('has no broken link
 it('shows a configuration and overrides that load', async () => {
   const project = new Project({
     'methodatlas.yaml': block('options', 'Options'),
-    '.methodatlas-overrides.yaml': block('security-teams', 'Overrides'),
+    '.methodatlas-overrides.yaml': block('decisions', 'Overrides'),
     'T.java': `package com.example; class ReportFormatTest { @Test void a() {} }
       class DocumentsTest { @Test void guestCannotDelete() { verify(store, never()).delete(); } }`,
   });
@@ -84,5 +85,7 @@ it("has a GitLab recipe whose jobs' commands work", async () => {
   for (const CI_NODE_INDEX of ['1', '2', '3']) await run('test', { CI_NODE_INDEX, CI_NODE_TOTAL: '3' });
   expect((await run('evidence')).code).toBe(0);
   expect(project.exists(jobs.evidence.artifacts.reports.sarif)).toBe(true);
+  const SIGNING_KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+  expect(await run('pack', { SIGNING_KEY })).toMatchObject({ code: 0, stderr: expect.stringContaining('signed by') });
   expect(await run('gate')).toMatchObject({ code: 1, stderr: expect.stringContaining('security-test/failed') });
 });
