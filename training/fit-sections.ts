@@ -51,7 +51,8 @@ export function fitSections(examples: Example[], network: Network): StoredSectio
         const value = input.values[index] ?? 0;
         const total = (absorbed[row] = (absorbed[row] ?? 0) + size * value * value);
         const step = RATE * (1 - epoch / EPOCHS) * value * Math.sqrt(PATIENCE / total);
-        for (let at = 0; at < WIDTH; at++) weights[row * WIDTH + at] = (weights[row * WIDTH + at] ?? 0) - step * (shared[at] ?? 0);
+        for (let at = 0; at < WIDTH; at++)
+          weights[row * WIDTH + at] = (weights[row * WIDTH + at] ?? 0) - step * (shared[at] ?? 0);
       });
     }
   }
