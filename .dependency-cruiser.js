@@ -69,7 +69,8 @@ export default {
       ...inCore('model', 'report/html/data.ts', 'support/collections.ts'),
       'node_modules/preact/',
     ]),
-    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts')]),
+    // `startRun` has a way in of its own, so that a runner does not load the rest.
+    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts', 'pipeline/start-run.ts')]),
     {
       from: { pathNot: [...inCore('model'), '^packages/core/page/'] },
       to: { dependencyTypesNot: ['local', 'aliased'], pathNot: '^packages/' },

@@ -9,6 +9,7 @@ import { sha256 } from '../packages/core/src/support/text.ts';
 import { thirdPartyNotices } from './notices.ts';
 
 const GRAMMARS = {
+  runtime: 'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   java: 'node_modules/tree-sitter-java/tree-sitter-java.wasm',
   csharp: 'node_modules/tree-sitter-c-sharp/tree-sitter-c_sharp.wasm',
   kotlin: 'node_modules/@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
@@ -26,6 +27,7 @@ const { metafile } = await build({
     'methodatlas-bridge': 'packages/gradle-bridge/src/index.ts',
     core: 'packages/core/src/index.ts',
     worker: 'packages/core/src/pipeline/worker.ts',
+    'run-thread': 'packages/core/src/pipeline/run-thread.ts',
     jest: 'packages/jest-reporter/src/index.ts',
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',

@@ -166,3 +166,10 @@ it("writes the Java tool's coverage, in which a skipped test covers nothing", as
   });
   expect((await project.cli('-emit-coverage', '-coverage-mapping', 'r.xml')).code).toBe(2);
 });
+
+it("lets no override hide a confirmed test's failure", async () => {
+  const project = login(CONTROLS, {
+    '.methodatlas-overrides.yaml': `overrides: [{ fqcn: login, method: ${PLAIN}, securityRelevant: false }]`,
+  });
+  expect((await states(project)).BROKEN).toBe('failing');
+});

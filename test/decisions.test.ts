@@ -70,6 +70,7 @@ describe('-require-approval', () => {
     const gate = ['-require-approval', '-fail-on', 'placebo'];
     expect((await project.cli('report', ...gate)).code).toBe(1);
     expect(project.read('reports/methodatlas/methodatlas.md')).toContain('Not applied: not approved');
+    expect((await project.cli('merge', 'reports', '-out', 'plain', '-fail-on', 'placebo')).code).toBe(1);
     expect((await project.cli('report', '-out', 'part', '-fail-on', 'placebo')).code).toBe(0);
     expect((await project.cli('merge', 'part', '-out', 'all', ...gate)).code).toBe(1);
     expect((await login(`fqcn: login, ${entry}, ${SIGNED}`).cli('report', ...gate)).code).toBe(0);
@@ -83,6 +84,13 @@ describe('-require-approval', () => {
 });
 
 describe('review -import', () => {
+  it('takes columns in any order, and warns of a reversal and of a whole class', async () => {
+    const rows = ['securityRelevant,method,fqcn', `true,${PLAIN},login`, `false,${PLAIN},login`, 'false,,login'];
+    const project = new Project({ 'login.test.js': LOGIN, 'd.csv': rows.join('\n') });
+    const { code, stderr } = await project.cli('review', '-import', 'd.csv');
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/row 3: it reverses.*\n.*row 4: it names no method/)]);
+  });
+
   const KEPT = `# Owned by the security team.
 overrides:
 # The old ones

@@ -20,7 +20,7 @@ it('shows the annotated source, and how to fix or accept it', async () => {
   expect(stderr).toMatch(
     /--> test\/login.test.js:6[^]*8 \| +expect\(permissions.*\n +\| +\^+ checks a call[^]*To fix: /,
   );
-  const snippet = / +- fqcn[^]*note.*/.exec(stderr)![0];
+  const snippet = / +- fqcn[^]*justification.*/.exec(stderr)![0];
   project.write({ 'o.yaml': `overrides:\n${snippet}` });
   expect((await project.cli('-fail-on', 'placebo', '-override-file', 'o.yaml')).code).toBe(0);
 });

@@ -30,6 +30,8 @@ async function expectNoFalsePass(files: Files, results: Files, truth: Truth, exc
   const paths = Object.keys(results).map(project.path);
   if (paths.length === 0) return;
   for (const { test, outcome } of (await scan([project.dir], { noCache: true, results: paths, exclude })).entries) {
+    // An excluded file's result that names no file is a row of its own, with no place in the source.
+    if (test.knownFrom) continue;
     const real = truth.statuses.get(`${test.file}:${test.line}`) ?? [];
     const isShown = outcome.kind === 'matched' && outcome.executions.every(({ status }) => status === 'passed');
     const isTrue = real.length > 0 && real.every((status) => status === 'passed');

@@ -217,7 +217,7 @@ it.skipIf(!program('openssl'))(
 it("verifies the stored sample, also in somebody else's zip, and refuses a zip past the limit", async () => {
   const sample = join(ROOT, 'test/stored/pack-1');
   const files = Object.entries(unzipSync(readFileSync(join(sample, 'pack.zip'))));
-  const huge = Buffer.from(zipSync({ a: new Uint8Array(1000) }));
+  const huge = Buffer.from(zipSync({ a: new Uint8Array(1000) }, { level: 0 }));
   huge.writeUInt32LE(2 ** 30, huge.indexOf('PK\x01\x02') + 24);
   const project = new Project({
     'mine.zip': Buffer.from(zipSync(Object.fromEntries(files.map(([name, bytes]) => [`pack/${name}`, bytes])))),

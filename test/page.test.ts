@@ -122,6 +122,15 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     ).toEqual(['true', 'false']);
   });
 
+  it("links tests from a control's queue, where no key takes a verdict away", async () => {
+    const own = await reported();
+    const tab = await open(own, '#review?control=asvs-5.0:5.2.2&q=a.test.js');
+    await tab.press('n', 'y');
+    expect(await tab.text('.keys [role=status]')).toContain('1 of 4 decided; 1 decision to download');
+    await tab.go('#review?control=asvs-5.0:5.2.1&q=a.test.js');
+    expect(await tab.text('.keys [role=status]')).toContain('0 of 4 decided');
+  });
+
   it('takes decisions by key, keeps them, and hands them to the next report', async () => {
     const own = await reported();
     const tab = await open(own, '#review?q=a.test.js');

@@ -217,7 +217,6 @@ describe('the retry policy', () => {
     [400, { message: 'You have reached your specified API usage limits.' }, 'quota'],
     [400, { message: 'This model is enabled only for api versions 2024-12-01-preview and later' }, '-ai-api-version'],
     [400, { message: 'Send the header anthropic-workspace-id' }, '-ai-header'],
-    [407, {}, 'USER:PASSWORD'],
   ])('stops at once after %i %j', async (status, error, cause) => {
     const server = await providerServer(() => ({ status, json: { error } }));
     const { code, output } = await manyClasses(3).cli(...server.flags(), '-ai-concurrency', '1');

@@ -92,7 +92,7 @@ it('writes the same bytes for the same inputs, with a BOM only in the CSV', asyn
 it.skipIf(!program('sha256sum'))('writes checksums that sha256sum accepts', async () => {
   const project = create();
   await project.cli('report', '-out', '.');
-  expect((await project.run('sha256sum', ['-c', 'methodatlas.sha256'])).stdout.match(/: OK/g)).toHaveLength(5);
+  expect((await project.run('sha256sum', ['-c', 'methodatlas.sha256'])).stdout.match(/: OK/g)).toHaveLength(6);
 });
 
 it('fills in the summary, and keeps titles text in it', async () => {
@@ -115,7 +115,7 @@ it('leaves source out on request', async () => {
     expect(project.read(`reports/methodatlas/methodatlas.${extension}`)).not.toContain('authorize(guest)');
 });
 
-it('shows a sound, a placebo, a skipped and two mislabelled tests in the example', async () => {
+it('shows a sound, a failed, a placebo, a skipped and two mislabelled tests in the example', async () => {
   const { code, stderr } = await new Project({ 'package.json': '{}' }).node(
     join(ROOT, 'node_modules/jest/bin/jest.js'),
     '--config',
@@ -123,7 +123,7 @@ it('shows a sound, a placebo, a skipped and two mislabelled tests in the example
   );
   expect(code).toBe(0);
   expect(stderr).toContain(
-    'MethodAtlas: 12 tests, 10 security tests: 8 passed with real checks, 1 passed but weak, 1 skipped',
+    'MethodAtlas: 13 tests, 11 security tests: 8 passed with real checks, 1 passed but weak, 1 failed, 1 skipped',
   );
-  expect(stderr.match(/(?<=\[security-test\/)\w+/g)).toEqual(['placebo', 'skipped', 'drift', 'drift']);
+  expect(stderr.match(/(?<=\[security-test\/)\w+/g)).toEqual(['failed', 'placebo', 'skipped', 'drift', 'drift']);
 });

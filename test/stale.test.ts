@@ -37,6 +37,7 @@ const STALE = `unknown results/stale ${RESULTS}:1`;
 
 it.each<[string, (project: Project) => unknown]>([
   ['an edit to production code', (project) => project.edit(CODE, '{}', '{ int a; }')],
+  ['new source under docs', (project) => project.write({ 'docs/access.py': 'allowed = True' })],
   ['a commit to production code', (project) => commit(project.edit(CODE, '{}', '{ int a; }'), hoursAgo(1))],
   ['an edit to its settings', (project) => project.edit('app.yml', '1', '2')],
   ['a new source file', (project) => project.write({ 'src/main/java/app/Filter.java': 'class Filter {}' })],

@@ -120,7 +120,7 @@ describe.concurrent.each(CASES)('%s', (_, file, marked, others) => {
     ]);
 
     await project.cli('-apply-tags-from-csv', 'old.csv');
-    expect(project.read(file)).toBe(after(marked.replace(/«(?!import|from)[^»]*»/g, '')));
+    expect(project.read(file)).toBe(before(marked));
   });
 });
 
@@ -140,6 +140,14 @@ it.each([
     { 'pytest.ini': '[pytest]\naddopts = --strict-markers\n' },
   ],
   ['test_a.py', 'import unittest\nclass A(unittest.TestCase):\n  def test_a(self): pass\n', 'unittest has no tags', {}],
+  [
+    'test_a.py',
+    'def test_a(): pass\n',
+    'already gives the mark "security" a meaning',
+    { 'conftest.py': 'def pytest_runtest_setup(item):\n  if item.get_closest_marker("security"): skip()\n' },
+  ],
+  ['a_test.go', `${GINKGO}var _ = Describe("a", func() { It("b", args...) })\n`, 'spread from a list', {}],
+  ['a_test.go', `${GINKGO}var _ = Describe("a", func() { Label := 1; It("b", func() {}) })\n`, '"Label" is taken', {}],
   ['A.java', `${JUPITER}class A { @Test void a() {} void b( {} }`, 'does not parse', {}],
 ])('leaves %s where a tag would break it, and says why (%#)', async (file, text, cause, others) => {
   const project = new Project({ [file]: text, ...EVERY_TEST, ...others });
@@ -233,4 +241,12 @@ describe('from a CSV', () => {
       java: expect.not.stringContaining('fast'),
     });
   });
+});
+
+it("removes no mark that is a plugin's setting", async () => {
+  const marks = '@pytest.mark.django_db\n@pytest.mark.timeout(5)\n';
+  const project = new Project({ 'test_a.py': `import pytest\n${marks}@pytest.mark.old\ndef test_a(): pass\n` });
+  project.write({ 'tags.csv': (await project.cli()).stdout.replace('django_db;timeout;old', '') });
+  expect((await project.cli('-apply-tags-from-csv', 'tags.csv')).stderr).toContain("a plugin's setting");
+  expect(project.read('test_a.py')).toBe(`import pytest\n${marks}def test_a(): pass\n`);
 });

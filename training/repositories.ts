@@ -7,7 +7,7 @@ import { languageOf } from '../packages/core/src/languages/index.ts';
 import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
 import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';
 import type { Language, Place } from '../packages/core/src/model/test-case.ts';
-import { groupBy } from '../packages/core/src/support/collections.ts';
+import { groupBy, once } from '../packages/core/src/support/collections.ts';
 import { decode } from '../packages/core/src/support/text.ts';
 
 export interface Repository {
@@ -28,6 +28,13 @@ export function readRepositories(): Repository[] {
   return Papa.parse<Repository>(table, { header: true, skipEmptyLines: true }).data;
 }
 
+export const FOLDS = 10;
+
+const namesInOrder = once(() => readRepositories().map(({ repo }) => repo));
+
+/** Repositories are left out of training a fold at a time. */
+export const foldOf = (repo: string): number => namesInOrder().indexOf(repo) % FOLDS;
+
 export function checkoutOf(checkouts: string, repo: string): string {
   return resolve(checkouts, repo.replace('/', '+'));
 }
@@ -43,22 +50,25 @@ export function scanCheckout(root: string, language?: Language): Entry[] {
   return (JSON.parse(json) as Atlas).entries.filter(({ test }) => test.language === (language ?? test.language));
 }
 
-/** Parses the tests at the given places, as the classifier would get them in a scan. */
+/** A file's tests, as the classifier would get them in a scan. */
+export async function testsIn(file: string, text: string): Promise<{ line: number; subject: Subject }[]> {
+  const { unit, lines, checks } = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
+  return unit.candidates.flatMap((candidate, index) => {
+    const analysis = checks.tests[index];
+    const line = lines.line(candidate.nameStart);
+    return analysis ? { line, subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers } } : [];
+  });
+}
+
 export async function readTests<T extends Place>(root: string, places: T[]): Promise<ReadTest<T>[]> {
   const tests: ReadTest<T>[] = [];
   for (const [file, inFile] of groupBy(places, (place) => place.file)) {
     const text = decode(readFileSync(join(root, file)));
-    const { unit, lines, checks } = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
+    const found = await testsIn(file, text);
     for (const place of inFile) {
-      const index = unit.candidates.findIndex(({ nameStart }) => lines.line(nameStart) === place.line);
-      const [candidate, analysis] = [unit.candidates[index], checks.tests[index]];
-      if (!candidate || !analysis)
-        throw new Error(`No test at ${root}/${file}:${place.line}. Is the checkout at its pinned commit?`);
-      tests.push({
-        place,
-        text,
-        subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers },
-      });
+      const subject = found.find(({ line }) => line === place.line)?.subject;
+      if (!subject) throw new Error(`No test at ${root}/${file}:${place.line}. Is the checkout at its pinned commit?`);
+      tests.push({ place, text, subject });
     }
   }
   return tests;

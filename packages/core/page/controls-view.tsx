@@ -67,6 +67,7 @@ function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: b
   const confirmed = control.tests.flatMap((index) => tests[index] ?? []).sort((a, b) => rankOf(b) - rankOf(a));
   const ids = new Set(confirmed.map((test) => test.id));
   const isAmong = (each: string): boolean => ids.has(each);
+  const isSection = SECTIONS.has(asvsNumber(id) ?? '');
   const shown = isPrinting ? confirmed : confirmed.slice(0, MOST_TESTS);
   return (
     <>
@@ -84,15 +85,15 @@ function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: b
         </a>
       )}
       <Guards defenceOf={(guard) => defenceOf(guard, isAmong)} isAmong={isAmong} isOpen={isPrinting} />
-      {suggested > 0 && !notApplicable && (
+      {!notApplicable && (
         <span class="item note">
-          <a href={linkTo('tests', { control: id })}>{counted(suggested, 'suggested test')}</a>
-          {!isPrinting && !SECTIONS.has(asvsNumber(id) ?? '') && (
-            <>
-              {' '}
-              · <a href={linkTo('review', { control: id })}>review and link</a>
-            </>
-          )}
+          {suggested > 0 && (
+            <a href={linkTo('tests', { control: id })}>
+              {counted(suggested, 'suggested test')}
+              {!isSection && ' in its section'}
+            </a>
+          )}{' '}
+          {!isPrinting && !isSection && <a href={linkTo('review', { control: id })}>Link tests</a>}
         </span>
       )}
     </>
@@ -136,7 +137,8 @@ export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
     (each) =>
       isPrinting || ((!state || each.state === state) && (!group || each.group === group) && isFound(wordsOf(each))),
   );
-  const inScope = report.controls.filter((each) => !each.isIncidental && each.state !== 'not-applicable');
+  const counting = report.controls.filter((each) => !report.hasControlsFile || !each.isIncidental);
+  const inScope = counting.filter((each) => each.state !== 'not-applicable');
   const verified = inScope.filter((each) => each.state === 'verified').length;
   return (
     <>
@@ -153,7 +155,12 @@ export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
       <p>
         Only a test that a person or the source links to a control, and that passed with real checks, verifies it. A
         suggestion verifies nothing.
-        {!report.hasControlsFile && (
+        {report.hasControlsFile ? (
+          <>
+            {' '}
+            For a control that does not apply, give the reason under <code>notApplicable</code> in the controls file.
+          </>
+        ) : (
           <>
             {' '}
             To say which controls are in scope, run <code>methodatlas init controls</code>.
@@ -161,7 +168,7 @@ export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
         )}
       </p>
       <ul class="plain legend">
-        {tally(report.controls).map(([each, count]) => (
+        {tally(counting).map(([each, count]) => (
           <li key={each}>
             <State state={each} />: {number(count)}
           </li>

@@ -29,7 +29,10 @@ function isQueued(test: Test, queue: string | undefined): boolean {
 const queueFor = memoize((key: string): Test[] => {
   const { queue, control: id = '', q = '' } = JSON.parse(key) as Settings;
   const [control, isFound] = [controlById.get(id), searchFor(q)];
-  const members = control ? suggestedFor(control) : tests.filter((test) => isQueued(test, queue));
+  // The test that verifies a control may be one that nothing suggests, so a search there takes in all.
+  const members = control
+    ? unique([...suggestedFor(control), ...(q ? tests.filter((test) => !test.controls.includes(control)) : [])])
+    : tests.filter((test) => isQueued(test, queue));
   return [...groupBy(q ? members.filter((test) => isFound(wordsOf(test))) : members, classOf).values()].flat();
 });
 
@@ -38,11 +41,18 @@ export interface Position {
   queue: Test[];
   /** The test in view, which need not be in the queue. */
   test: Test | undefined;
+  /** The control whose queue this is. */
+  control: string | undefined;
+  isSettled: (test: Test) => boolean;
 }
 
-export function positionOf({ queue: name, control, q, at = '' }: Settings): Position {
+export function positionOf({ queue: name, control: id = '', q, at = '' }: Settings): Position {
+  const control = controlById.get(id)?.id;
+  // A test that is linked to one control may verify the next as well.
+  const isSettled = (test: Test): boolean =>
+    control ? decisions().get(test)?.controls?.includes(control) === true : decisions().has(test);
   const queue = queueFor(JSON.stringify({ queue: name, control, q }));
-  return { queue, test: testById.get(at) ?? queue.find((test) => !decisions().has(test)) };
+  return { queue, control, isSettled, test: testById.get(at) ?? queue.find((test) => !isSettled(test)) };
 }
 
 export interface Command {
@@ -58,14 +68,14 @@ const show = (test: Test | undefined): void => {
 
 /** Decides, and goes on to the next open test. */
 export function settle(
-  { queue, test }: Position,
+  { queue, test, isSettled }: Position,
   some: Test[],
   decisionFor: (test: Test) => Decision,
   justification: string,
 ): void {
   decide(some, decisionFor, justification);
   const from = queue.findIndex((each) => each === test);
-  show(queue.find((each, at) => at > from && !decisions().has(each)));
+  show(queue.find((each, at) => at > from && !isSettled(each)));
 }
 
 export function linking(control: string): (test: Test) => Decision {
@@ -77,7 +87,7 @@ export function linking(control: string): (test: Test) => Decision {
 
 /** In groups, as they are shown. `takeJustification` gives what was typed for this test, and clears it. */
 export function commandsAt(position: Position, link: () => void, takeJustification: () => string): Command[][] {
-  const { queue, test } = position;
+  const { queue, test, control } = position;
   const at = queue.findIndex((each) => each === test);
   const going = (key: string, label: string, to: () => Test | undefined): Command => ({
     key,
@@ -93,6 +103,12 @@ export function commandsAt(position: Position, link: () => void, takeJustificati
     going('u', 'Undo', undo),
   ];
   if (!test) return [moves];
+  // Here "no" must not say that it is no security test at all.
+  if (control) {
+    const linkingBy = (key: string, label: string): Command => ({ key, label, run: link });
+    const passing = going('n', 'Not this control', () => queue[at + 1]);
+    return [[linkingBy('y', `Verifies ${control}`), linkingBy('l', 'The same'), passing, ...moves]];
+  }
 
   const deciding = (key: string, label: string, some: Test[], decisionFor: (test: Test) => Decision): Command => ({
     key,

@@ -144,13 +144,14 @@ export function ReviewView({ settings }: ViewProps): JSX.Element {
     shown.current = test;
   }, [test]);
 
-  const done = queue.filter((each) => decisions().has(each)).length;
+  const done = queue.filter(position.isSettled).length;
   return (
     <>
       <h2>Review{control && `: tests that may verify ${control.id} ${control.title}`}</h2>
       <p>
         Decide with the keys below, download your decisions, then run{' '}
         <code>methodatlas review -import methodatlas-decisions.yaml</code>. The next report applies them.
+        {control && ' The search also finds tests that are not suggested.'}
       </p>
       <Signature />
       {!survivesReload() && (

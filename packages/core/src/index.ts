@@ -17,7 +17,7 @@ export type { Finding } from './model/finding.ts';
 export type { TitledResult } from './model/results.ts';
 export { settingsDigest } from './pipeline/settings-digest.ts';
 export type { Delta } from './diff/delta.ts';
-export { type Run, type RunEnd, type RunStart, startRun } from './pipeline/run.ts';
+export { type Run, type RunEnd, type RunStart, startRun } from './pipeline/start-run.ts';
 
 /** Does what `methodatlas report` does, but returns the result and writes no report. */
 export async function scan(paths: readonly string[] = ['.'], options: Options = {}): Promise<Atlas> {

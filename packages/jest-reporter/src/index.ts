@@ -10,7 +10,8 @@ import type {
   TestContext,
   TestResult,
 } from '@jest/reporters';
-import { type Options, type Run, startRun } from 'methodatlas/core';
+import type { Options, Run } from 'methodatlas/core';
+import { startRun } from '#start-run';
 import { Attempts } from './attempts.ts';
 import { reportFolder } from './report-folder.ts';
 import { runEnd } from './results.ts';

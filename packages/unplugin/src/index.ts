@@ -1,4 +1,5 @@
-import { type Options, startRun } from 'methodatlas/core';
+import type { Options } from 'methodatlas/core';
+import { startRun } from '#start-run';
 import { createUnplugin, type UnpluginInstance } from 'unplugin';
 
 /** `methodatlas.vite()`, `.rollup()`, `.webpack()` or `.esbuild()`: the build writes the reports once. */

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
+import { keepCompiledCode } from '../support/environment.ts';
 import { describeError, errorCode, UsageError } from '../support/errors.ts';
 import { standardErrorLog } from '../support/terminal.ts';
-import { parseArguments } from './arguments.ts';
-import { runCommand } from './commands.ts';
 
+keepCompiledCode();
 const log = standardErrorLog();
 
 process.stdout.on('error', (error) => {
@@ -15,6 +15,7 @@ process.stdout.on('error', (error) => {
 process.stderr.on('error', () => undefined);
 
 try {
+  const [{ parseArguments }, { runCommand }] = await Promise.all([import('./arguments.ts'), import('./commands.ts')]);
   const code = await runCommand(parseArguments(process.argv.slice(2)), log);
   process.exitCode ??= code;
 } catch (error) {

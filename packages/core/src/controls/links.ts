@@ -5,6 +5,7 @@ import { type Classification, securityName, securityTags } from '../model/classi
 import type { ControlPlan, Matrix, TestSelector } from '../model/control.ts';
 import { verdictOf } from '../model/entry.ts';
 import type { Selector } from '../model/reference.ts';
+import { statusOf } from '../model/results.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append, memoize, unique } from '../support/collections.ts';
 import { compareText, nameTest } from '../support/text.ts';
@@ -78,8 +79,11 @@ export function linkControls(
       loose.push({ file: test.file, line: test.line, message: `The tag "${tag}" names nothing in ASVS 5.0.` });
     const byPerson = decidedAt.flatMap((place) => decided.get(place) ?? []);
     const byPattern = [...(selected.get(test) ?? []), ...test.tags.flatMap((tag) => idOf(tag) ?? [])];
-    // Somebody who has read this very test outranks a pattern.
-    const isRejected = verdictOf(entry)?.origin === 'person' && entry.classification.kind === 'not-security';
+    // Somebody who has read this very test outranks a pattern, but cannot hide its failure from the control.
+    const isRejected =
+      verdictOf(entry)?.origin === 'person' &&
+      entry.classification.kind === 'not-security' &&
+      statusOf(entry) !== 'failed';
     const own = unique(isRejected ? byPerson : [...byPerson, ...byPattern]).sort(compareText);
     if (own.length > 0) return { ...entry, ...asSecurity(entry, own), controls: own };
     return entry.controls ? { ...entry, controls: undefined } : entry;

@@ -5,10 +5,9 @@ import { LIMITS } from '../model/limits.ts';
 import type { Language } from '../model/test-case.ts';
 import { describeError, UsageError } from '../support/errors.ts';
 import { NOT_UTF8, sha256 } from '../support/text.ts';
-import type { Job } from './analyse-file.ts';
 import type { FactsCache } from './facts-cache.ts';
 import type { AnalysisSettings } from './parse-file.ts';
-import type { AnalysisPool } from './pool.ts';
+import type { AnalysisPool, Batch } from './pool.ts';
 
 const BATCH_BYTES = 100_000;
 
@@ -19,17 +18,36 @@ export interface Loader {
   cache: FactsCache | undefined;
 }
 
-interface Miss {
-  job: Job;
-  key: string;
+/** Files that the cache does not know, with a key for each. */
+interface Task {
+  batch: Batch;
+  keys: string[];
+  size: number;
 }
 
 /** Gets each file's facts from the cache, or by analysing it. */
 export async function loadFacts(loader: Loader, files: readonly string[], isWanted: boolean): Promise<FileFacts[]> {
-  const { root, settings, pool, cache } = loader;
   const loaded: FileFacts[] = [];
-  const batches: { misses: Miss[]; size: number }[] = [];
+  const running = loader.pool.run(tasksFor(loader, files, isWanted, loaded), ({ keys }, results) => {
+    results.forEach((json, index) => {
+      const facts = JSON.parse(json) as FileFacts;
+      loaded.push(facts);
+      // A failure that has no line may be the machine's, for lack of time or memory.
+      if (!facts.problem || facts.problem.line) loader.cache?.set(keys[index] ?? '', json);
+    });
+  });
+  await running.catch(stopScan);
+  return loaded;
+}
 
+/** What needs no analysis goes straight into `loaded`. */
+function* tasksFor(
+  { root, settings, cache }: Loader,
+  files: readonly string[],
+  isWanted: boolean,
+  loaded: FileFacts[],
+): Generator<Task, void> {
+  let task: Task | undefined;
   for (const file of files) {
     const language = languageOf(file);
     if (!language) continue;
@@ -46,29 +64,16 @@ export async function loadFacts(loader: Loader, files: readonly string[], isWant
       loaded.push(JSON.parse(cached) as FileFacts);
       continue;
     }
-    let batch = batches.at(-1);
-    if (!batch || batch.size >= BATCH_BYTES) batches.push((batch = { misses: [], size: 0 }));
+    task ??= { batch: { jobs: [], settings }, keys: [], size: 0 };
     // A copy, as the buffer is read into again.
-    batch.misses.push({ job: { file, language, bytes: new Uint8Array(bytes), isWanted }, key });
-    batch.size += bytes.length;
+    task.batch.jobs.push({ file, language, bytes: new Uint8Array(bytes), isWanted });
+    task.keys.push(key);
+    task.size += bytes.length;
+    if (task.size < BATCH_BYTES) continue;
+    yield task;
+    task = undefined;
   }
-
-  const tasks = batches.map(({ misses, size }) => ({
-    misses,
-    size,
-    batch: () => ({ jobs: misses.map(({ job }) => job), settings }),
-  }));
-  const running = pool.run(tasks, ({ misses }, results) => {
-    results.forEach((json, index) => {
-      const facts = JSON.parse(json) as FileFacts;
-      loaded.push(facts);
-      // A failure that has no line may be the machine's, for lack of time or memory.
-      if (!facts.problem || facts.problem.line) cache?.set(misses[index]?.key ?? '', json);
-    });
-    misses.length = 0;
-  });
-  await running.catch(stopScan);
-  return loaded;
+  if (task) yield task;
 }
 
 function stopScan(error: unknown): never {

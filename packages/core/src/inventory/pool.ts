@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
+import { LIMITS } from '../model/limits.ts';
 import type { Job } from './analyse-file.ts';
 import type { AnalysisSettings } from './parse-file.ts';
 
@@ -27,17 +28,27 @@ export class AnalysisPool {
     private readonly analyse: AnalyseBatch,
   ) {}
 
-  async run<T extends { batch: () => Batch; size: number }>(
-    tasks: T[],
+  /** Takes only as many tasks ahead as tell how many threads they repay, so that files are read while others are parsed. */
+  async run<T extends { batch: Batch; size: number }>(
+    tasks: Generator<T, void>,
     onDone: (task: T, results: string[]) => void,
   ): Promise<void> {
-    const bytes = tasks.reduce((total, { size }) => total + size, 0);
-    const threads =
-      this.workers ?? Math.min(availableParallelism(), MOST_THREADS, Math.floor(bytes / BYTES_FOR_A_THREAD));
-    const others = Math.min(threads, tasks.length) - 1;
-    const queue = tasks.values();
+    const most = this.workers ?? Math.min(availableParallelism(), MOST_THREADS);
+    const ahead: T[] = [];
+    let bytes = 0;
+    while (bytes < most * BYTES_FOR_A_THREAD) {
+      const next = tasks.next();
+      if (next.done) break;
+      ahead.push(next.value);
+      bytes += next.value.size;
+    }
+    const others = Math.min(this.workers ?? Math.floor(bytes / BYTES_FOR_A_THREAD), most, ahead.length) - 1;
+    const queue = (function* () {
+      yield* ahead.splice(0);
+      yield* tasks;
+    })();
     const drain = async (analyse: AnalyseBatch): Promise<void> => {
-      for (const task of queue) onDone(task, await analyse(task.batch()));
+      for (const task of queue) onDone(task, await analyse(task.batch));
     };
 
     const here = async (batch: Batch): Promise<string[]> => {
@@ -68,7 +79,6 @@ async function startPool(threads: number): Promise<Tinypool> {
     concurrentTasksPerWorker: LANES,
     // The host's flags, such as a test runner's loaders, are not for these threads.
     execArgv: [],
-    // The same stack as the main thread's, so that the same nesting is refused.
-    resourceLimits: { stackSizeMb: 1.15 },
+    resourceLimits: { stackSizeMb: LIMITS.threadStackMb },
   });
 }

@@ -9,7 +9,9 @@ import { compareText, sha256 } from '../support/text.ts';
 
 /** No test's result depends on these. */
 const NOT_CODE =
-  /\.(?:md|adoc|rst|png|jpe?g|gif|pdf)$|(?:^|\/)(?:\.git\w+|LICEN[CS]E\w*|CODEOWNERS|\.gitlab-ci\.yml|\.?methodatlas[^/]*)$|^(?:docs?|\.github)\//;
+  /\.(?:md|adoc|rst|png|jpe?g|gif|pdf)$|(?:^|\/)(?:\.git\w+|LICEN[CS]E\w*|CODEOWNERS|\.gitlab-ci\.yml|\.?methodatlas[^/]*)$|^\.github\//;
+/** Source there is code all the same, as in a Go package named `docs`. */
+const DOCS = /^docs?\//;
 /** Builds and test runs write source files here, such as the scripts of a coverage report. */
 const OUTPUT =
   /^(?!(?:.*\/)?src\/)(?:.*\/)?(?:target|build|obj|bin|dist|out|coverage|reports?|TestResults|[\w-]+-reports?|\.\w+)\//;
@@ -82,6 +84,6 @@ export class WorkTree {
 
   private withoutOthers(files: readonly string[], own: readonly string[]): string[] {
     const others = new Set(own);
-    return files.filter((file) => !NOT_CODE.test(file) && !others.has(file));
+    return files.filter((file) => !NOT_CODE.test(file) && (!DOCS.test(file) || isSource(file)) && !others.has(file));
   }
 }

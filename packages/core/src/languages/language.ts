@@ -38,6 +38,8 @@ export interface TagContext extends SourceFile {
 
 /** How a language's frameworks write tags. */
 export interface TagIdiom {
+  /** Matches each whole line that imports what only tags need. */
+  imports?: RegExp;
   written(text: string, candidate: Candidate): Written;
   /** The edits, with any imports; or why there can be none, as a clause. A name is left out where a framework has none. */
   add(context: TagContext, candidate: Candidate, tags: readonly string[], name: string | undefined): Edit[] | string;

@@ -2,6 +2,8 @@
 export const LIMITS = {
   fileBytes: 8 * 1024 * 1024,
   nesting: 1000,
+  /** The same stack as the main thread's, so that the same nesting is refused. */
+  threadStackMb: 1.15,
   parseSeconds: 10,
 } as const;
 

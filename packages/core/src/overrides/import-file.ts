@@ -8,11 +8,11 @@ import { openOverrideFile } from './file.ts';
 import { checkEntries, ENTRY_KEYS, type WrittenEntry } from './schema.ts';
 
 const DECIDING = ['securityRelevant', 'tags', 'displayName', 'reason', 'accept', 'checks', 'controls'] as const;
-const HEADER = /^(?!# )(?:.*[,;\t|])? *"?(?:fqcn|file)"? *[,;\t|].*$/im;
+const HEADER = /^(?!# )(?:.*[,;\t|])? *"?(?:fqcn|file)"? *(?:[,;\t|].*)?$/im;
 /** In a report's CSV these say what is, and decide nothing. */
 const REPORTED = /^(?:tags|display_name|controls)$/;
 
-export function readImport(path: string): WrittenEntry[] {
+export function readImport(path: string, warn: (message: string) => void): WrittenEntry[] {
   const text = readUserFile(path, 'file of decisions');
   const { entries, refuse } =
     /^(?:overrides:|\s*\{)/m.test(text) && !/\.[ct]sv$/i.test(path) ? fromYaml(path) : fromCsv(text, path);
@@ -24,7 +24,25 @@ export function readImport(path: string): WrittenEntry[] {
     return message ? [{ path: ['overrides', index], message }] : [];
   });
   if (problems.length > 0) throw refuse(problems);
+  const doubts = slipsAmong(entries);
+  if (doubts.length > 0) for (const line of refuse(doubts).message.split('\n')) warn(line);
   return entries;
+}
+
+/** What is valid, and yet may not be meant. */
+function slipsAmong(entries: readonly WrittenEntry[]): Problem[] {
+  const namesTests = entries.some(({ method }) => method !== undefined);
+  const verdicts = new Map<string, boolean>();
+  return entries.flatMap(({ fqcn, file, method, testId, securityRelevant }, index): Problem[] => {
+    const target = JSON.stringify([fqcn, file, method, testId]);
+    const isReversal = securityRelevant !== undefined && verdicts.get(target) === !securityRelevant;
+    if (securityRelevant !== undefined) verdicts.set(target, securityRelevant);
+    const isSweeping = namesTests && (method ?? testId) === undefined && securityRelevant === false;
+    const message = isReversal
+      ? 'it reverses an earlier decision in this file, and the later one counts'
+      : isSweeping && `it names no method, so no test of ${fqcn ?? file ?? ''} is a security test`;
+    return message ? [{ path: ['overrides', index], message }] : [];
+  });
 }
 
 interface Imported {

@@ -59,6 +59,9 @@ export async function mergeReports(
   const sources = once(() => listAround(root, ['.']));
   const current = (await WorkTree.open(root, sources)).state([], [], gaps.length > 0);
   const evidence = mergeEvidence(parts, VERSION, current);
+  // What a part has refused must not come into force because the merge lacks the flag.
+  if (decisions.overrides && parts.some(({ overrides }) => overrides.some(({ state }) => state === 'unapproved')))
+    decisions.overrides.requireApproval = true;
   const revisions = parts.flatMap(({ provenance }) => provenance.revision ?? []);
   // The report is true of the revision that it names, but a gate here speaks for the checkout.
   if (current.revision && revisions.length > 0 && !revisions.includes(current.revision))

@@ -19,7 +19,7 @@ export async function importDecisions(from: string, project: Project, log: Log):
   const { root } = project;
   const path = overrideFileOf(project, true) ?? join(root, '.methodatlas-overrides.yaml');
   const shown = shownPath(root, projectPath(root, path));
-  const imported = readImport(from);
+  const imported = readImport(from, log.warn);
   const existing = existsSync(path) ? openOverrideFile(path) : undefined;
   const { text, added, replaced } = record(existing, imported);
   if (added + replaced === 0) {

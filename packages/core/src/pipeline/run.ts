@@ -3,60 +3,22 @@ import { sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { checkOptions, mayHaveGate } from '../config/options.ts';
 import { openProject, type Project } from '../config/project.ts';
-import type { Options } from '../config/schema.ts';
 import { selectFromPaths, selectFromRunner } from '../inventory/selection.ts';
 import type { Atlas } from '../model/atlas.ts';
-import type { TitledResult } from '../model/results.ts';
-import type { Language } from '../model/test-case.ts';
 import { passesGate, publish } from './publish.ts';
 import { renderAnnotations } from '../report/annotations.ts';
+import type { Run, RunEnd, RunOutput, RunStart } from './run-events.ts';
 import { runScan, type ScanRequest } from './scan.ts';
 import { memoize } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { gitWorkTree, projectPath, realPath } from '../support/paths.ts';
-import { holdBack, standardErrorLog } from '../support/terminal.ts';
+import { holdBack } from '../support/terminal.ts';
 import { compareText, shorten } from '../support/text.ts';
 
 const USUAL_BUDGET_SECONDS = 60;
 
-export interface RunStart {
-  /** The runner's root folder. */
-  cwd: string;
-  /** Validated here, so that a bad option is reported and breaks nothing. */
-  options?: Options;
-  /** Every test file of the suite, also those that this run leaves out; or folders to scan. */
-  sources: (() => Promise<string[]> | string[]) | { paths: string[]; language?: Language };
-  /** Where the reports go unless `out` is set. */
-  folder?: string;
-  /** Tells this run from others that share a baseline, such as `jest`. It must stay the same from run to run. */
-  name?: string;
-}
-
-export interface RunEnd {
-  /** A JS runner's results. */
-  results?: TitledResult[];
-  /** Test files that failed outside their tests, by absolute path. */
-  problems?: { file: string; message: string }[];
-  /** Files or folders of JUnit XML, TRX or the Gradle script's results. */
-  resultFiles?: string[];
-  /** Takes only the TRX files written for this assembly since this time. */
-  trx?: { assembly: string; since: number };
-  /** What the user told the runner to leave out, in words. Tests without a result then pass the gate. */
-  filters?: string[];
-  /** The list of test files is itself cut down, as when only some projects were chosen. */
-  isPartialList?: boolean;
-  /** The build knows that the files are left from an earlier run. */
-  isStale?: boolean;
-}
-
-export interface Run {
-  /** Writes the reports, and never rejects. False means that the gate fails the run. */
-  finish(end?: RunEnd): Promise<boolean>;
-}
-
-/** Starts the inventory and the classification beside a test run. */
-export function startRun({ cwd, options = {}, sources, folder, name }: RunStart): Run {
-  const log = standardErrorLog();
+/** Starts the inventory and the classification on this thread. */
+export function runHere({ cwd, options = {}, sources, folder, name }: RunStart, log: RunOutput): Run {
   // Until the tests end, the terminal is the runner's.
   const held = holdBack(log);
   const budget = new AbortController();
@@ -74,8 +36,9 @@ export function startRun({ cwd, options = {}, sources, folder, name }: RunStart)
           });
     return runScan({ project, selection, purpose: 'run', runName: name, results, budget: budget.signal, log: held });
   });
-  // Reported by `finish`; unhandled until then, they would end the runner's process.
-  for (const pending of [scanning, results]) pending.catch(() => undefined);
+  const loadingFormats = import('../report/files.ts');
+  // Reported by `finish`; unhandled until then, they would end the thread.
+  for (const pending of [scanning, results, loadingFormats]) pending.catch(() => undefined);
 
   return {
     async finish(end = {}) {
@@ -95,8 +58,7 @@ export function startRun({ cwd, options = {}, sources, folder, name }: RunStart)
         log.info('');
         await publish(atlas, project, folder, log);
         // Standard output may hold the runner's JSON, and GitHub reads both streams.
-        if (project.options.outputMode === 'github-annotations')
-          process.stderr.write(renderAnnotations(atlas, project.options));
+        if (project.options.outputMode === 'github-annotations') log.write(renderAnnotations(atlas, project.options));
         return passesGate(atlas, project, log);
       } catch (error) {
         const isGated = project

@@ -21,7 +21,9 @@ const placeOf = ({ file, line }: Finding, show: ShowPath): string => oneLine(`${
 /** The few lines that end a run. */
 export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): string {
   const { tests, security, unclassified, standings } = metricsOf(atlas);
-  const open = atlas.findings.filter(needsAttention);
+  // The controls have a line of their own, and dozens without evidence would hide every test.
+  const isOfControl = ({ rule }: Finding): number => Number(rule === 'control/unverified');
+  const open = atlas.findings.filter(needsAttention).sort((a, b) => isOfControl(a) - isOfControl(b));
   const accepted = atlas.findings.filter((finding) => finding.accepted).length;
   const counts: [number, string][] = [
     [standings.unread, 'passed with unknown checks'],

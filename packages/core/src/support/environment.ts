@@ -1,3 +1,4 @@
+import module from 'node:module';
 import { UsageError } from './errors.ts';
 
 export function timestamp(): string {
@@ -21,4 +22,9 @@ export function ciRun({ env } = process): string[] {
     env.BUILD_URL,
   ];
   return addresses.flatMap((address) => (address ? address.replace(/\/\/[^/]*@/, '//') : [])).slice(0, 1);
+}
+
+/** From Node 22 on, what is imported after this is compiled once and not at every start. */
+export function keepCompiledCode(): void {
+  (module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
 }

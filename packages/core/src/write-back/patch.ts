@@ -39,6 +39,16 @@ function essence({ id, bodyHash, checks, calls, declaration }: TestFacts, isTarg
   );
 }
 
+/** An import whose last use has gone would fail a style check. */
+function withoutIdleImports(before: string, after: string, imports: RegExp | undefined): string {
+  if (!imports) return after;
+  return after.replace(imports, (line) => {
+    const name = new RegExp(String.raw`\b${/\w+(?=\W*$)/.exec(line)?.[0] ?? ''}\b`);
+    const isUsedIn = (text: string): boolean => name.test(text.replace(line, ''));
+    return isUsedIn(before) && !isUsedIn(after) ? '' : line;
+  });
+}
+
 /** Throws a `UsageError`, whose message is a clause, if the whole file must be left. */
 export async function patchFile(request: PatchRequest): Promise<Patch | undefined> {
   const { file, language, saved, changes, settings, skip } = request;
@@ -84,15 +94,16 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
     const { tags, hasName, erase } = idiom.written(before, candidate);
     const keys = change.remove.map(tagKey);
     const gone = tags.filter(({ name }) => keys.includes(tagKey(name)));
-    if (gone.length < keys.length) skip(change, 'a tag to remove is inherited, computed or part of its title');
+    if (gone.length < keys.length) skip(change, "a tag to remove is inherited, computed, part of its title or a plugin's setting");
     const takesName = additions(before, { ...change, add: [] }, candidate, unit).length > 0;
     count += gone.length + change.add.length + Number(takesName);
     return erase(gone, !!hasName && takesName);
   });
-  const after = pass(erased, (change, candidate, unit) => {
+  const tagged = pass(erased, (change, candidate, unit) => {
     const edits = refused.has(change) ? [] : additions(erased, change, candidate, unit);
     return typeof edits === 'string' ? [] : edits;
   });
+  const after = withoutIdleImports(before, tagged, idiom.imports);
   if (after === before) return undefined;
 
   const bytes = respell(saved, after);

@@ -28,6 +28,12 @@ export function sectionModelOf({ step, pairs }: StoredSections): SectionModel {
 
 const scores = new Float64Array(TESTABLE_SECTIONS.length);
 
+function highest(): number {
+  let best = 0;
+  for (let at = 1; at < scores.length; at++) if ((scores[at] ?? 0) > (scores[best] ?? 0)) best = at;
+  return best;
+}
+
 export function chooseSections({ step, bytes, starts }: SectionModel, { rows, values }: Input): string[] {
   scores.fill(0);
   for (let index = 0; index < rows.length; index++) {
@@ -39,9 +45,9 @@ export function chooseSections({ step, bytes, starts }: SectionModel, { rows, va
     }
   }
   const chosen: string[] = [];
-  const least = Math.max(...scores) + LEAST_ODDS / step;
+  const least = (scores[highest()] ?? 0) + LEAST_ODDS / step;
   while (chosen.length < MOST) {
-    const best = scores.indexOf(Math.max(...scores));
+    const best = highest();
     if ((scores[best] ?? 0) < least) break;
     chosen.push(TESTABLE_SECTIONS[best] ?? '');
     scores[best] = -Infinity;

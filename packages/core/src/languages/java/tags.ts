@@ -118,6 +118,7 @@ function addCategories(context: TagContext, candidate: Candidate, tags: readonly
 }
 
 export const jvmTags: TagIdiom = {
+  imports: /^import (?:org\.junit|net\.jqwik|io\.kotest)\.[\w.]*\b(?:Tags?|Category|NamedTag);?\n/gm,
   written,
   add(context, candidate, tags, name) {
     const framework = frameworkOf(context, candidate);

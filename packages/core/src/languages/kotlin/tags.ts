@@ -22,6 +22,8 @@ const settingsOf = ({ callee, args }: Call): Call['args'] | undefined =>
   callee.kind === 'member' && callee.name === 'config' ? args.slice(0, -1) : undefined;
 
 export const kotlinTags: TagIdiom = {
+  imports: jvmTags.imports,
+
   written(text, candidate) {
     if (!candidate.call) return jvmTags.written(text, candidate);
     const call = callOf(candidate);

@@ -22,6 +22,12 @@ const IMPORTS = /(?:(?:#.*\n|[ \t]*\n)*(?:import |from \S+ import )(?:\([^)]*\)|
 const STRICT =
   /--strict\b(?!-config)|^strict(?:_markers)?\s*=\s*true|^filterwarnings\s*=[^]*?["'\s]error["'\s,]|-W ?error\b/im;
 
+const READS_MARK = /(?:get_closest_marker|iter_markers)\([^)]*|["']\w+["'] (?:not )?in \w+\.keywords/g;
+const SELECTS_BY_MARK = /(?<!python\S*)[\s"']-m["',\s=]+not [\w ]+/g;
+/** Plugins' marks, which change how a test runs, as do all that take arguments. */
+const SETTING =
+  /^(?:django_db|asyncio|anyio|trio|tornado|gen_test|vcr|forked|flaky|no_cover|freeze_time|(?:en|dis)able_socket|block_network)$/;
+
 const isDjango = ({ qualified = '' }: WrittenAnnotation): boolean => qualified.startsWith('django.');
 
 function importing(text: string, statement: string): Edit {
@@ -40,6 +46,7 @@ function addMarks(context: TagContext, candidate: Candidate, tags: readonly stri
   if (
     marks.some(
       (mark) =>
+        SETTING.test(mark) ||
         !/^[a-zA-Z]\w*$/.test(mark) ||
         /^(?:skip(?:if)?|xfail|parametrize|usefixtures|filterwarnings|class|import|global|async|in|is|not|pass)$/.test(
           mark,
@@ -53,6 +60,9 @@ function addMarks(context: TagContext, candidate: Candidate, tags: readonly stri
       .map((each) => project.read(each))
       .join('\n'),
   );
+  const selections = [hooks.match(READS_MARK), settings.match(SELECTS_BY_MARK)].flat().join(' ');
+  const taken = marks.find((mark) => new RegExp(String.raw`\b${mark}\b`).test(selections));
+  if (taken) return `the project already gives the mark "${taken}" a meaning, by which it skips or selects tests`;
   const registered = `${/^markers\s*=[^]*/m.exec(settings)?.[0] ?? ''} ${hooks.match(/addinivalue_line\([^)]*/g)?.join() ?? ''}`;
   const unknown = marks.filter(
     (mark) => !new RegExp(String.raw`(?:^\s*|=\s*|["'])${mark}\s*(?:[:("']|$)`, 'm').test(registered),
@@ -71,9 +81,14 @@ function addMarks(context: TagContext, candidate: Candidate, tags: readonly stri
 }
 
 export const pythonTags: TagIdiom = {
+  imports: /^(?:import pytest|from django\.test import tag)\n/gm,
+
   written(text, { annotations = [] }) {
-    const tagOf = (each: WrittenAnnotation): string | undefined =>
-      each.name === MARKS.tag && !isDjango(each) ? lastPart(each.qualified ?? '') : undefined;
+    const tagOf = (each: WrittenAnnotation): string | undefined => {
+      const name = lastPart(each.qualified ?? '');
+      const isPlain = each.args.length === 0 && !SETTING.test(name);
+      return each.name === MARKS.tag && !isDjango(each) && isPlain ? name : undefined;
+    };
     const lists = annotations.filter((each) => each.name === MARKS.tag && isDjango(each));
     return joinWritten(
       annotatedTags(text, annotations, tagOf),

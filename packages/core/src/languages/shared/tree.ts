@@ -1,13 +1,11 @@
 import { createRequire } from 'node:module';
 import { Language, type Node, Parser } from 'web-tree-sitter';
-import { LIMITS, TOO_DEEP, TOO_SLOW } from '../../model/limits.ts';
+import { LIMITS, TOO_SLOW } from '../../model/limits.ts';
 import type { Span } from '../../model/syntax.ts';
+import { once } from '../../support/collections.ts';
+import { copyTree, type TreeNode } from './tree-memory.ts';
 
-/** A named node of tree-sitter's tree, copied out of WebAssembly memory. */
-export interface TreeNode extends Span {
-  type: string;
-  children: TreeNode[];
-}
+export type { TreeNode };
 
 export interface Tree {
   root: TreeNode;
@@ -15,14 +13,27 @@ export interface Tree {
   errorAt?: number;
 }
 
-let runtime: Promise<void> | undefined;
+const wasmFile = (name: string): string => createRequire(import.meta.url).resolve(`#grammars/${name}`);
+
+/** TypeScript has its types only among a browser's. */
+declare const WebAssembly: { Memory: new (pages: typeof MEMORY) => { buffer: ArrayBuffer } };
+
+/** In pages of 64 KB, as tree-sitter was built. */
+const MEMORY = { initial: 512, maximum: 32_768 };
+
+const startRuntime = once(async () => {
+  const wasmMemory = new WebAssembly.Memory(MEMORY);
+  await Parser.init({ wasmMemory, locateFile: () => wasmFile('runtime') });
+  return wasmMemory;
+});
 
 /** Nodes whose type matches `omitted` are left out, and their children take their place. */
 export async function loadGrammar(name: string, omitted: RegExp): Promise<(text: string) => Tree> {
-  await (runtime ??= Parser.init());
-  const language = await Language.load(createRequire(import.meta.url).resolve(`#grammars/${name}`));
+  const memory = await startRuntime();
+  const language = await Language.load(wasmFile(name));
   const parser = new Parser().setLanguage(language);
-  const kept = [...new Set(language.types.filter((type, id) => language.nodeTypeIsNamed(id) && !omitted.test(type)))];
+  const kept = new Set(language.types.filter((type, id) => language.nodeTypeIsNamed(id) && !omitted.test(type)));
+  const types = Array.from(language.types, (type) => (kept.has(type) ? type : undefined));
 
   return (text) => {
     const deadline = performance.now() + LIMITS.parseSeconds * 1000;
@@ -34,31 +45,13 @@ export async function loadGrammar(name: string, omitted: RegExp): Promise<(text:
     }
     try {
       const { rootNode } = tree;
-      const root = nest(rootNode.descendantsOfType(kept), language.types, text.length);
+      const root: TreeNode = { type: 'root', start: 0, end: text.length + 1, children: [] };
+      copyTree(memory.buffer, language, types, rootNode, root);
       return { root, errorAt: rootNode.hasError ? firstError(rootNode) : undefined };
     } finally {
       tree.delete();
     }
   };
-}
-
-/** Rebuilds the tree from one flat list, which crosses into WebAssembly far less than a cursor. */
-function nest(nodes: Node[], types: string[], length: number): TreeNode {
-  const root: TreeNode = { type: 'root', start: 0, end: length + 1, children: [] };
-  const open: TreeNode[] = [];
-  let parent = root;
-  for (const node of nodes) {
-    const start = node.startIndex;
-    while (start >= parent.end) parent = open.pop() ?? root;
-    const type = types[node.typeId] ?? '';
-    // A long concatenation is flat to its author, so it must not count as nesting.
-    if (type === 'binary_expression' && parent.type === type) continue;
-    const child: TreeNode = { type, start, end: node.endIndex, children: [] };
-    parent.children.push(child);
-    if (open.push(parent) > LIMITS.nesting) throw new Error(TOO_DEEP);
-    parent = child;
-  }
-  return root;
 }
 
 function firstError(root: Node): number {

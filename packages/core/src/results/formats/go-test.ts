@@ -23,6 +23,16 @@ export async function readGoTestLog(path: string): Promise<Content> {
   const idlePackages = new Set<string>();
   let time: string | undefined;
 
+  /** A test that exits the process reports no end. Of several that ran at once, any may have done so. */
+  const blameLastRunning = (className: string): void => {
+    const open = [...running].filter(([, each]) => each.className === className && !each.name.startsWith('Benchmark'));
+    if (new Set(open.map(([, { name }]) => name.split('/')[0])).size !== 1) return;
+    for (const [key, result] of open) {
+      running.delete(key);
+      list.add({ ...result, status: 'failed' });
+    }
+  };
+
   const read = (line: string): void => {
     if (!line.startsWith('{')) return;
     const event = JSON.parse(line) as Partial<Record<'Time' | 'Action' | 'Package' | 'Test' | 'Output', string>>;
@@ -35,6 +45,7 @@ export async function readGoTestLog(path: string): Promise<Content> {
       running.set(kept(key), { className, name, suites: [], status: 'unknown' });
     if (!status) return;
     running.delete(key);
+    if (!name && status === 'failed') blameLastRunning(className);
     // A package fails with any of its tests, and is skipped when it has none.
     if (name || (status === 'failed' && !failedPackages.has(className)))
       list.add({ className, name, suites: [], status });

@@ -112,8 +112,11 @@ export function junitReader(): XmlReader {
         const isRepeat = isPytest && previous?.name === current.name && previous.className === current.className;
         if (current.status === 'passed' && (isRepeat || suite?.isDryRun))
           current.status = isRepeat ? 'flaky' : 'skipped';
-        if (isPytest && !current.name && !current.className) isBrokenOff = true;
-        else list.add(current);
+        if (isPytest && !current.name && !current.className) {
+          isBrokenOff = true;
+          // The test before it may have had more rows.
+          if (previous?.name.endsWith(']')) list.add({ ...previous, status: 'unknown', isGroup: true });
+        } else list.add(current);
         previous = current;
         if (current.status === 'failed') failedCases++;
         current = undefined;

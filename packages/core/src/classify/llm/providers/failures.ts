@@ -52,7 +52,6 @@ export function httpFailure(
       'fatal',
       `the quota at ${name} is spent (${said}). Add credit, or use -ai-provider builtin`,
     );
-  if (status === 407) return proxyFailure(status);
   const [, cause, remedy] =
     (status === 400 || status === 404 ? PERMANENT.find(([sign]) => sign.test(whole)) : undefined) ?? [];
   if (cause) return new ProviderError('fatal', `${name} ${cause} (${said}). ${remedy ?? ''}`);
