@@ -1,16 +1,20 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const project = (name: string, include: string, testTimeout: number) => ({
-  test: { name, include: [include], testTimeout, hookTimeout: testTimeout },
+  test: { name, include: [`test/${include}/*.test.ts`], testTimeout, hookTimeout: testTimeout },
 });
 
 export default defineConfig({
   test: {
+    // A worker mostly waits for the command that it tests, so no core is kept back.
+    maxWorkers: availableParallelism(),
     projects: [
-      project('main', 'test/*.test.ts', 400_000),
+      project('main', '!(toolchains|install|live)', 400_000),
+      project('toolchains', 'toolchains', 600_000),
       // These two need the network.
-      project('install', 'test/install/*.test.ts', 900_000),
-      project('live', 'test/live/*.test.ts', 900_000),
+      project('install', 'install', 900_000),
+      project('live', 'live', 900_000),
     ],
   },
 });

@@ -94,7 +94,8 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
     const { tags, hasName, erase } = idiom.written(before, candidate);
     const keys = change.remove.map(tagKey);
     const gone = tags.filter(({ name }) => keys.includes(tagKey(name)));
-    if (gone.length < keys.length) skip(change, "a tag to remove is inherited, computed, part of its title or a plugin's setting");
+    if (gone.length < keys.length)
+      skip(change, "a tag to remove is inherited, computed, part of its title or a plugin's setting");
     const takesName = additions(before, { ...change, add: [] }, candidate, unit).length > 0;
     count += gone.length + change.add.length + Number(takesName);
     return erase(gone, !!hasName && takesName);

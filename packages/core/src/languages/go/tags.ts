@@ -23,7 +23,8 @@ export const ginkgoTags: TagIdiom = {
     if (tags.length === 0) return [];
     if (!title) return "Go's test functions have no tags";
     if (!text.includes('onsi/ginkgo/v2"')) return 'its file does not import ginkgo/v2, which has the labels';
-    if (/\.\.\.[\s,]*\)$/.test(text.slice(candidate.start, candidate.end))) return 'its arguments are spread from a list';
+    if (/\.\.\.[\s,]*\)$/.test(text.slice(candidate.start, candidate.end)))
+      return 'its arguments are spread from a list';
     if (/\bLabel :?=|\b(?:var|func|type|const) Label\b/.test(text)) return 'the name "Label" is taken in its file';
     if (tags.some((tag) => /[&|!,()/]/.test(tag))) return 'Ginkgo allows none of &|!,()/ in a label';
     const added = tags.map(quoted).join(', ');
