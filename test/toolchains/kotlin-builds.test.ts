@@ -7,6 +7,53 @@ const source = (imports: string[], code: string) =>
   `package app\n${imports.map((name) => `import ${name}\n`).join('')}${code}\n`;
 const JUNIT = 'org.junit.jupiter.api.*';
 
+const KOTLIN = '2.2.21';
+const LIBRARIES = ['org.junit.jupiter:junit-jupiter:5.13.4', 'io.kotest:kotest-runner-junit5-jvm:6.2.4'];
+const SUITE = {
+  'src/test/java/app/Contract.java': `package app; public abstract class Contract { @org.junit.jupiter.api.Test public void inherited() {} }`,
+  [`${HOME}/LoginTest.kt`]: source(
+    [JUNIT, 'org.junit.jupiter.params.*', 'org.junit.jupiter.params.provider.*'],
+    `class LoginTest : Contract() {
+      @Test fun \`denies a guest (at once)\`() {}
+      @Test fun \`denies a guest\`() { Assertions.assertTrue(false) }
+      @Test internal fun hidden() {}
+      @Test fun givesValue() = 1
+      @ParameterizedTest @ValueSource(ints = [1, 2]) fun \`takes rows\`(n: Int) {}
+      @Nested inner class Inner { @Test fun deep() {} }
+    }`,
+  ),
+  [`${HOME}/SpecTest.kt`]: source(
+    ['io.kotest.core.spec.style.*', 'io.kotest.matchers.shouldBe'],
+    `class SpecTest : DescribeSpec({
+      describe("login") {
+        it("works") {}
+        it("breaks") { 1 shouldBe 2 }
+        xit("waits") {}
+        listOf(1, 2).forEach { n -> it("takes $n") {} }
+      }
+      describe("logout") { it("breaks") {} }
+    })
+    class StoreTest : FunSpec({ for (db in listOf("mem", "disk")) context(db) { check(db == "mem"); test("stores") {} } })
+    class StoryTest : BehaviorSpec({ Given("a guest") { When("he knocks") { Then("it stays shut") {} } } })`,
+  ),
+};
+const STATUSES = {
+  inherited: 'passed',
+  'denies a guest (at once)': 'passed',
+  'denies a guest': 'failed',
+  hidden: 'passed',
+  givesValue: 'not-run',
+  'takes rows': 'passed',
+  deep: 'passed',
+  'login > works': 'passed',
+  'login > breaks': 'failed',
+  'login > waits': 'skipped',
+  'login > "takes $n"': 'passed',
+  'logout > breaks': 'passed',
+  'db > stores': 'unknown',
+  'a guest > he knocks > it stays shut': 'passed',
+};
+
 describe.skipIf(!program('gradle'))('a Kotlin build with Gradle', () => {
   afterAll(() => new Project().run('gradle', ['--stop']));
 

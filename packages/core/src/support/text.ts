@@ -57,3 +57,6 @@ export function nameTest(names: readonly string[]): (name: string) => boolean {
 
 /** Of a name that holds U+FFFD, which decoding puts in place of such bytes. */
 export const NOT_UTF8 = 'is damaged by bytes that are not UTF-8';
+
+/** `toLocaleString` first loads its locale, which takes as long as writing a small report. */
+export const withCommas = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',');

@@ -1,3 +1,5 @@
+import { withCommas } from '../../support/text.ts';
+
 /** Markup that is safe to emit. Anything else that meets the `markup` tag is escaped. */
 export class Markup {
   constructor(readonly text: string) {}
@@ -8,7 +10,7 @@ type Part = Markup | string | number | false | undefined | readonly Part[];
 function textOf(part: Part): string {
   if (part instanceof Markup) return part.text;
   if (typeof part === 'object') return part.map(textOf).join('');
-  if (typeof part === 'number') return part.toLocaleString('en-US');
+  if (typeof part === 'number') return withCommas(part);
   return part ? part.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`) : '';
 }
 

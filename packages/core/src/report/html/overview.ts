@@ -1,4 +1,5 @@
 import type { Atlas } from '../../model/atlas.ts';
+import { withCommas } from '../../support/text.ts';
 import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
 import { needsAttention } from '../../model/finding.ts';
 import { ruleOf } from '../../rules/index.ts';
@@ -51,7 +52,7 @@ ${card(
   'Not shown to hold',
   STANDINGS.slice(1)
     .filter((standing) => standings[standing] > 0)
-    .map((standing) => `${standings[standing].toLocaleString('en-US')} ${SHORT_NAMES[standing]}`)
+    .map((standing) => `${withCommas(standings[standing])} ${SHORT_NAMES[standing]}`)
     .join(', ') || 'none',
 )}
 ${card(open.length, 'Open findings', markup`${urgent} of critical or high priority`, urgent > 0 ? 'bad' : '')}
