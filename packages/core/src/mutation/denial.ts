@@ -17,8 +17,14 @@ const SECURITY =
 /** What a programmer got wrong, and not a caller who may be hostile. */
 const MISTAKE =
   /\b(?:type error|range error|null pointer|argument null|illegal state|invalid operation|not (?:implemented|supported)|unsupported operation|config\w*|options?|deprecated|assertion)\b/;
+/** An error that advises whoever sets a library up. */
+const ADVICE = /\b(?:misconfigur\w+|settings?|warning|consider|instance|integer)\b/;
+/** A condition that asks only for a type or a switch. */
+const PLUMBING = /^[!( ]*(?:[\w.]+ instanceof [\w. ]+|[\w.]*Enabled\([\w, ]*\))[) ]*$/;
 const BAD_ARGUMENT =
   /\b(?:illegal argument|argument exception|requires?|must (?:be|have)|(?:cannot|can t|not) be (?:null|empty))\b/;
+/** A variable of such a name holds the answer of a check. */
+const ANSWER = /^(?:is|has|can) |\b(?:equal|valid|verified|matches|allowed|permitted|granted|ok)$/;
 const DECIDES =
   /^(?:is|can|may|has|verif|check|validat|match|authori[sz]|authenticat|permit|implie|allow|do credentials)/;
 const CHECKING_CALL =
@@ -31,6 +37,10 @@ export interface Surroundings {
   file: string;
   /** A control names the file, so it is about security whatever its words. */
   isControlCode: boolean;
+  /** Where the function around ends. */
+  routineEnd: number;
+  /** The file's functions, by name. */
+  functions: ReadonlyMap<string, Expression>;
 }
 
 export const statementsOf = (branch: Expression): readonly Expression[] =>
@@ -41,7 +51,7 @@ export const leaves = (statement: Expression | undefined): boolean =>
 
 /** It only asks whether something is there. */
 export function isPresenceTest(test: Expression): boolean {
-  if (test.kind === 'name') return true;
+  if (test.kind === 'name') return !ANSWER.test(wordsIn(test.name));
   if (test.kind === 'call')
     return /^(?:is(?:Null|Empty|Blank)\w*|has(?:Text|Length))$/i.test(chainOf(test).links.at(-1)?.name ?? '');
   if (test.kind !== 'group') return false;
@@ -62,15 +72,21 @@ export function denies(statements: readonly Expression[], test: Expression, arou
   const acting = statements.filter(
     (each) => each.kind !== 'conditional' && !/^\s*(?:this )?(?:log(?:ger)?|console)\b/.test(wordsOf(each)),
   );
-  const [said, asked] = [acting.map((each) => (holdsFunction(each) ? '' : wordsOf(each))).join(' '), wordsOf(test)];
+  const told = [...acting.filter((each) => !holdsFunction(each)), ...refusalMaker(last, around)];
+  const [said, asked] = [told.map(wordsOf).join(' '), wordsOf(test)];
   const [value] = last.kind === 'group' && last.role === 'return' ? last.items : [];
   const isSent =
     leaves(last) ||
     (last.kind === 'group' &&
       last.role === 'statement' &&
+      !/^[\w.]+(?<![sS]tatus|[cC]ode)\s*=[^=]/.test(text.slice(last.start, last.end)) &&
       /\b(?:40[13]|429|send error|redirect|abort|forbid\w*|unauthori[sz]ed|deny|throw)\b/.test(wordsOf(last)));
-  if (!isSent || (MISTAKE.test(wordsOf(last)) && !/\b(?:40[13]|429)\b/.test(said))) return false;
-  if (REFUSAL.test(said)) return true;
+  // To read a message from the options is not to complain of them.
+  const complaint = wordsIn(text.slice(last.start, last.end).replace(/\b(?:options?|config)\??\.(?=\w)/g, ''));
+  if (!isSent || (MISTAKE.test(complaint) && !/\b(?:40[13]|429)\b/.test(said))) return false;
+  if (isPresenceTest(test) && /\b(?:illegal argument|argument exception)\b/.test(complaint)) return false;
+  if (REFUSAL.test(said)) return !/\bwarning\b/.test(complaint);
+  if (ADVICE.test(complaint) || PLUMBING.test(text.slice(test.start, test.end))) return false;
 
   const isAsked = SECURITY.test(asked) && !isPresenceTest(test);
   const isAbout = isControlCode || SECURITY.test(`${asked} ${wordsIn(routine)} ${wordsIn(file)}`);
@@ -89,6 +105,27 @@ export function denies(statements: readonly Expression[], test: Expression, arou
   );
 }
 
+/** In `throw blockError(c)`, the function of the same file that only builds the refusal. */
+function refusalMaker(last: Expression, { functions }: Surroundings): Expression[] {
+  const [value] = last.kind === 'group' && leaves(last) ? last.items : [];
+  const maker = value?.kind === 'call' && value.callee.kind === 'name' ? functions.get(value.callee.name) : undefined;
+  return maker && childrenOf(maker).every(({ kind }) => kind !== 'conditional') ? [maker] : [];
+}
+
+/** Whether these statements go on with a chain and leave, in a function that refuses further down. */
+export function admits(statements: readonly Expression[], test: Expression, around: Surroundings): boolean {
+  const { text, routineEnd, functions } = around;
+  const last = statements.at(-1);
+  if (!last || !leaves(last) || isPresenceTest(test)) return false;
+  const goesOn = ({ kind, start, end }: Expression): boolean =>
+    kind !== 'conditional' &&
+    /^(?:return )?(?:await )?(?:next\(\)|\w*[cC]hain\.(?:doF|f)ilter\()/.test(text.slice(start, end));
+  const below = text.slice(last.end, routineEnd);
+  const thrown = Array.from(below.matchAll(/\bthrow (\w+)\(/g), ([, name = '']) => functions.get(name) ?? []).flat();
+  const refusals = [below, ...thrown.map(({ start, end }) => text.slice(start, end))];
+  return statements.some(goesOn) && refusals.some((code) => REFUSAL.test(wordsIn(code)));
+}
+
 const holdsFunction = (expression: Expression): boolean =>
   expression.kind === 'lambda' || childrenOf(expression).some(holdsFunction);
 
@@ -97,5 +134,6 @@ export function checkingCallee(statement: Expression): string | undefined {
   const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
   const name = call?.kind === 'call' ? (chainOf(call).links.at(-1)?.name ?? '') : '';
   const words = wordsIn(name);
-  return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) ? name : undefined;
+  const isOfWiring = /\b(?:manager|type|set)$/.test(words);
+  return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) && !isOfWiring ? name : undefined;
 }

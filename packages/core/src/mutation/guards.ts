@@ -4,7 +4,7 @@ import { languageOf } from '../languages/index.ts';
 import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
 import { LineIndex } from '../support/lines.ts';
 import { stemOf } from '../support/paths.ts';
-import { checkingCallee, denies, leaves, statementsOf, type Surroundings } from './denial.ts';
+import { admits, checkingCallee, denies, leaves, statementsOf, type Surroundings } from './denial.ts';
 
 export interface GuardSite extends Span {
   line: number;
@@ -39,12 +39,15 @@ export async function findGuards(file: string, text: string, isControlCode: bool
     return found;
   }
 
-  const visitAll = (items: readonly Expression[], routine: string): void => {
+  const functions = new Map((unit.program ?? []).flatMap(functionsIn));
+  const visitAll = (items: readonly Expression[], routine: string, routineEnd = text.length): void => {
     const around: Surroundings = {
       text,
       routine,
       file: file.split('/').slice(-2, -1).concat(stemOf(file)).join(' '),
       isControlCode,
+      routineEnd,
+      functions,
     };
     items.forEach((item, at) => {
       const site = siteAt(item, items.slice(at + 1), around);
@@ -52,8 +55,9 @@ export async function findGuards(file: string, text: string, isControlCode: bool
       const name = item.kind === 'property' ? item.name : item.kind === 'binding' ? item.targets[0]?.name : undefined;
       const isFunction = 'value' in item && item.value?.kind === 'lambda';
       // The branches of a condition are no statements in a row.
-      if (item.kind === 'conditional') for (const child of childrenOf(item)) visitAll([child], routine);
-      else visitAll(childrenOf(item), isFunction && name ? name : routine);
+      if (item.kind === 'conditional') for (const child of childrenOf(item)) visitAll([child], routine, routineEnd);
+      else
+        visitAll(childrenOf(item), isFunction && name ? name : routine, item.kind === 'lambda' ? item.end : routineEnd);
     });
   };
   if (unit.program) visitAll(unit.program, '');
@@ -69,6 +73,13 @@ export async function findGuards(file: string, text: string, isControlCode: bool
   return found;
 }
 
+function functionsIn(item: Expression): [name: string, body: Expression][] {
+  const inner = childrenOf(item).flatMap(functionsIn);
+  return item.kind === 'binding' && item.value?.kind === 'lambda'
+    ? [[item.targets[0]?.name ?? '', item.value], ...inner]
+    : inner;
+}
+
 function siteAt(
   item: Expression,
   following: readonly Expression[],
@@ -78,6 +89,8 @@ function siteAt(
   if (callee) return { callee, removable: [item] };
   if (item.kind !== 'conditional') return undefined;
   const { test, then, otherwise } = item;
+  // `if (onError) return onError(…)` only chooses who answers.
+  if (test.kind === 'name' && around.text.slice(then.start, then.end).includes(`${test.name}(`)) return undefined;
   const taken = statementsOf(then);
   const rest = otherwise
     ? statementsOf(otherwise)
@@ -89,6 +102,8 @@ function siteAt(
   const bothThrow = [taken, rest].every((branch) =>
     branch.slice(-1).some((last) => last.kind === 'group' && last.role === 'throw'),
   );
+  if (!deniesIfTrue && !deniesIfFalse && admits(taken, test, around))
+    return { condition: { test, lets: true }, removable: [] };
   if (deniesIfTrue === deniesIfFalse || bothThrow) return undefined;
   const branch = deniesIfTrue ? then : otherwise;
   const last = (deniesIfTrue ? taken : rest).at(-1);
