@@ -103,7 +103,7 @@ describe('prove', () => {
 
   it('calls unknown what its budget left untried, and keeps to what changed', async () => {
     const project = prepared('jest').write({ '.gitignore': 'node_modules\nreports' });
-    expect((await project.cli('prove', '-budget-sec', '0.01')).stderr).toMatch(/4 were not tried.*budget/s);
+    expect((await project.cli('prove', '-budget-sec', '0.01')).stderr).toMatch(/4 not tried.*budget/s);
     expect(new Set(Object.values(counts(project)))).toEqual(new Set(['/']));
     await project.commit();
     expect((await project.cli('prove', '-since', 'HEAD')).stderr).toContain('0 guards to try');

@@ -20,7 +20,9 @@ const MISTAKE =
 /** An error that advises whoever sets a library up. */
 const ADVICE = /\b(?:misconfigur\w+|settings?|warning|consider|instance|integer)\b/;
 /** A condition that asks only for a type or a switch. */
-const PLUMBING = /^[!( ]*(?:[\w.]+ instanceof [\w. ]+|[\w.]*Enabled\([\w, ]*\))[) ]*$/;
+const PLUMBING = /^(?:[!( ]*(?:[\w.]+ instanceof [\w. ]*\w|[\w.]*Enabled\([\w, ]*\))[) ]*(?:\|\||&&|$))+$/;
+const WIRING = /\b(?:manager|service|factory|resolver|provider|type|set)(?: null)?$/;
+const MISSING_ARGUMENT = /\b(?:illegal argument|argument exception|be null|null \w+ (?:is|are))\b/;
 const BAD_ARGUMENT =
   /\b(?:illegal argument|argument exception|requires?|must (?:be|have)|(?:cannot|can t|not) be (?:null|empty))\b/;
 /** A variable of such a name holds the answer of a check. */
@@ -57,6 +59,10 @@ export function isPresenceTest(test: Expression): boolean {
   if (test.kind !== 'group') return false;
   const isNothing = (item: Expression): boolean =>
     /^(?:null|undefined)$/.test(item.kind === 'literal' ? item.text : item.kind === 'name' ? item.name : '');
+  const [size, bound] = test.items.map((item) =>
+    item.kind === 'literal' ? item.text : chainOf(item).links.at(-1)?.name,
+  );
+  if (/^(?:length|size)$/.test(size ?? '') && bound === '0' && test.operator === '>') return true;
   if (/^[=!]==?$/.test(test.operator ?? ''))
     return test.items.some((item) => isNothing(item) || (item.kind === 'group' && item.operator === 'typeof'));
   return /^(?:!|&&|\|\|)$/.test(test.operator ?? '') && test.items.every(isPresenceTest);
@@ -70,7 +76,7 @@ export function denies(statements: readonly Expression[], test: Expression, arou
   // A branch that decides again is no refusal itself, and what is only logged refuses nothing.
   if (!last || (!leaves(last) && statements.some((each) => each.kind === 'conditional'))) return false;
   const acting = statements.filter(
-    (each) => each.kind !== 'conditional' && !/^\s*(?:this )?(?:log(?:ger)?|console)\b/.test(wordsOf(each)),
+    (each) => each.kind !== 'conditional' && !/^\s*(?:this )?(?:log(?:ger)?|console|try)\b/.test(wordsOf(each)),
   );
   const told = [...acting.filter((each) => !holdsFunction(each)), ...refusalMaker(last, around)];
   const [said, asked] = [told.map(wordsOf).join(' '), wordsOf(test)];
@@ -84,9 +90,10 @@ export function denies(statements: readonly Expression[], test: Expression, arou
   // To read a message from the options is not to complain of them.
   const complaint = wordsIn(text.slice(last.start, last.end).replace(/\b(?:options?|config)\??\.(?=\w)/g, ''));
   if (!isSent || (MISTAKE.test(complaint) && !/\b(?:40[13]|429)\b/.test(said))) return false;
-  if (isPresenceTest(test) && /\b(?:illegal argument|argument exception)\b/.test(complaint)) return false;
+  if (isPresenceTest(test) && (MISSING_ARGUMENT.test(said) || WIRING.test(asked.trim()))) return false;
+  if (PLUMBING.test(text.slice(test.start, test.end)) && !/\b(?:40[13]|unauth\w+|forbid\w*)\b/.test(said)) return false;
   if (REFUSAL.test(said)) return !/\bwarning\b/.test(complaint);
-  if (ADVICE.test(complaint) || PLUMBING.test(text.slice(test.start, test.end))) return false;
+  if (ADVICE.test(complaint)) return false;
 
   const isAsked = SECURITY.test(asked) && !isPresenceTest(test);
   const isAbout = isControlCode || SECURITY.test(`${asked} ${wordsIn(routine)} ${wordsIn(file)}`);
@@ -134,6 +141,7 @@ export function checkingCallee(statement: Expression): string | undefined {
   const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
   const name = call?.kind === 'call' ? (chainOf(call).links.at(-1)?.name ?? '') : '';
   const words = wordsIn(name);
-  const isOfWiring = /\b(?:manager|type|set)$/.test(words);
-  return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) && !isOfWiring ? name : undefined;
+  return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) && !WIRING.test(words)
+    ? name
+    : undefined;
 }

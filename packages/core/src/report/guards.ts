@@ -14,7 +14,5 @@ export function guardsHeadline(atlas: Atlas): string | undefined {
   const security = atlas.entries.filter(isSecurity).map(({ test }) => test.id);
   const untried = atlas.guards?.filter(({ trials }) => trials.length === 0).length ?? 0;
   const reached = defenceAmong(atlas, security)?.replace('defends', 'defend') ?? 'reach no guard that was tried';
-  return (
-    atlas.guards && `The security tests ${reached}${untried > 0 ? `; ${untried} were not tried, and are unknown` : ''}`
-  );
+  return atlas.guards && `The security tests ${reached}${untried > 0 ? `; ${untried} not tried, and so unknown` : ''}`;
 }
