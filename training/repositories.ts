@@ -56,7 +56,9 @@ export async function testsIn(file: string, text: string): Promise<{ line: numbe
   return unit.candidates.flatMap((candidate, index) => {
     const analysis = checks.tests[index];
     const line = lines.line(candidate.nameStart);
-    return analysis ? { line, subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers } } : [];
+    return analysis
+      ? { line, subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers } }
+      : [];
   });
 }
 
