@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { byMethod, Project, shapes } from '../support/project.ts';
+import { expect, it } from 'vitest';
+import { Project, shapes } from '../support/project.ts';
 
 const file = (name: string, imports: string[], code: string) =>
   `package ${name}\nimport (\n${imports.map((path) => (path.includes('"') ? path : `"${path}"`)).join('\n')}\n)\n${code}\n`;

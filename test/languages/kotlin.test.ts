@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { byMethod, Project, shapes } from '../support/project.ts';
+import { Project, shapes } from '../support/project.ts';
 
 const HOME = 'src/test/kotlin/app';
 const source = (imports: string[], code: string) =>
