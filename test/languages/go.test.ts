@@ -69,6 +69,9 @@ it('counts the checks of Go tests', async () => {
       func TestHarness(t *testing.T) { h := &harness{t: t}; h.denies("x") }
       func TestPanics(t *testing.T) { if allowed("x") { panic("let in") } }
       func TestHollow(t *testing.T) { m := NewMockEncoder(gomock.NewController(t)); m.EXPECT().Encode("secret").Times(1); register(m, "secret") }
+      func TestExpectsInput(t *testing.T) { m := new(Encoder); m.On("Encode", "secret").Return("x"); register(m, "secret"); m.AssertExpectations(t) }
+      func TestExpectsAny(t *testing.T) { m := new(Encoder); m.On("Encode", mock.Anything); register(m); m.AssertExpectations(t) }
+      func TestExpectsAnswer(t *testing.T) { m := new(Writer); m.On("Load", mock.Anything); m.On("Send", 403); guard(m); m.AssertExpectations(t) }
       func TestPinned(t *testing.T) { m := new(Store); guard(m); m.AssertNotCalled(t, "Delete") }`,
     ),
   }).rows();
@@ -85,6 +88,9 @@ it('counts the checks of Go tests', async () => {
     TestHarness: '1/0 outcome',
     TestPanics: '1/0 outcome',
     TestHollow: '0/1 hollow',
+    TestExpectsInput: '0/1 hollow',
+    TestExpectsAny: '0/1 hollow',
+    TestExpectsAnswer: '0/1 pinned',
     TestPinned: '0/1 pinned',
   });
 });

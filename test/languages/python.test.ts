@@ -116,6 +116,10 @@ from elsewhere import assert_valid
 def test_assert(): assert login("x").status == 401
 def test_raises():
     with pytest.raises(Denied): login("x")
+def test_unentered(): pytest.raises(Denied); login("x")
+def test_itself():
+    user = login("x")
+    assert user is user
 def test_hollow():
     encoder = Mock()
     register(encoder, "secret")
@@ -144,6 +148,8 @@ class A(unittest.TestCase):
   expect(shapes(rows)).toEqual({
     test_assert: '1/0 outcome',
     test_raises: '1/0 outcome',
+    test_unentered: '0/0 none',
+    test_itself: '0/0 none',
     test_hollow: '0/1 hollow',
     test_pinned: '0/1 pinned',
     test_never: '0/1 pinned',

@@ -25,6 +25,7 @@ describe.skipIf(!program('go'))('go test', () => {
       func TestRowFails(t *testing.T) { t.Run("a", func(*testing.T) {}); t.Run("b", func(t *testing.T) { t.Fail() }) }
       func TestRowSkips(t *testing.T) { t.Run("a", func(t *testing.T) { t.Skip() }) }
       func FuzzSeed(f *testing.F) { f.Add(1); f.Fuzz(func(*testing.T, int) {}) }
+      func FuzzNoSeed(f *testing.F) { f.Fuzz(func(t *testing.T, _ int) { t.Fail() }) }
       type Users struct { suite.Suite }
       func TestUsers(t *testing.T) { suite.Run(t, new(Users)) }
       func (s *Users) TestGood() { s.True(true) }
@@ -81,6 +82,7 @@ describe.skipIf(!program('go'))('go test', () => {
     // The log shows a package's specs as one test, so it says nothing of each.
     expect(byMethod(rows, 'status')).toMatchObject({
       ...EXPECTED,
+      FuzzNoSeed: 'skipped',
       TestAfter: 'unknown',
       TestTagged: 'not-run',
       'Login > works': 'unknown',
@@ -95,7 +97,7 @@ describe.skipIf(!program('go'))('go test', () => {
     await project.run('sh', ['-c', command]);
     const rows = await project.rows('-results', 'junit.xml');
     expect(twins(rows)).toEqual(['one.auth passed', 'two.auth failed']);
-    expect(byMethod(rows, 'status')).toMatchObject(EXPECTED);
+    expect(byMethod(rows, 'status')).toMatchObject({ ...EXPECTED, FuzzNoSeed: 'unknown' });
   });
 
   it("joins each spec from Ginkgo's own report", async () => {

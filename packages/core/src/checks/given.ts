@@ -1,5 +1,5 @@
 import { lookUp, type Scope } from '../model/scope.ts';
-import { chainOf, childrenOf, type Expression, type Span } from '../model/syntax.ts';
+import { type Call, chainOf, childrenOf, type Expression, type Span } from '../model/syntax.ts';
 
 const ARRANGES = /^(?:when|given|Setup\w*|expect\w*)$/;
 
@@ -9,8 +9,13 @@ export class Given {
   private readonly members = new Set<string>();
   private readonly names = new Set<string>();
   private readonly actions = new Set<string>();
+  private readonly expected: Call[] = [];
 
-  constructor(private readonly outer?: Given) {}
+  /** `laysDown` names the calls whose arguments are what a mock expects, and so no input. */
+  constructor(
+    private readonly laysDown: readonly string[],
+    private readonly outer?: Given,
+  ) {}
 
   /** Takes in some code but for its checks. A variable's value counts once the variable is used. */
   read(code: readonly Expression[], scope: Scope, checks: readonly Span[]): this {
@@ -19,6 +24,10 @@ export class Given {
     const isCheck = ({ kind, start, end }: Expression): boolean => kind !== 'name' && ends.get(start) === end;
     const visit = (expression: Expression): void => {
       if (isCheck(expression)) return;
+      if (expression.kind === 'call' && 'name' in expression.callee && this.laysDown.includes(expression.callee.name)) {
+        this.expected.push(expression);
+        return;
+      }
       this.noteAction(expression, isCheck);
       if (expression.kind === 'literal') this.texts.add(expression.text);
       else if (expression.kind === 'member' || expression.kind === 'property') this.members.add(expression.name);
@@ -51,6 +60,10 @@ export class Given {
   /** Whether the test itself calls a function of this name. */
   runs(name: string): boolean {
     return this.actions.has(name) || (this.outer?.runs(name) ?? false);
+  }
+
+  expectations(): Call[] {
+    return [...this.expected, ...(this.outer?.expectations() ?? [])];
   }
 
   hasText(text: string): boolean {

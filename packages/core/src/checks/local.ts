@@ -58,6 +58,7 @@ export function findLocalChecks(
   const match = matcherFor(rules, text);
   const analyser = new CheckAnalyser({ rules, unit, lines, match, isAssertion: assertionTest(assertions) });
   const isDecisive = nameTest(decisiveCalls.map((name) => lastPart(name.replace(/\(\)$/, ''))));
+  const laysDown = rules.libraries.flatMap(({ expectsBy = [] }) => expectsBy);
   // A test is set up by the hooks of the scopes around it, not by those of other suites.
   const setUpIn = once(() => groupBy(unit.setUp, ({ scope }) => scope));
   const givenIn = memoize((scope: Scope): Given => {
@@ -65,10 +66,10 @@ export function findLocalChecks(
       setUpIn()
         .get(scope)
         ?.map(({ body }) => body) ?? [];
-    return new Given(scope.parent && givenIn(scope.parent)).read(code, scope, []);
+    return new Given(laysDown, scope.parent && givenIn(scope.parent)).read(code, scope, []);
   });
   const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope, title = ''): Check[] => {
-    const given = once(() => new Given(givenIn(scope)).read([...code, ...helpers], scope, spans));
+    const given = once(() => new Given(laysDown, givenIn(scope)).read([...code, ...helpers], scope, spans));
     return probes.map((probe) => judge(probe, { given, match, isDecisive, title }));
   };
 

@@ -45,7 +45,11 @@ export function pinningOf(probe: Probe, call: VerifiedCall, context: PinningCont
     return pinned(`calling ${name} is itself the decision`);
   if (isOfMock && probe.library?.effects?.some((each) => context.given().hasName(each)))
     return pinned('the mock is told which effects to expect');
-  return pinningByValues(probe, call, context);
+  const laidDown = isOfMock && probe.library?.expectsBy ? context.given().expectations() : [];
+  const worths = laidDown.map(({ args: [named, ...values] }) =>
+    pinningOf(probe, { callee: named?.kind === 'literal' ? named.text : '', values }, context),
+  );
+  return worths.find(({ isPinned }) => isPinned) ?? worths[0] ?? pinningByValues(probe, call, context);
 }
 
 function pinningByValues(probe: Probe, call: VerifiedCall, context: PinningContext): Pinning {

@@ -22,6 +22,7 @@ export function truthOf(expression: Expression | undefined): boolean | undefined
     const [values, deciding] = [items.map(truthOf), operator === '||'];
     return values.includes(deciding) ? deciding : values.includes(undefined) ? undefined : !deciding;
   }
+  if (operator === '===' && left?.kind === 'name' && right?.kind === 'name' && left.name === right.name) return true;
   if (items.length !== 2 || left?.kind !== 'literal' || right?.kind !== 'literal' || left.isString !== right.isString)
     return undefined;
   if (/^[=!]==?$/.test(operator)) return (left.text === right.text) === operator.startsWith('=');

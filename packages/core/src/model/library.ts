@@ -48,6 +48,8 @@ export interface Library {
   isMocking?: true;
   /** A test that uses one of these has told a mock which effects to expect, and its check on that mock is pinned. */
   effects?: Names;
+  /** Such a call lays down one that a check on the whole mock expects: `On("Send", 403)`. */
+  expectsBy?: Names;
   /**
    * How its interaction checks name the call, if not by repeating it or by taking the spy: as what they are
    * called on (`send.assert_called_with(403)`), by a text (`AssertCalled("Send", 403)`), or in the next link.

@@ -94,6 +94,13 @@ export function goFinder(
   return ({ format, references }) => {
     if (format !== 'junit' && format !== 'go-test') return references.map(() => NO_TEST);
     const ofSpecs = findSpecs(references);
-    return references.map((reference, at) => ofSpecs[at] ?? resolve(reference));
+    const parents = new Set(references.map(({ className, name }) => `${className} ${name.replace(/[^/]*$/, '')}`));
+    return references.map((reference, at): Resolution => {
+      const { className, name } = reference;
+      const found = ofSpecs[at] ?? resolve(reference);
+      // XML does not show whether a fuzz function with no seeds was fuzzed, or passed without running its body.
+      const mayBeIdle = format === 'junit' && /^Fuzz[^/]*$/.test(name) && !parents.has(`${className} ${name}/`);
+      return mayBeIdle && found.kind === 'test' ? { kind: 'doubt', suspects: [found.test], remote: [] } : found;
+    });
   };
 }

@@ -14,7 +14,7 @@ import { callOf, elementOf, literalAt, memberOf, nameAt, repeated, textFrom } fr
 import { unescaped } from '../shared/literals.ts';
 import { lowerBinary, lowerLoop } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-import { asChecksRead } from './calls.ts';
+import { asChecksRead, dropsFailure } from './calls.ts';
 
 /** Stands for a statement that the grammar could not read. */
 export const UNREAD = 'a statement that could not be parsed';
@@ -76,7 +76,8 @@ export class KotlinLowering {
           ? items
           : givesValue
             ? [group('return', content, items)]
-            : items.map(asStatement),
+            : // `fun test() = { … }` only makes a lambda.
+              items.map((item) => (item.kind === 'lambda' ? group('unheeded', item, [item]) : asStatement(item))),
     };
   }
 
@@ -265,6 +266,7 @@ export function receiverOf({ children }: TreeNode): TreeNode | undefined {
 }
 
 function asStatement(expression: Expression): Expression {
+  if (dropsFailure(expression)) return group('unheeded', expression, [expression]);
   const { kind } = expression;
   const isValue = kind === 'call' || kind === 'member' || (kind === 'group' && !!expression.operator);
   const isAssignment = kind === 'binding' && !expression.declares;

@@ -37,6 +37,8 @@ export const LIBRARIES: Library[] = [
   { name: 'pretend', onlyWith: ['pretend'], recorded: [{ read: ['calls'], on: ['*'] }] },
   {
     name: 'pytest',
+    // It checks only as the head of a `with`.
+    unfinished: [{ call: ['raises', 'warns'], takes: ['value'], on: [NOTHING, 'pytest'], next: [NOTHING] }],
     outcome: [
       { call: ['raises', 'warns', 'deprecated_call', 'RaisesGroup'], on: [NOTHING, 'pytest'] },
       { call: ['fail'], on: ['pytest'] },
@@ -44,6 +46,7 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: 'unittest',
+    unfinished: [{ call: ['assertRaises', 'assertWarns'], takes: ['value'], next: [NOTHING] }],
     outcome: [
       { call: UNITTEST.map((name) => `assert${name}`) },
       { call: ['fail', 'failUnless*', 'failIf*'], on: [NOTHING] },

@@ -207,7 +207,7 @@ export class PythonLowering {
         chainOf(item).links.at(-1)?.name === 'suppress' &&
         TAKES_FAILURES.test(textOf(this.text, item)),
     );
-    const heads = items.map((item) => (item.kind === 'binding' ? item : group('statement', item, [item])));
+    const heads = items.map((item) => (item.kind === 'binding' ? item : group('other', item, [item])));
     return suppresses ? [group('unheeded', node, body)] : [...heads, ...body];
   }
 

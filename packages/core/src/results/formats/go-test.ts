@@ -21,6 +21,8 @@ export async function readGoTestLog(path: string): Promise<Content> {
   const failedPackages = new Set<string>();
   /** A filter matched none of their subtests, so a test that passed there did nothing. */
   const idlePackages = new Set<string>();
+  /** The fuzz functions that were given a seed or a generated input. Any other passes without running its body. */
+  const fed = new Set<string>();
   let time: string | undefined;
 
   /** A test that exits the process reports no end. Of several that ran at once, any may have done so. */
@@ -41,6 +43,8 @@ export async function readGoTestLog(path: string): Promise<Content> {
     if (event.Output === 'testing: warning: no tests to run\n') idlePackages.add(className);
     time = event.Time ?? time;
     const [key, status] = [`${className} ${name}`, STATUSES.get(action)];
+    if (name.startsWith('Fuzz') && (name.includes('/') || event.Output?.startsWith('fuzz: ')))
+      fed.add(kept(`${className} ${name.split('/')[0] ?? ''}`));
     if (action === 'run' || action === 'start')
       running.set(kept(key), { className, name, suites: [], status: 'unknown' });
     if (!status) return;
@@ -59,9 +63,9 @@ export async function readGoTestLog(path: string): Promise<Content> {
     lines.forEach(read);
   }
   read(rest);
-  for (const result of list.results)
-    if (result.status === 'passed' && idlePackages.has(result.className) && !result.name.startsWith('Fuzz'))
-      result.status = 'skipped';
+  const didNothing = ({ className, name }: NamedResult): boolean =>
+    name.startsWith('Fuzz') ? !name.includes('/') && !fed.has(`${className} ${name}`) : idlePackages.has(className);
+  for (const result of list.results) if (result.status === 'passed' && didNothing(result)) result.status = 'skipped';
 
   // Benchmarks never report an end.
   const unfinished = [...running.values()].filter(({ name }) => !name.startsWith('Benchmark'));
