@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { isWorthTrying, termsIn } from '../../packages/core/src/mutation/direction.ts';
 import { findGuards } from '../../packages/core/src/mutation/guards.ts';
 
 /** Each guard's condition, and the value at which it lets through. */
@@ -29,6 +30,11 @@ it.each([
   ['const no = () => new Failure(403); if (listed(c)) throw no(); log(c);', ['listed(c) false']],
   ['const no = () => new Failure(404); if (listed(c)) throw no(); log(c);', []],
   ["if (!valid(token)) await throwError(400, options.message || 'Bad Request');", ['!valid(token) false']],
+  ['exports.isAccessDenied = (u) => { if (u.isAdmin) return false; return true; };', ['u.isAdmin true']],
+  ['function isRateLimited(hits) { if (hits > 5) return true; return false; }', ['hits > 5 false']],
+  ['function isNotBlocked(u) { if (u.isBanned) return false; return true; }', ['u.isBanned false']],
+  ['function verify(token) { if (token.exp < now) return null; return token; }', ['token.exp < now false']],
+  ['if (token.revoked) return { ok: false };', ['token.revoked false']],
   ["if (!options.secret) throw new Error('The options need a secret');", []],
 ])('finds the guards of %s', async (body, guards) => {
   expect(await guardsIn(body)).toEqual(guards);
@@ -37,4 +43,17 @@ it.each([
 it('takes a filter that goes on above a refusal for a guard', async () => {
   const body = 'if (matches(q)) { chain.doFilter(q, r); return; } if (late) log(); r.sendError(403);';
   expect(await guardsIn(`class A { void f() { ${body} } }`, 'A.java')).toEqual(['matches(q) true']);
+});
+
+it.each([
+  ['!mfaPassed || !(a && b.is(c))', ['!mfaPassed', 'mfaPassed']],
+  ['apiKey == null || !role.is(c)', ['apiKey == null']],
+  ['token == null || !token.is(c)', []],
+])('tries the plain operands of %s that refuse by themselves', async (condition, expected) => {
+  const text = `class A { int f() { if (${condition}) return 401; return 200; } }`;
+  const [site] = (await findGuards('A.java', text, false)).sites;
+  const [whole, ...parts] = termsIn(site)
+    .filter((term) => isWorthTrying(term, site))
+    .map(({ expression }) => text.slice(expression.start, expression.end));
+  expect([whole, parts.filter((part) => !part.includes('('))]).toEqual([condition, expected]);
 });

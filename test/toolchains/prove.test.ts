@@ -65,14 +65,14 @@ const counts = (project: Project) =>
 
 describe.each(Object.keys(RUNNERS))('prove with Stryker and %s', (runner) => {
   it('finds the guard that no security test defends, and reuses its results', async () => {
-    const project = prepared(runner).edit('src/access.js', 'user.isLocked)', 'user.isLocked === true)');
+    const project = prepared(runner);
     const source = project.read('src/access.js');
     const { code, stderr } = await project.cli('prove', '-fail-on', 'unproven');
     expect(code, stderr).toBe(1);
-    expect(stderr).toContain('defend 2 of 3 guards');
+    expect(stderr).toContain('defend 2 of 3 guards; 1 that none is known to reach');
     expect(unproven(project)).toEqual([
       expect.stringMatching(
-        /^src\/access.js:3 .* can have `user.isLocked === true` made false, and the 3 security tests that reach it all still pass/,
+        /^src\/access.js:3 .* can have `user.isLocked` made false, and the 3 security tests that reach it all still pass/,
       ),
     ]);
     expect(byMethod(project.csv(), 'check_strength')['access > denies access to another tenant']).toBe('pinned');
@@ -119,6 +119,75 @@ describe('prove', () => {
     await done;
     expect(project.read('src/access.js')).toBe(RUNNERS.jest['src/access.js']);
     expect(await project.rows()).toHaveLength(5);
+  });
+});
+
+describe('a guard that a test only seems to defend', () => {
+  const files = {
+    'package.json': '{ "jest": { "transform": {} } }',
+    '.gitignore': 'node_modules\nreports',
+    'stryker.config.json': '{ "testRunner": "jest", "reporters": ["json"], "disableBail": true }',
+    'src/door.js': `exports.remove = (policy, user) => {
+  if (!policy.can(user)) throw new Error('Forbidden');
+};
+exports.enter = (user) => {
+  if (user.isLocked || user.isBanned) return 403;
+};
+exports.edit = (user) => {
+  if (user.role !== 'editor') return 403;
+};
+exports.read = (policy) => {
+  policy.checkPermission('read');
+};`,
+    'test/guest.json': '{ "role": "guest" }',
+    'test/door.test.js': `const door = require('../src/door');
+it('checks the permission to delete', () => {
+  const policy = { can: jest.fn(() => true) };
+  door.remove(policy, 'u');
+  expect(policy.can).toHaveBeenCalled();
+});
+it('denies access to a locked account', () => { expect(door.enter({ isLocked: true })).toBe(403); });
+it('authorizes access for an editor role', () => { expect(door.edit({ role: 'editor' })).toBe(undefined); });
+it('denies access without permission', () => {
+  expect(() => door.read({ checkPermission() { throw new Error('no'); } })).toThrow('no');
+});
+describe('a guest', () => {
+  let status;
+  beforeAll(() => { status = door.edit(require('./guest.json')); });
+  it('is denied access as unauthorized', () => { expect(status).toBe(403); });
+});`,
+  };
+  const door = () => new Project(files, 'app').link('jest', '@stryker-mutator', 'jest-environment-node');
+  const lines = (project: Project) => unproven(project).map((finding: string) => finding.split(' ')[0]);
+  const strength = (project: Project) => byMethod(project.csv(), 'check_strength')['checks the permission to delete'];
+
+  it("is unproven, and is tried again when a test's data changes", async () => {
+    const project = door();
+    await project.commit();
+    expect((await project.cli('prove')).stderr).toContain('defend 2 of 4 guards');
+    expect([lines(project), strength(project)]).toEqual([['src/door.js:2', 'src/door.js:5'], 'hollow']);
+    project.edit('test/guest.json', 'guest', 'editor');
+    expect(await project.cli('prove', '-since', 'HEAD')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Tests fail before'),
+    });
+  });
+
+  it("is not defended by Stryker's own report, which is stale for other data or other parts", async () => {
+    const project = door();
+    const report = 'reports/mutation/mutation.json';
+    await project.commit();
+    await project.edit('src/door.js', 'isBanned', 'isGone').cli('report', '-out', 'reports/part');
+    project.write({ 'src/door.js': files['src/door.js'] });
+    await project.node('node_modules/@stryker-mutator/core/bin/stryker.js', 'run');
+    await project.findings('-mutations', report);
+    expect([project.json().guards[0].trials[0].killedBy, strength(project)]).toEqual([[], 'hollow']);
+
+    const merged = await project.cli('merge', 'reports/part', '-mutations', report, '-out', 'reports/all');
+    expect(merged.stderr).toContain('not the code of the merged reports');
+    project.edit('test/guest.json', 'guest', 'editor');
+    utimesSync(project.path('test/guest.json'), new Date(), new Date(Date.now() + 10_000));
+    expect(await project.findings('-mutations', report)).toContain(`results/stale ${report}:1`);
   });
 });
 

@@ -1,4 +1,5 @@
 /** The state of the project's code as a whole, production code included. */
+import { globSync } from 'tinyglobby';
 import { unreadLanguageOf, languageOf } from '../languages/index.ts';
 import type { Provenance } from '../model/atlas.ts';
 import { once, unique } from '../support/collections.ts';
@@ -71,6 +72,18 @@ export class WorkTree {
       isSource: isSource(file) && present.has(file),
       committedAt: uncommitted.has(file) ? undefined : (times.get(file) ?? 0),
     }));
+  }
+
+  /** All that a test may load: what is tracked, all source, and whatever lies in the folders of tests and source. */
+  inputs(own: readonly string[]): string[] {
+    const tracked = this.hasCommits ? gitRecords(this.root, ['ls-files', '-z']) : [];
+    const data = globSync('**/{src,test,tests,spec,fixtures,__*__}/**', {
+      cwd: this.root,
+      followSymbolicLinks: false,
+      ignore: ['**/node_modules'],
+    });
+    const present = [...this.sources(), ...data].filter((file) => !OUTPUT.test(file));
+    return this.withoutOthers(unique([...tracked, ...present]), own);
   }
 
   private readonly uncommitted = once((): string[] => {

@@ -13,7 +13,7 @@ export const wordsIn = (code: string): string =>
 const REFUSAL =
   /\b(?:401|403|429|unauth(?:ori[sz]ed|enticated)|forbid(?:den)?|den(?:y|ied)|not (?:allowed|permitted|authori[sz]ed|authenticated)|too many (?:requests|attempts)|(?:authentication|authori[sz]ation|credentials?|security|account|session|csrf|signature|token) (?:exception|error)|(?:invalid|bad|incorrect|wrong|expired) (?:token|signature|session|credentials?|password|grant|client|origin)|(?:token|signature|session) (?:\w+ )?(?:expired|invalid|mismatched))\b|\bredirect\b.{0,40}\b(?:log ?in|sign ?in)\b/;
 const SECURITY =
-  /\b(?:auth(?:[nzc]|entic\w+|ori[sz]\w+|orit\w+)?|log(?:ged)? ?in|sign(?:ed)? ?in|passwords?|credentials?|secret|(?<!cancellation )tokens?|jw[tk]s?|sessions?|permi(?:t\w*|ssions?)|roles?|admin|owner|tenant|scopes?|access|allowed|privileges?|csrf|origin|signature|expire[sd]|revoked|locked|banned|blocked|guard|policy|secur\w+|trusted|traversal|attempts|rate ?limit\w*|hits|acl|nonce|audience|issuer)\b/;
+  /\b(?:auth(?:[nzc]|entic\w+|ori[sz]\w+|orit\w+)?|log(?:ged)? ?in|sign(?:ed)? ?in|passwords?|credentials?|secret|(?<!cancellation )tokens?|jw[tk]s?|sessions?|api key|mfa|otp|permi(?:t\w*|ssions?)|roles?|admin|owner|tenant|scopes?|access|allowed|privileges?|csrf|origin|signature|expire[sd]|revoked|locked|banned|blocked|guard|policy|secur\w+|trusted|traversal|attempts|rate ?limit\w*|hits|acl|nonce|audience|issuer)\b/;
 /** What a programmer got wrong, and not a caller who may be hostile. */
 const MISTAKE =
   /\b(?:type error|range error|null pointer|argument null|illegal state|invalid operation|not (?:implemented|supported)|unsupported operation|config\w*|options?|deprecated|assertion)\b/;
@@ -26,11 +26,17 @@ const MISSING_ARGUMENT = /\b(?:illegal argument|argument exception|be null|null 
 const BAD_ARGUMENT =
   /\b(?:illegal argument|argument exception|requires?|must (?:be|have)|(?:cannot|can t|not) be (?:null|empty))\b/;
 /** A variable of such a name holds the answer of a check. */
-const ANSWER = /^(?:is|has|can) |\b(?:equal|valid|verified|matches|allowed|permitted|granted|ok)$/;
+const ANSWER =
+  /^(?:is|has|can) |\b(?:equal|valid|verified|matches|allowed|permitted|granted|ok|passed|approved|confirmed|trusted|authenticated|authori[sz]ed|active|locked|banned|blocked|revoked|expired|suspended|denied)$/;
+/** A function of such a name refuses by answering yes. */
+const ASKS_IF_REFUSED =
+  /^(?:requires|needs)\b|^(?:is|are|has|should|must)\b(?!.*\b(?:not|non)\b).*\b(?:den(?:y|ied)|block(?:ed)?|reject(?:ed)?|forbidden|revoked|expired|locked|banned|limited|throttled|exceeded|invalid|unauth\w+|(?:black|block|deny) ?listed)\b/;
 const DECIDES =
   /^(?:is|can|may|has|verif|check|validat|match|authori[sz]|authenticat|permit|implie|allow|do credentials)/;
 const CHECKING_CALL =
   /^(?:(?:check|assert|require|ensure|verify|validate|enforce|demand) |authori[sz]e$|authenticate$|deny)/;
+
+export const speaksOfSecurity = (name: string): boolean => SECURITY.test(wordsIn(name));
 
 export interface Surroundings {
   text: string;
@@ -101,8 +107,10 @@ export function denies(statements: readonly Expression[], test: Expression, arou
     return BAD_ARGUMENT.test(said) || /^\s*throw \w+\s*$/.test(wordsOf(last))
       ? isAsked
       : isAbout || SECURITY.test(said);
-  if (value?.kind === 'literal' && value.text === 'false')
+  if (value?.kind === 'literal' && value.text === String(ASKS_IF_REFUSED.test(wordsIn(routine))))
     return isAsked || (isAbout && DECIDES.test(wordsIn(routine)) && !isPresenceTest(test));
+  if (isAsked && /\b(?:ok|valid|success|allowed) false\b/.test(said)) return true;
+  if (isAsked && value?.kind === 'literal' && value.text === 'null' && routine.startsWith('verify')) return true;
   // It stops a chain: it returns nothing where it could have gone on, or hands on an error.
   const stops =
     last.kind === 'group' && last.role === 'return' && (!value || (value.kind === 'literal' && value.text === 'null'));

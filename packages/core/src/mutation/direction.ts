@@ -1,7 +1,7 @@
 /** Which mutants make a guard let through. The others say nothing of security. */
-import type { Expression, Span } from '../model/syntax.ts';
+import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
 import { groupBy, unique } from '../support/collections.ts';
-import { isPresenceTest } from './denial.ts';
+import { isPresenceTest, speaksOfSecurity } from './denial.ts';
 import type { GuardedFile, GuardSite } from './guards.ts';
 import type { BytecodeChange, Mutant, SourceChange } from './mutant.ts';
 
@@ -19,6 +19,8 @@ export interface Disabling {
   /** Absent if the whole guard is changed. */
   part?: Span;
   what: 'made true' | 'made false' | 'removed' | 'reversed';
+  /** Code that no longer runs at all. A test may miss that, and not the refusal. */
+  dropped?: Expression;
 }
 
 function termsOf(expression: Expression, lets: boolean, jumpsAt: boolean): Term[] {
@@ -32,11 +34,20 @@ function termsOf(expression: Expression, lets: boolean, jumpsAt: boolean): Term[
 export const termsIn = ({ condition }: GuardSite): Term[] =>
   condition ? termsOf(condition.test, condition.lets, false) : [];
 
-/** A null check beside a real condition only keeps that from crashing, so it may go unnoticed. */
+export const partsOf = (expression: Expression): Expression[] => [
+  expression,
+  ...childrenOf(expression).flatMap(partsOf),
+];
+
+/** A null check on what the rest of the condition uses only keeps that from crashing, so it may go unnoticed. */
 export function isWorthTrying({ expression }: Term, { condition }: GuardSite): boolean {
+  if (!condition || !isPresenceTest(expression)) return !!condition;
+  if (isPresenceTest(condition.test)) return isWhole(expression, condition.test);
+  const own = partsOf(expression);
+  const names = own.flatMap((part) => (part.kind === 'name' ? part.name : []));
   return (
-    !!condition &&
-    (!isPresenceTest(expression) || (isPresenceTest(condition.test) && isWhole(expression, condition.test)))
+    names.some(speaksOfSecurity) &&
+    !partsOf(condition.test).some((part) => part.kind === 'name' && !own.includes(part) && names.includes(part.name))
   );
 }
 
@@ -59,7 +70,9 @@ function inSource(mutant: Mutant, change: SourceChange, site: GuardSite, text: s
   if (site.removable.some(isAt)) return /^(?:\{\}|;|)$/.test(replacement) ? [{ mutant, what: 'removed' }] : [];
   const term = termsIn(site).find(({ expression }) => isAt(expression));
   if (!term) return [];
-  if (replacement === 'true' || replacement === 'false') return disabling(mutant, site, term, replacement === 'true');
+  const [, isEvaluated, value] = /(?:^|(,))(true|false)$/.exec(replacement) ?? [];
+  const dropped = isEvaluated ? undefined : term.expression;
+  if (value) return disabling(mutant, site, term, value === 'true').map((each) => ({ ...each, dropped }));
   const own = text.slice(change.start, change.end).replace(/\s/g, '');
   const reversals = [
     `!(${own})`,

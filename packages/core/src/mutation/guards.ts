@@ -4,6 +4,7 @@ import { languageOf } from '../languages/index.ts';
 import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
 import { LineIndex } from '../support/lines.ts';
 import { stemOf } from '../support/paths.ts';
+import { lastPart } from '../support/text.ts';
 import { admits, checkingCallee, denies, leaves, statementsOf, type Surroundings } from './denial.ts';
 
 export interface GuardSite extends Span {
@@ -57,7 +58,11 @@ export async function findGuards(file: string, text: string, isControlCode: bool
       // The branches of a condition are no statements in a row.
       if (item.kind === 'conditional') for (const child of childrenOf(item)) visitAll([child], routine, routineEnd);
       else
-        visitAll(childrenOf(item), isFunction && name ? name : routine, item.kind === 'lambda' ? item.end : routineEnd);
+        visitAll(
+          childrenOf(item),
+          isFunction && name ? lastPart(name) : routine,
+          item.kind === 'lambda' ? item.end : routineEnd,
+        );
     });
   };
   if (unit.program) visitAll(unit.program, '');

@@ -2,12 +2,12 @@
 import picomatch from 'picomatch';
 import type { Entry, Evidence } from '../model/atlas.ts';
 import type { Guard, MutantCounts, Trial } from '../model/guard.ts';
-import type { Span } from '../model/syntax.ts';
-import { strengthOf } from '../model/test-case.ts';
+import type { Expression, Span } from '../model/syntax.ts';
+import { strengthOf, type TestCase } from '../model/test-case.ts';
 import { append, groupBy, unique } from '../support/collections.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import { sha256, shorten } from '../support/text.ts';
-import { type Disabling, disablingsOf } from './direction.ts';
+import { type Disabling, disablingsOf, partsOf } from './direction.ts';
 import { findGuards, type GuardedFile } from './guards.ts';
 import type { Mutant, Mutations } from './mutant.ts';
 import { mergeGuards, mergeTrials } from './trials.ts';
@@ -24,8 +24,28 @@ export const codeTest = (globs: readonly string[]): ((file: string) => boolean) 
 const codeAt = ({ text }: GuardedFile, { start, end }: Span): string =>
   shorten(text.slice(start, end).replace(/\s+/g, ' '), LONGEST_CODE);
 
-function trialOf({ mutant, part, what }: Disabling, file: GuardedFile, showsSource: boolean): Trial {
-  const { outcome, reachedBy = [], killedBy, isFull } = mutant;
+interface Showing {
+  showsSource: boolean;
+  tests: ReadonlyMap<string, TestCase>;
+}
+
+/** Whether a test may have failed only because an assignment, or a call that it expects, went with the condition. */
+function mayMiss(test: TestCase | undefined, dropped: Expression): boolean {
+  const isExpected = (name: string): boolean =>
+    !!test && strengthOf(test) === 'hollow' && test.checks.some(({ why }) => why?.includes(`\`${name}\``));
+  return partsOf(dropped).some(
+    (part) =>
+      part.kind === 'binding' || (part.kind === 'call' && 'name' in part.callee && isExpected(part.callee.name)),
+  );
+}
+
+function trialOf(
+  { mutant, part, what, dropped }: Disabling,
+  file: GuardedFile,
+  { showsSource, tests }: Showing,
+): Trial {
+  const { outcome, reachedBy = [], isFull } = mutant;
+  const killedBy = mutant.killedBy.map((id) => (dropped && mayMiss(tests.get(id), dropped) ? '' : id));
   const name =
     part &&
     (showsSource
@@ -40,18 +60,27 @@ function trialOf({ mutant, part, what }: Disabling, file: GuardedFile, showsSour
   };
 }
 
-function guardsIn(path: string, file: GuardedFile, mutants: readonly Mutant[], showsSource: boolean): Guard[] {
+/** An operand that the tests of its guard never get to is one that they do not defend. */
+function reachingOperands(all: readonly Disabling[]): Disabling[] {
+  const reachedBy = unique(all.flatMap(({ mutant }) => mutant.reachedBy ?? []));
+  return all.map((each) =>
+    each.part && each.mutant.reachedBy?.length === 0 ? { ...each, mutant: { ...each.mutant, reachedBy } } : each,
+  );
+}
+
+function guardsIn(path: string, file: GuardedFile, mutants: readonly Mutant[], showing: Showing): Guard[] {
+  const { showsSource } = showing;
   const repeats = new Map<string, number>();
   return file.sites.map((site) => {
     const code = site.condition ? `if (${codeAt(file, site.condition.test)})` : codeAt(file, site);
     const identity = [path, site.routine, code].join('\n');
     repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
     // A change to the whole guard is the plainest to read, so it comes first.
-    const trials = disablingsOf(site, mutants, file)
+    const trials = reachingOperands(disablingsOf(site, mutants, file))
       .sort(
         (a, b) => Number(!!a.part) - Number(!!b.part) || Number(a.what === 'reversed') - Number(b.what === 'reversed'),
       )
-      .map((each) => trialOf(each, file, showsSource));
+      .map((each) => trialOf(each, file, showing));
     const key = sha256(`${identity}\n${repeats.get(identity) ?? 0}`).slice(0, 20);
     return { file: path, line: site.line, code: showsSource ? code : undefined, key, trials: mergeTrials(trials) };
   });
@@ -92,11 +121,12 @@ export async function withMutations(
 ): Promise<Evidence> {
   const byFile = groupBy(mutations.mutants, ({ file }) => file);
   const [planned, isControlCode] = [new Set(mutations.planned), codeTest(controlCode)];
+  const tests = new Map(evidence.entries.map(({ test }) => [test.id, test]));
   const found: Guard[] = [];
   for (const path of unique([...byFile.keys(), ...planned])) {
     const file = await findGuards(path, project.read(path), isControlCode(path));
     found.push(
-      ...guardsIn(path, file, byFile.get(path) ?? [], showsSource).filter(
+      ...guardsIn(path, file, byFile.get(path) ?? [], { showsSource, tests }).filter(
         ({ trials }) => trials.length > 0 || planned.has(path),
       ),
     );

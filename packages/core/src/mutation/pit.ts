@@ -99,5 +99,5 @@ export function readPit(xml: string, { source, tests, files }: ReportContext, is
       },
     ];
   });
-  return { mutants, tests: [], isDated: true };
+  return { mutants, tests: [], isDated: () => true };
 }

@@ -14,12 +14,12 @@ function readingOf(text: string, context: ReportContext): Reading {
   return readStryker(parsed.data, context);
 }
 
-/** `whyOld` judges by its time a report that holds no source to compare. */
+/** `whyOld` says why the report cannot be of today's code, given the files that only times can tell of. */
 export function readMutations(
   root: string,
   path: string,
   context: Omit<ReportContext, 'source'>,
-  whyOld: (path: string) => string | undefined,
+  whyOld: (path: string, isDated: (file: string) => boolean) => string | undefined,
 ): Mutations {
   const source = projectPath(root, path);
   const text = readUserFile(path, 'mutation report');
@@ -47,7 +47,7 @@ export function readMutations(
   });
   if ('stale' in reading) return unused(reading.stale);
   const { mutants, tests, isDated } = reading;
-  const age = isDated ? whyOld(path) : undefined;
+  const age = whyOld(path, isDated);
   if (age) return unused(age.replace(/^are /, 'is '));
   const cause =
     mutants.length === 0

@@ -7,6 +7,7 @@ import { LineIndex } from '../support/lines.ts';
 import { ancestors } from '../support/paths.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import type { Mutant, Mutations } from './mutant.ts';
+import { namedIn } from './named-files.ts';
 
 const position = z.object({ line: z.number(), column: z.number() });
 const ids = z.nullish(z.array(z.string()));
@@ -14,7 +15,9 @@ const ids = z.nullish(z.array(z.string()));
 export const strykerSchema = z.object({
   schemaVersion: z.string(),
   projectRoot: z.optional(z.string()),
-  config: z.optional(z.object({ disableBail: z.optional(z.boolean()), coverageAnalysis: z.optional(z.string()) })),
+  config: z.optional(
+    z.partial(z.object({ disableBail: z.boolean(), coverageAnalysis: z.string(), ignoreStatic: z.boolean() })),
+  ),
   files: z.record(
     z.string(),
     z.object({
@@ -57,8 +60,9 @@ export interface ReportContext {
   files: () => readonly string[];
 }
 
-/** A report, or why it is of other code. `isDated` says that it holds no copy of the tests to compare. */
-export type Reading = (Pick<Mutations, 'mutants' | 'tests'> & { isDated: boolean }) | { stale: string };
+/** A report, or why it is of other code. `isDated` picks the files that it rests on and holds no copy of. */
+export type Reading =
+  (Pick<Mutations, 'mutants' | 'tests'> & { isDated: (file: string) => boolean }) | { stale: string };
 
 const asRead = (source: string): string => source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 
@@ -115,12 +119,14 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
   const pathOf = pathFinder(report, context);
   const inFile = groupBy(tests, ({ file }) => file);
   const meanings = new Map<string, string>();
-  let isDated = !report.testFiles;
+  let lacksTests = !report.testFiles;
+  const copied = new Set<string | undefined>();
 
   const listed = Object.entries(report.testFiles ?? {}).flatMap(([key, { source, tests: some }]) => {
     const text = source ? asRead(source) : undefined;
     const file = pathOf(key, text);
-    isDated ||= text === undefined;
+    lacksTests ||= text === undefined;
+    copied.add(file);
     return some.map((test) => ({
       key,
       file,
@@ -129,7 +135,10 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
     }));
   });
   const changed = listed.find(({ isChanged }) => isChanged);
-  if (changed) return { stale: `is of another version of ${changed.file ?? changed.key}` };
+  if (changed)
+    return {
+      stale: changed.file ? `is of another version of ${changed.file}` : `is of ${changed.key}, which is not here`,
+    };
   // Jest and Mocha give tests of one name in several files one id.
   const namesakes = groupBy(
     tests.filter(({ language }) => language === 'javascript'),
@@ -143,7 +152,7 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
     meanings.set(test.id, (meanings.get(test.id) ?? id) === id ? id : '');
   }
 
-  const { disableBail = false, coverageAnalysis = 'perTest' } = report.config ?? {};
+  const { disableBail = false, coverageAnalysis = 'perTest', ignoreStatic = false } = report.config ?? {};
   const idsOf = (some: readonly string[] | null | undefined): string[] =>
     (some ?? []).map((id) => meanings.get(id) ?? '');
   const mutants: Mutant[] = [];
@@ -152,6 +161,7 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
     const file = pathOf(key, text);
     if (!file || project.read(file) !== text)
       return { stale: file ? `is of another version of ${file}` : `is of ${key}, which is not here` };
+    copied.add(file);
     const lines = new LineIndex(text);
     for (const {
       location: { start, end },
@@ -160,9 +170,11 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
       coveredBy,
       killedBy,
       testsCompleted,
+      static: isStatic,
     } of some) {
       if (/^(?:CompileError|Ignored|Pending)$/.test(status)) continue;
-      const ranAll = (testsCompleted ?? Infinity) >= Math.max(1, coveredBy?.length ?? 0);
+      // Tests that rest on what a `beforeAll` did are not run under `ignoreStatic`.
+      const ranAll = !(isStatic && ignoreStatic) && (testsCompleted ?? Infinity) >= Math.max(1, coveredBy?.length ?? 0);
       const outcome =
         status === 'Killed'
           ? 'killed'
@@ -185,6 +197,8 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
       });
     }
   }
+  const isNamed = namedIn(Object.values(report.testFiles ?? {}).map(({ source }) => source ?? ''));
+  const isDated = (file: string): boolean => lacksTests || (!copied.has(file) && isNamed(file));
   const knowsReach = mutants.some(({ reachedBy }) => reachedBy?.length);
   return { mutants, tests: knowsReach ? [...meanings.values()].filter(Boolean) : [], isDated };
 }

@@ -8,7 +8,7 @@ import { WorkTree } from '../inventory/work-tree.ts';
 import type { Mutations } from '../mutation/mutant.ts';
 import { withoutCode } from '../mutation/trials.ts';
 import { createResolver } from '../results/resolver.ts';
-import { gapsBetween } from '../stored/gaps.ts';
+import { gapsBetween, isSameCode } from '../stored/gaps.ts';
 import { mergeEvidence } from '../stored/merge.ts';
 import { readStoredReport } from '../stored/report.ts';
 import { VERSION } from '../support/build-info.ts';
@@ -79,9 +79,10 @@ export async function mergeReports(
   if (options.noSource) for (const entry of entries) entry.source = undefined;
 
   const read = new Set(evidence.files);
+  const isOfCheckout = !current.revision || parts.some(({ provenance }) => isSameCode(provenance, current));
   const mutated =
     (options.mutations ?? proved)
-      ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions, proved)
+      ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions, proved, isOfCheckout)
       : evidence;
   return conclude(mutated, {
     decisions,

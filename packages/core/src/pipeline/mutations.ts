@@ -18,17 +18,22 @@ export async function joinMutations(
   { root, options }: Project,
   decisions: Decisions,
   proved?: Mutations,
+  isOfCheckout = true,
 ): Promise<Evidence> {
   const files = once(() => listAround(root, ['.']));
   const project = new ProjectFiles(root);
   const workTree = await WorkTree.open(root, files);
-  const whyOld = (path: string): string | undefined => {
+  const whyOld = (path: string, isDated: (file: string) => boolean): string | undefined => {
+    if (!isOfCheckout) return 'is compared with the checkout, which is not the code of the merged reports';
     const { mtimeMs: written, ctimeMs: placed } = statSync(path);
     const report = { source: projectPath(root, path), times: { written, placed } };
     return stalenessTest(
       root,
       [report],
-      workTree,
+      {
+        hasCommits: workTree.hasCommits,
+        codeFiles: (since, own) => workTree.codeFiles(since, own).filter(({ file }) => isDated(file)),
+      },
       decisions.inputs.map(({ file }) => file),
     )(report);
   };

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import { excluder, listAround } from '../inventory/files.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { disablingsOf } from '../mutation/direction.ts';
 import { type Mutations, noMutations, together } from '../mutation/mutant.ts';
@@ -26,8 +27,7 @@ export interface ProveRequest extends Narrowing {
 
 type Shared = Pick<Job, 'root' | 'project' | 'tests' | 'files' | 'signal' | 'log'>;
 
-async function provePart(part: Part, shared: Shared, cacheFolder: string | undefined): Promise<Mutations> {
-  const earlier = new EarlierResults(cacheFolder, shared.project, part);
+async function provePart(part: Part, shared: Shared, earlier: EarlierResults): Promise<Mutations> {
   const known = new Map([...part.guarded.keys()].map((file) => [file, earlier.get(file)]));
   const guarded = new Map([...part.guarded].filter(([file]) => !known.get(file)));
   const guards = (files: Part['guarded']): number =>
@@ -108,10 +108,12 @@ export async function prove(project: Project, request: ProveRequest, log: Log): 
     signal: stop.signal,
     log,
   };
+  const inputs = (await WorkTree.open(root, () => files)).inputs(before.scope.inputs.map(({ file }) => file));
   const found: Mutations[] = [];
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, interrupt);
   try {
-    for (const part of parts) found.push(await provePart(part, shared, cacheFolder));
+    for (const part of parts)
+      found.push(await provePart(part, shared, new EarlierResults(cacheFolder, projectFiles, part, inputs)));
   } finally {
     clearTimeout(timer);
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.off(name, interrupt);

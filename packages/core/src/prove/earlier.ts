@@ -15,8 +15,8 @@ const DEPENDENCIES =
   /^(?:package(?:-lock)?\.json|(?:pnpm-lock\.yaml|yarn\.lock)|pom\.xml|build\.gradle(?:\.kts)?|\.?stryker\.conf.*)$/;
 
 /**
- * A file's results stand while nothing that they may rest on has changed: the security tests, the dependencies, the
- * files without guards, and the guarded files that a test of its own also reaches.
+ * A file's results stand while nothing that they may rest on has changed: the dependencies, the
+ * project's other code and data, and the guarded files that a test of its own also reaches.
  */
 export class EarlierResults {
   private readonly setting: string;
@@ -25,12 +25,10 @@ export class EarlierResults {
     private readonly folder: string | undefined,
     private readonly project: ProjectFiles,
     private readonly part: Part,
+    inputs: readonly string[],
   ) {
-    const files = [
-      ...project.above(`${part.folder}/_`, DEPENDENCIES),
-      ...part.others,
-      ...unique(part.securityTests.map(({ file }) => file)),
-    ];
+    const others = inputs.filter((file) => !part.withGuards.has(file));
+    const files = unique([...project.above(`${part.folder}/_`, DEPENDENCIES), ...others]).sort();
     this.setting = sha256(JSON.stringify([ANALYSER, this.hashesOf(files), part.securityTests.map(({ id }) => id)]));
   }
 

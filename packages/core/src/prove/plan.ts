@@ -7,7 +7,8 @@ import { isSecurity } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { findGuards, type GuardedFile } from '../mutation/guards.ts';
 import { codeTest } from '../mutation/join.ts';
-import { groupBy, unique } from '../support/collections.ts';
+import { namedIn } from '../mutation/named-files.ts';
+import { groupBy, memoize, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { gitRecords } from '../support/git.ts';
 import { isWithin, stemOf } from '../support/paths.ts';
@@ -26,12 +27,13 @@ export interface Part {
   folder: string;
   securityTests: TestCase[];
   guarded: Map<string, GuardedFile>;
-  /** Its source files that are neither tests nor guarded. */
-  others: string[];
+  /** All its files with guards, also those that are not to be tried now. */
+  withGuards: Set<string>;
 }
 
 const NOT_PRODUCTION =
   /(?:^|\/)(?:dist|build|target|coverage|vendor|fixtures|__mocks__|\.[^/]+)\/|\.(?:d|min|config)\.\w+$/;
+const TEST_SUPPORT = /(?:^|\/)(?:tests?|specs?|fixtures|__\w+__)\//;
 const MAY_HOLD_GUARD = /\bif\b|\b(?:check|assert|require|ensure|verify|validate|enforce|authori[sz]e)/;
 
 function changedSince(root: string, since: string): Set<string> {
@@ -71,7 +73,9 @@ function wantedFiles(
   }
   if (since) {
     const changed = changedSince(root, since);
-    const isNamed = namedBy(({ file }) => changed.has(file));
+    const support = [...changed].filter((file) => TEST_SUPPORT.test(file) || mayHoldTests(file));
+    const isTouched = memoize((file: string) => changed.has(file) || support.some(namedIn([project.read(file)])));
+    const isNamed = namedBy(({ file }) => isTouched(file));
     conditions.push((file) => changed.has(file) || isNamed(file));
   }
   return (file) => conditions.every((holds) => holds(file));
@@ -106,14 +110,15 @@ export async function plan(
       const own = sources.get(folder) ?? [];
       // Code outside the paths has tests outside them. Paths that hold only tests mean all that those reach.
       const holdsCode = own.some((file) => isProduction(file) && isScanned(file));
-      const [guarded, others]: [Part['guarded'], string[]] = [new Map<string, GuardedFile>(), []];
+      const [guarded, withGuards] = [new Map<string, GuardedFile>(), new Set<string>()];
       for (const file of own.filter((each) => !testFiles.has(each))) {
         const text = isProduction(file) ? project.read(file) : '';
         const found = MAY_HOLD_GUARD.test(text) ? await findGuards(file, text, isControlCode(file)) : undefined;
-        if (!found?.sites.length) others.push(file);
-        else if (isWanted(file) && (!holdsCode || isScanned(file))) guarded.set(file, found);
+        if (!found?.sites.length) continue;
+        withGuards.add(file);
+        if (isWanted(file) && (!holdsCode || isScanned(file))) guarded.set(file, found);
       }
-      parts.push({ tester, folder, securityTests, guarded, others });
+      parts.push({ tester, folder, securityTests, guarded, withGuards });
     }
   }
   const taken = new Set(parts.flatMap(({ securityTests }) => securityTests));

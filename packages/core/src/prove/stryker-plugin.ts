@@ -1,13 +1,17 @@
-/** Runs inside Stryker. It passes over the mutants that do not disable a guard, and reports each result at once. */
-import { appendFileSync, readFileSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+/** Runs inside Stryker. It makes only the mutants that disable a guard, and reports each result at once. */
+import { appendFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Node } from '@babel/types';
 
-interface StrykerMutant {
-  id: string;
-  fileName: string;
-  replacement: string;
-  /** From 0 for a checker, and from 1 for a reporter. */
-  location: Record<'start' | 'end', { line: number; column: number }>;
+/** A condition's value, or the removal of a statement. */
+export type Change = boolean | 'removed';
+
+interface NodePath {
+  node: Node;
+  hub: { file: { opts: { filename: string } } };
+  isExpression(): boolean;
+  isStatement(): boolean;
 }
 
 const folder = process.env.METHODATLAS_PROVE ?? '';
@@ -26,35 +30,33 @@ function reporter(): object {
     onDryRunCompleted({ result }: { result: { tests: unknown[] } }): void {
       tell({ tests: result.tests });
     },
-    onMutantTested(mutant: StrykerMutant & { status: string }): void {
+    onMutantTested(mutant: object): void {
       tell({ mutant });
-      if (mutant.status !== 'CompileError' && mutant.status !== 'Ignored') console.log('methodatlas: tried');
+      console.log('methodatlas: tried');
     },
   };
 }
 
-function checker(): object {
-  const wanted = new Set(JSON.parse(readFileSync(`${folder}/wanted.json`, 'utf8')) as string[]);
-  const isWanted = ({ fileName, replacement, location: { start, end } }: StrykerMutant): boolean =>
-    wanted.has(
-      `${relative(process.env.METHODATLAS_PROVE_ROOT ?? '', fileName).replaceAll(sep, '/')}:${start.line + 1}:${start.column}-${end.line + 1}:${end.column} ${replacement}`,
-    );
-  return {
-    init: () => Promise.resolve(),
-    group: (mutants: StrykerMutant[]) => Promise.resolve([mutants.map(({ id }) => id)]),
-    check: (mutants: StrykerMutant[]) =>
-      Promise.resolve(
-        Object.fromEntries(
-          mutants.map((each) => [
-            each.id,
-            isWanted(each) ? { status: 'passed' } : { status: 'compileError', reason: 'no guard' },
-          ]),
-        ),
-      ),
+/**
+ * Stryker's own mutators put a constant in a condition's place, so a test fails if it merely expects a call in that
+ * condition. This one evaluates the condition and then overrules it. Mutators are no plugins, so the list is replaced.
+ */
+export async function replaceMutators(instrumenter: string, wanted: Partial<Record<string, Change>>): Promise<void> {
+  const load = async <T>(path: string): Promise<T> =>
+    (await import(pathToFileURL(join(instrumenter, 'dist/src', path, 'index.js')).href)) as T;
+  const { allMutators } = await load<{ allMutators: object[] }>('mutators');
+  const { deepCloneNode } = await load<{ deepCloneNode: (node: Node) => Node }>('util');
+  const mutate = (path: NodePath): object[] => {
+    const { start, end } = path.node.loc ?? {};
+    if (!start || !end) return [];
+    const file = relative(process.cwd(), path.hub.file.opts.filename).replaceAll(sep, '/');
+    const change = wanted[`${file}:${start.line}:${start.column}-${end.line}:${end.column}`];
+    if (change === 'removed') return path.isStatement() ? [{ type: 'BlockStatement', body: [], directives: [] }] : [];
+    if (change === undefined || !path.isExpression()) return [];
+    const value = { type: 'BooleanLiteral', value: change };
+    return [{ type: 'SequenceExpression', expressions: [deepCloneNode(path.node), value] }];
   };
+  allMutators.splice(0, Infinity, { name: 'ConditionalExpression', mutate });
 }
 
-export const strykerPlugins = [
-  { kind: 'Reporter', name: 'methodatlas', factory: reporter },
-  { kind: 'Checker', name: 'methodatlas', factory: checker },
-];
+export const strykerPlugins = [{ kind: 'Reporter', name: 'methodatlas', factory: reporter }];

@@ -1,24 +1,27 @@
 /** Drives the project's own StrykerJS, in its sandbox. */
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { escapePath } from 'tinyglobby';
+import type { Span } from '../model/syntax.ts';
 import { isWorthTrying, termsIn } from '../mutation/direction.ts';
 import { readStryker, type StrykerReport } from '../mutation/stryker.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { ancestors, projectPath } from '../support/paths.ts';
 import { ALREADY_FAILING, failure, runProgram } from './process.ts';
+import type { Change } from './stryker-plugin.ts';
 import type { Job, Tester } from './tester.ts';
 
 const SANDBOX = '.stryker-tmp/methodatlas';
-const OTHER_MUTATORS =
-  'ArithmeticOperator ArrayDeclaration ArrowFunction AssignmentOperator BlockStatement BooleanLiteral EqualityOperator LogicalOperator MethodExpression ObjectLiteral OptionalChaining Regex StringLiteral UnaryOperator UpdateOperator'.split(
-    ' ',
-  );
 
 type ReportedMutant = StrykerReport['files'][string]['mutants'][number] & { fileName: string };
+interface Wanted {
+  file: string;
+  range: string;
+  change: Change;
+}
 interface Event {
   tests?: { id: string; name: string; fileName?: string; startPosition?: { line: number; column: number } }[];
   mutant?: ReportedMutant;
@@ -35,18 +38,21 @@ function runnerOf({ project, folder, securityTests }: Job): 'jest' | 'vitest' {
   return !/\bjest\.config\./.test(names) && manifests.includes('"vitest"') ? 'vitest' : 'jest';
 }
 
-/** Each change that lets through, as a range that Stryker takes and a value. */
-function wantedIn({ guarded, folder }: Job): { file: string; range: string; value: boolean }[] {
+/** Each change that lets through, with its place as a range that Stryker takes. */
+function wantedIn({ guarded, folder }: Job): Wanted[] {
   return [...guarded].flatMap(([path, { sites, lines }]) => {
     const at = (offset: number): string => `${lines.line(offset)}:${lines.column(offset) - 1}`;
+    const wanted = ({ start, end }: Span, change: Change): Wanted => ({
+      file: posix.relative(folder, path),
+      range: `${at(start)}-${at(end)}`,
+      change,
+    });
     return sites.flatMap((site) =>
-      termsIn(site)
-        .filter((term) => isWorthTrying(term, site))
-        .map(({ expression: { start, end }, lets }) => ({
-          file: posix.relative(folder, path),
-          range: `${at(start)}-${at(end)}`,
-          value: lets,
-        })),
+      site.callee
+        ? wanted(site, 'removed')
+        : termsIn(site)
+            .filter((term) => isWorthTrying(term, site))
+            .map(({ expression, lets }) => wanted(expression, lets)),
     );
   });
 }
@@ -76,8 +82,20 @@ function writeJestFilter(scratch: string, testFiles: readonly string[]): string 
 }
 
 /** The project's own configuration, if it has one, says how its tests run. What is mutated and reported is ours. */
-function configurationText(job: Job, runner: string, plugins: string[], mutate: string[]): string {
+function configurationText(job: Job, runner: string, [core, adapter]: [string, string], wanted: Wanted[]): string {
   const { root, folder, project, securityTests } = job;
+  const plugins = [join(adapter, 'dist/src/index.js'), createRequire(import.meta.url).resolve('#stryker-plugin')].map(
+    (path) => pathToFileURL(path).href,
+  );
+  const fromCore = createRequire(join(realpathSync(core), 'package.json'));
+  const instrumenter = dirname(fromCore.resolve('@stryker-mutator/instrumenter/package.json'));
+  const changes = Object.fromEntries(wanted.map(({ file, range, change }) => [`${file}:${range}`, change]));
+  // Stryker allows no glob beside a range, so a file whose name looks like one is taken whole.
+  const mutate = unique(
+    wanted.map(({ file, range }) =>
+      escapePath(file) === file ? `${file}:${range}` : file.replace(/[[\]()*?{}!+@]/g, '?'),
+    ),
+  );
   const own = [...project.namesIn(folder)].find((name) => /^\.?stryker\.conf(?:ig)?\.(?:json|[cm]?js)$/.test(name));
   const address = own && JSON.stringify(pathToFileURL(join(root, folder, own)).href);
   const theirs = !own
@@ -87,10 +105,11 @@ function configurationText(job: Job, runner: string, plugins: string[], mutate: 
       : `(await import(${address ?? ''})).default`;
   const testFiles = unique(securityTests.map(({ file }) => posix.relative(folder, file)));
   const ours = {
-    ...{ testRunner: runner, plugins, mutate, checkers: ['methodatlas'], reporters: ['methodatlas'], ignorers: [] },
+    ...{ testRunner: runner, plugins, mutate, checkers: [], reporters: ['methodatlas'], ignorers: [] },
     testFiles: runner === 'jest' ? [] : testFiles.map((file) => escapePath(file)),
-    mutator: { excludedMutations: OTHER_MUTATORS },
-    ...{ coverageAnalysis: 'perTest', disableBail: true, ignoreStatic: true, incremental: false, dryRunOnly: false },
+    mutator: { excludedMutations: [] },
+    // A guard that a `beforeAll` reaches counts as static, and any test may notice it.
+    ...{ coverageAnalysis: 'perTest', disableBail: true, ignoreStatic: false, incremental: false, dryRunOnly: false },
     ...{
       inPlace: false,
       tempDirName: SANDBOX,
@@ -101,7 +120,9 @@ function configurationText(job: Job, runner: string, plugins: string[], mutate: 
     },
   };
   const jest = { testNamePattern: otherTestsPattern(job), filter: writeJestFilter(job.scratch, testFiles) };
-  return `const theirs = ${theirs};
+  return `import { replaceMutators } from ${JSON.stringify(plugins[1])};
+await replaceMutators(${JSON.stringify(instrumenter)}, ${JSON.stringify(changes)});
+const theirs = ${theirs};
 export default { ...theirs, ...${JSON.stringify(ours)}, jest: { ...theirs.jest, config: { ...theirs.jest?.config, ...${JSON.stringify(jest)} } } };\n`;
 }
 
@@ -158,29 +179,16 @@ export const stryker: Tester = {
 
     const wanted = wantedIn(job);
     if (wanted.length === 0) return { mutants: [], tests: [] };
-    const plugins = [join(adapter, 'dist/src/index.js'), createRequire(import.meta.url).resolve('#stryker-plugin')].map(
-      (path) => pathToFileURL(path).href,
-    );
     const configuration = join(scratch, 'stryker.config.mjs');
-    // Stryker allows no glob beside a range, so a file whose name looks like one is taken whole.
-    const mutate = unique(
-      wanted.map(({ file, range }) =>
-        escapePath(file) === file ? `${file}:${range}` : file.replace(/[[\]()*?{}!+@]/g, '?'),
-      ),
-    );
-    writeFileSync(configuration, configurationText(job, runner, plugins, mutate));
-    writeFileSync(
-      join(scratch, 'wanted.json'),
-      JSON.stringify(wanted.map(({ file, range, value }) => `${file}:${range} ${String(value)}`)),
-    );
+    writeFileSync(configuration, configurationText(job, runner, [core, adapter], wanted));
     writeFileSync(join(scratch, 'events.jsonl'), '');
 
     let tried = 0;
     const onOutput = (text: string): void => {
       tried += text.split('methodatlas: tried').length - 1;
-      log.progress(`MethodAtlas: Stryker has tried ${tried} of at most ${wanted.length} changes`);
+      log.progress(`MethodAtlas: Stryker has tried ${tried} of ${wanted.length} changes`);
     };
-    const env = { METHODATLAS_PROVE: scratch, METHODATLAS_PROVE_ROOT: cwd };
+    const env = { METHODATLAS_PROVE: scratch };
     const args = [join(core, 'bin/stryker.js'), 'run', configuration];
     const ended = await runProgram({ program: process.execPath, args, cwd, env, install, onOutput }, signal);
     const sandbox = join(cwd, SANDBOX);

@@ -9,10 +9,17 @@ export function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): st
   return defences.length > 0 ? defenceText(defences) : undefined;
 }
 
-/** Undefined without mutations. */
+/** Undefined without mutations. It accounts for every guard. */
 export function guardsHeadline(atlas: Atlas): string | undefined {
-  const security = atlas.entries.filter(isSecurity).map(({ test }) => test.id);
-  const untried = atlas.guards?.filter(({ trials }) => trials.length === 0).length ?? 0;
-  const reached = defenceAmong(atlas, security)?.replace('defends', 'defend') ?? 'reach no guard that was tried';
-  return atlas.guards && `The security tests ${reached}${untried > 0 ? `; ${untried} not tried, and so unknown` : ''}`;
+  if (!atlas.guards) return undefined;
+  const security = new Set(atlas.entries.filter(isSecurity).map(({ test }) => test.id));
+  const untried = atlas.guards.filter(({ trials }) => trials.length === 0).length;
+  const unmet = atlas.guards.filter((guard) => !defenceOf(guard, (id) => security.has(id))).length - untried;
+  return [
+    `The security tests ${defenceAmong(atlas, [...security])?.replace('defends', 'defend') ?? 'reach no guard that was tried'}`,
+    unmet > 0 && `${unmet} that none is known to reach`,
+    untried > 0 && `${untried} not tried, and so unknown`,
+  ]
+    .filter(Boolean)
+    .join('; ');
 }

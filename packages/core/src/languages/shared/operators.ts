@@ -15,11 +15,12 @@ export function lowerBinary(text: string, node: TreeNode, lower: (node: TreeNode
   const operands = node.children.map((child, at) => ({
     before: operatorIn(text, node.children[at - 1]?.end ?? child.start, child.start),
     value: lower(child),
+    child,
   }));
   const nest = (part: typeof operands): Expression => {
     const [first, ...rest] = part;
     if (first && rest.length === 0) return first.value;
-    const span = { start: first?.value.start ?? node.start, end: part.at(-1)?.value.end ?? node.end };
+    const span = { start: first?.child.start ?? node.start, end: part.at(-1)?.child.end ?? node.end };
     const weakest = ['||', '&&', '==', '!='].find((operator) => rest.some(({ before }) => before === operator));
     if (!weakest)
       return operation(
