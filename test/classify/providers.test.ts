@@ -15,7 +15,7 @@ const manyClasses = (count: number) =>
     ),
   );
 const verdicts = (stdout: string) => parseCsv(stdout).map((row) => row.ai_security_relevant);
-const NOW = { 'retry-after': '0' };
+const NOW = { 'retry-after': '0.001' };
 
 describe('wire formats', () => {
   const bearer = { authorization: `Bearer ${KEY}` };
@@ -225,21 +225,34 @@ describe('the retry policy', () => {
     expect(output).not.toContain(KEY);
   });
 
+  it.each([
+    [{ object: 'error', message: 'Invalid model: m', type: 'invalid_model' }, 1, 'Invalid model: m'],
+    [{ error: { message: 'Unknown team s3cret-team' } }, 5, 'Unknown team [key], to every request'],
+  ])('stops when every request gets a 400 with %j', async (json, requests, cause) => {
+    const server = await providerServer(() => ({ status: 400, json }));
+    const flags = [...server.flags('mistral'), '-ai-concurrency', '1', '-ai-header', 'X-Team: s3cret-team'];
+    const { code, output } = await manyClasses(8).cli(...flags);
+    expect([code, server.requests.length, output]).toEqual([2, requests, expect.stringContaining(cause)]);
+  });
+
   it('gives up on a provider that is plainly down', async () => {
     const server = await providerServer(() => ({ status: 500, headers: NOW, json: {} }));
     await manyClasses(20).rows(...server.flags(), '-ai-concurrency', '1');
     expect(server.requests).toHaveLength(10);
   });
 
-  it.each([[{}], [{ 'retry-after': '1' }]])('finishes under a rate limit, with the headers %j', async (headers) => {
-    let taken: number[] = [];
-    const server = await providerServer(() => {
-      taken = taken.filter((time) => time > Date.now() - 300);
-      return taken.length < 3 ? void taken.push(Date.now()) : { status: 429, headers, json: {} };
-    });
-    expect(verdicts((await manyClasses(40).cli(...server.flags())).stdout)).toEqual(Array(40).fill('true'));
-    expect(server.requests.length).toBeLessThan(100);
-  });
+  it.each([[{}], [{ 'retry-after': '1' }], [{ 'retry-after': '0' }]])(
+    'finishes under a rate limit, with the headers %j',
+    async (headers) => {
+      let taken: number[] = [];
+      const server = await providerServer(() => {
+        taken = taken.filter((time) => time > Date.now() - 300);
+        return taken.length < 3 ? void taken.push(Date.now()) : { status: 429, headers, json: {} };
+      });
+      expect(verdicts((await manyClasses(40).cli(...server.flags())).stdout)).toEqual(Array(40).fill('true'));
+      expect(server.requests.length).toBeLessThan(100);
+    },
+  );
 
   it('waits for a rate limit no longer than its budget', async () => {
     const server = await providerServer(() => ({ status: 429, headers: { 'retry-after': '290' }, json: {} }));
@@ -248,7 +261,7 @@ describe('the retry policy', () => {
   });
 
   it('caps Retry-After', async () => {
-    const { waitBefore } = await import('../packages/core/src/classify/llm/providers/pace.ts');
+    const { waitBefore } = await import('../../packages/core/src/classify/llm/providers/pace.ts');
     expect([waitBefore(0, '2'), waitBefore(0, '86400'), waitBefore(0, 'Wed, 21 Oct 2099 07:28:00 GMT')]).toEqual([
       2000, 300_000, 300_000,
     ]);

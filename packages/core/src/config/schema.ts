@@ -47,7 +47,9 @@ export const aiSchema = z.strictObject({
   apiKey: text,
   apiKeyEnv: text,
   apiVersion: text,
-  headers: z.optional(z.array(z.string().check(z.regex(/^[\w-]+: *[ -~]+$/, { error: 'written as "Name: value"' })))),
+  headers: z.optional(
+    z.array(z.string().check(z.regex(/^[\w-]+: *[ -~]+$/, { error: 'written as "Name: value", in ASCII' }))),
+  ),
   taxonomyFile: text,
   taxonomyMode: z.optional(z.enum(['default', 'optimized'])),
   maxClassChars: whole(1, 1e8),

@@ -19,6 +19,7 @@ const PERMANENT: [sign: RegExp, cause: string, remedy: string][] = [
   [/model_decommissioned|has been (?:decommissioned|retired)/i, 'has retired the model', 'Name another with -ai-model'],
   [/api.version/i, 'refused the API version', 'Give a newer -ai-api-version, or a base URL that ends in /openai/v1/'],
   [/anthropic-workspace-id/i, 'needs a workspace', 'Add -ai-header "anthropic-workspace-id: ID"'],
+  [/No endpoints found that/i, 'has no host that takes such a request', 'Name another model with -ai-model'],
   [/data policy/i, 'has no host for the model that promises not to keep your source', 'Name another with -ai-model'],
 ];
 
@@ -35,14 +36,16 @@ export function proxyFailure(status: number): ProviderError {
 
 /** Sorts an error response, which may have come inside HTTP 200, by what can be done about it. */
 export function httpFailure(
-  { name, model, key }: Endpoint,
+  { name, model, key = '', headers }: Endpoint,
   status: number,
   body: unknown,
   retryAfter?: string | null,
 ): ProviderError {
   const whole = JSON.stringify(body ?? '');
-  // Some services echo the key, whole or in part.
-  const detail = (key ? messageIn(body).replaceAll(key, '[key]') : messageIn(body))
+  // Some services echo the key, whole or in part, and a header may be a key too.
+  const secrets = [key, ...headers.flatMap(([, value]) => value.split(' ').filter((word) => word.length >= 8))];
+  const detail = secrets
+    .reduce((text, secret) => (secret ? text.replaceAll(secret, '[key]') : text), messageIn(body))
     .replace(/\S*\*{3,}\S*/g, '[key]')
     .trim();
   const said = `HTTP ${status}${detail ? `: ${shorten(detail.replace(/\s+/g, ' '), 200)}` : ''}`;

@@ -1,4 +1,5 @@
-import OpenAI from 'openai';
+import OpenAI, { APIError } from 'openai';
+import { isRecord } from '../../../support/validation.ts';
 import { adapting } from './adapting.ts';
 import { httpFailure, sdkFailure } from './failures.ts';
 import type { Endpoint, Send } from './provider.ts';
@@ -14,10 +15,22 @@ interface Completion {
   usage?: { prompt_tokens?: number; completion_tokens?: number };
 }
 
+/** The SDK keeps only the `error` field of a refusal, which Mistral and others do not have. */
+class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object | undefined,
+    message: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return APIError.generate(status, isRecord(body) && !('error' in body) ? { error: body } : body, message, headers);
+  }
+}
+
 export function openAiSender(endpoint: Endpoint, baseUrl: string, transport: typeof fetch): Send {
   const { model, key = '', tokenField = 'max_tokens' } = endpoint;
   const isAzure = endpoint.wire === 'azure';
-  const client = new OpenAI({
+  const client = new Client({
     apiKey: key,
     baseURL:
       isAzure && !endpoint.isAzureV1

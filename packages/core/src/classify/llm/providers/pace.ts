@@ -47,7 +47,9 @@ export class Pace {
     // Requests that were already on their way say nothing new.
     const isNew = startedAt > this.pausedAt;
     if (this.pauses >= MOST_PAUSES || (isNew && this.waited >= LONGEST_ASKED_MS)) return undefined;
-    const wait = waitBefore(isNew ? this.pauses++ : 0, retryAfter);
+    const attempt = isNew ? this.pauses++ : 0;
+    // Some servers round their wait down to nothing.
+    const wait = waitBefore(attempt, retryAfter) || waitBefore(attempt, undefined);
     this.nextAt = Math.max(this.nextAt, performance.now() + wait);
     if (!isNew) return 0;
     this.pausedAt = performance.now();

@@ -9,6 +9,7 @@ import { type Endpoint, type Prompt, ProviderError } from './provider.ts';
 const WAIT_WORTH_SAYING_MS = 10_000;
 /** After this many classes in a row failed despite their retries, the provider is plainly down. */
 const FAILURES_IN_A_ROW = 5;
+const OF_ONE_CLASS = /context|too l(?:ong|arge)|tokens|moderat|filter|flagged|policy/i;
 const OUT_OF_TIME = 'the time for the model (-ai-budget-sec) ran out; the next run continues';
 
 /** All requests of one scan to one provider, under the one retry policy. */
@@ -20,6 +21,7 @@ export class Session {
   private lastFailure: ProviderError | undefined;
   private failuresInARow = 0;
   private hasAnswered = false;
+  private readonly refusals: string[] = [];
   private readonly pace: Pace;
 
   constructor(
@@ -41,7 +43,7 @@ export class Session {
       if (this.budget.aborted) throw new ProviderError('class', OUT_OF_TIME);
       const failure = await this.attempt(prompt);
       if (typeof failure === 'string') return failure;
-      if (failure.kind === 'class') throw failure;
+      if (failure.kind === 'class') throw this.noteRefusal(failure);
 
       this.lastFailure = failure;
       // A rate limit is no failure of this request, and uses up none of its retries.
@@ -66,6 +68,16 @@ export class Session {
     return !this.hasAnswered && failure && failure.kind !== 'temporary' && failure.kind !== 'limited'
       ? `The model cannot be used: ${failure.message}.`
       : undefined;
+  }
+
+  /** A provider that has never answered, and calls one request after another bad in the same words, will take none. */
+  private noteRefusal(failure: ProviderError): ProviderError {
+    const { message } = failure;
+    if (this.hasAnswered || !message.includes('HTTP 400') || OF_ONE_CLASS.test(message)) return failure;
+    this.refusals.push(message);
+    if (this.refusals.filter((each) => each === message).length >= FAILURES_IN_A_ROW)
+      this.stoppedBy ??= new ProviderError('fatal', `${message}, to every request. Check -ai-model and -ai-base-url`);
+    return failure;
   }
 
   private waitsOut({ retryAfter }: ProviderError, startedAt: number): boolean {
