@@ -7,7 +7,7 @@ const WRAPPERS: Record<string, (body: string) => string> = {
   ) => `import org.junit.Test; import static org.mockito.Mockito.*; class T { @Test void rejectsWrongPassword() { ${body} }
     void sent(int status) { verify(response).report(status); } }`,
   cs: (body) => `class T { [Fact] void RejectsWrongPassword() { ${body} } }`,
-  'test.js': (body) => `it('rejects a wrong password', () => { ${body} });`,
+  'test.js': (body) => `import { signIn } from './auth'; it('rejects a wrong password', () => { ${body} });`,
 };
 
 const CASES: [extension: string, body: string, strength: string][] = [
@@ -76,6 +76,7 @@ const CASES: [extension: string, body: string, strength: string][] = [
     'const res = f(); expect(res).toBeDefined(); expect(res).toBeTruthy(); expect(res).to.exist; expect(f).not.toThrow();',
     'trivial',
   ],
+  ['test.js', 'expect(signIn).toBeTruthy(); expect(signIn).toBeInstanceOf(Function);', 'trivial'],
   ['test.js', 'expect(isValid(a)).toBeTruthy();', 'outcome'],
   ['test.js', 'expect(f()).not.toBeDefined();', 'outcome'],
   ['test.js', 'new Service().run();', 'none'],
@@ -145,6 +146,16 @@ describe.each([
     ['test.js', JS, JS.replace('401', '200'), /^security-test.changed .*Before: `toBe\(401\)`. After: `toBe\(200\)`/],
     ['test.js', JS, JS.replace('.toBe', '.not.toBe'), /^security-test.changed /],
     ['test.js', JS, JS.replace('expect', 'if (process.env.ALL) expect'), /^security-test.weakened .*under a condition/],
+    ['test.js', JS, `try { f(); } catch (e) { ${JS} }`, /^security-test.weakened .*under a condition/],
+    ['test.js', JS, `return f().catch(() => { ${JS} });`, /^security-test.weakened .*under a condition/],
+    ['test.js', JS, `expect.assertions(1); try { f(); } catch (e) { ${JS} }`, /^$/],
+    [
+      'java',
+      'assertEquals(401, f());',
+      'try { g(); } catch (E e) { assertEquals(401, f()); }',
+      /^security-test.weakened /,
+    ],
+    ['java', 'assertEquals(401, f());', 'try { g(); fail(); } catch (E e) { assertEquals(401, f()); }', /^$/],
     ['test.js', JS, JS.replaceAll('res', 'reply').replace('bob', 'al'), /^$/],
     ['test.js', JS, `${JS} expect(res.body).toBe('no');`, /^$/],
     ['test.js', "await get('/').expect(403);", "await get('/').expect(200);", /^security-test.changed /],

@@ -43,7 +43,7 @@ describe('formats', () => {
     expect(stdout.split('\n').slice(1, 4)).toEqual([
       '# scan_timestamp: 1970-01-01T00:00:00Z',
       '# taxonomy: built-in/default',
-      'fqcn,method,loc,tags,display_name,source_root,content_hash,ai_security_relevant,ai_display_name,ai_tags,ai_reason,ai_interaction_score,ai_confidence,tag_ai_drift,file,line,test_id,test_hash,status,outcome_checks,interaction_checks,classified_by,priority,check_strength,known_from,mutants_reached,mutants_killed',
+      'fqcn,method,loc,tags,display_name,source_root,content_hash,ai_security_relevant,ai_display_name,ai_tags,ai_reason,ai_interaction_score,ai_confidence,tag_ai_drift,file,line,test_id,test_hash,status,outcome_checks,interaction_checks,classified_by,priority,check_strength,known_from,mutants_reached,mutants_killed,tags_added,tags_removed',
     ]);
   });
 

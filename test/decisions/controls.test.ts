@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { REQUIREMENTS } from '../../packages/core/src/model/asvs.ts';
 import { byMethod, type Files, parseCsv, Project } from '../support/project.ts';
@@ -62,6 +63,9 @@ it('verifies a control only by a confirmed test that passed with real checks', a
   expect(project.read('reports/methodatlas/methodatlas.md')).toContain('| HOLLOW | weak |');
   expect(await project.findings('-results', 'r.xml')).toContain(`control/unverified ${FILE}:5`);
   expect(Object.values(await states(project, []))).not.toContain('verified');
+  // An edit counts as later than the results only by more than two seconds.
+  const before = new Date(Date.now() - 10_000);
+  utimesSync(project.path('r.xml'), before, before);
   expect(Object.values(await states(project.edit('login.test.js', '401', '403')))).not.toContain('verified');
 });
 

@@ -142,6 +142,7 @@ def test_nothing(): login("x")
 class A(unittest.TestCase):
     def denied(self, r): self.assertEqual(r.status, 403)
     def test_helper(self): self.denied(get("/"))
+    @pytest.mark.slow
     async def test_unawaited(self): self.assertEqual(await get("/"), 403)
 `,
   }).rows();

@@ -183,7 +183,9 @@ export class CheckAnalyser implements Walker {
       return false;
     }
 
+    const before = found.probes.length;
     const isRecorded = this.visitAll(items, frame);
+    if (expression.isHandler) found.guardFrom(before);
     if (role === 'return') found.returnsRecorded ||= isRecorded;
     else if (role === 'assert') {
       const call: Call = { ...expression, kind: 'call', callee: expression, args: items.slice(0, 1) };

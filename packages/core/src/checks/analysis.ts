@@ -33,6 +33,8 @@ export class Analysis {
   readonly helpers: Lambda[] = [];
   /** The function returns something that a mock recorded. */
   returnsRecorded = false;
+  /** The test fails unless its checks are reached, as after `expect.assertions(1)`. */
+  countsChecks = false;
   private implied: (() => void) | undefined;
 
   /** `scope` holds the function's parameters. */
@@ -114,6 +116,7 @@ export class Analysis {
   /** A test that seems to check nothing may end in an extension method or a page object's, whatever its name. */
   finishTest({ body }: Lambda, scope: Scope): void {
     if (this.probes.length === 0) this.implied?.();
+    if (this.countsChecks) for (const { check } of this.probes) check.isGuarded = undefined;
     const statement = body.at(-1);
     const last = statement?.kind === 'group' ? statement.items[0] : statement;
     if (this.probes.length > 0 || last?.kind !== 'call' || last.callee.kind !== 'member') return;

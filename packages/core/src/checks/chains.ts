@@ -33,6 +33,7 @@ interface Walked {
   helperChecks?: boolean;
 }
 
+const COUNTS_CHECKS = /^(?:assertions|hasAssertions|plan)$/;
 const STORES = /^(push|set|add|put|increment|getAndIncrement)/i;
 
 /** Reads a chain of calls as a check, a stub, a call to a helper, or none of these. */
@@ -56,6 +57,7 @@ export class ChainReader {
       return false;
     }
 
+    found.countsChecks ||= written.length === 2 && COUNTS_CHECKS.test(last?.name ?? '') && !!last?.call;
     const chain = rootOf(written, scope, this.file.rules.packageRoots);
     const { links } = chain;
     const match = this.file.match(chain);
@@ -108,11 +110,13 @@ export class ChainReader {
         walked.isRecorded || walked.subjectIsRecorded === true || isStubbing || match.role === 'interaction';
       for (const argument of call.args)
         if (argument.kind === 'lambda' && !match.role) this.recorded.noteSpy(argument, link, frame.scope);
+      const before = frame.found.probes.length;
       const recordedArguments = call.args.map((argument) =>
         argument.kind === 'lambda'
           ? this.walker.visitCallback(argument, frame, receivesRecorded, isStubbing || frame.isCapturing === true)
           : this.walker.visit(argument, frame),
       );
+      if (link.name === 'catch') frame.found.guardFrom(before);
       const takesRecorded = recordedArguments.includes(true);
       if (match.role && index >= match.at) walked.subjectIsRecorded ??= takesRecorded;
       if (walked.isRecorded) this.recorded.declareOutArguments(call, frame.scope);

@@ -1,5 +1,7 @@
 import { truthOf } from '../model/flow.ts';
+import { lookUp } from '../model/scope.ts';
 import { chainOf, type Expression, type Link } from '../model/syntax.ts';
+import type { Probe } from './probe.ts';
 
 const EQUALITY =
   /^(?:assert)?(?:Are|Is|is|to|[sS]hould)?(?:Be)?(?:[sS]trict|[dD]eep|deepStrict)?(?:[eE]quals?|EqualTo|Same|Be|be|eql)$/;
@@ -89,6 +91,15 @@ export function showsOnlyExistence(links: readonly Link[], at: number): boolean 
   if (links.at(-1)?.name === 'fail' && !links.at(-1)?.call) return true;
   const words = wordsOf(links.slice(at)) || (constraint ? wordsOf(chainOf(constraint).links) : '');
   return DOES_NOT_THROW.test(words) || existenceSubject(links, at) !== undefined;
+}
+
+/** `expect(login).toBeTruthy()` of an imported function, or `toBeInstanceOf(Function)`, which never run it. */
+export function asksOnlyForFunction({ chain: { links }, scope }: Probe): boolean {
+  const [subject, expected] = links.flatMap(({ call }) => call?.args ?? []);
+  if (subject?.kind !== 'name' || !lookUp(scope, subject.name)?.imported) return false;
+  const words = wordsOf(links);
+  if (words === 'toBeInstanceOf') return expected?.kind === 'name' && expected.name === 'Function';
+  return /^(?:toBeTruthy|ok)$/.test(words) && /^(?!(?:is|has|can)\p{Lu})\p{Ll}/u.test(subject.name);
 }
 
 /** Whether an argument counts no calls, as `never()` and `times(0)` do. */

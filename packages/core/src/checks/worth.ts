@@ -3,7 +3,7 @@ import type { Check } from '../model/test-case.ts';
 import { expectationOf } from './expectation.ts';
 import { pinningOf, type PinningContext } from './pinning.ts';
 import type { Probe } from './probe.ts';
-import { showsOnlyExistence } from './vacuous.ts';
+import { asksOnlyForFunction, showsOnlyExistence } from './vacuous.ts';
 import { verifiedCall } from './verified-call.ts';
 
 export function judge(probe: Probe, context: PinningContext): Check {
@@ -12,7 +12,10 @@ export function judge(probe: Probe, context: PinningContext): Check {
   if (check.kind === 'outcome')
     return {
       ...check,
-      shows: showsOnlyExistence(chain.links, at) || context.match(chain).isTrivial ? 'trivial' : 'outcome',
+      shows:
+        showsOnlyExistence(chain.links, at) || asksOnlyForFunction(probe) || context.match(chain).isTrivial
+          ? 'trivial'
+          : 'outcome',
       expects: expectationOf(probe, undefined) || undefined,
     };
   const call = verifiedCall(probe);

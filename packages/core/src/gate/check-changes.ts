@@ -41,7 +41,7 @@ export function checkChange(before: BaselineTest, test: TestCase): Pick<Regressi
   if (before.hadOutcome && (countChecks(test)?.outcome ?? 0) === 0 && !isGain) return { kind: 'lost-checks' };
   const weaker = strength && WEAKER[strength];
   if (wasReal && weaker) return { kind: 'lost-strength', detail: lost.length > 0 ? `${weaker}. ${change}` : weaker };
-  if (wasReal && !isFormatOne && !before.isGuarded && isGuarded(test))
+  if (wasReal && !isFormatOne && !before.isGuarded && isGuarded(test) && before.bodyHash !== test.bodyHash)
     return { kind: 'lost-strength', detail: 'now reaches them only under a condition' };
   // A check that has moved into a helper of another file is quoted there.
   return lost.some((each) => !now.some((other) => other.endsWith(`: ${each}`)))

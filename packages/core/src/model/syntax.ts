@@ -88,6 +88,8 @@ export interface Group extends Span {
   operator?: string;
   /** It may run any number of times, as a loop or a case of a `switch` does. */
   isIrregular?: true;
+  /** It runs only if something was thrown. */
+  isHandler?: true;
 }
 
 /** An `if` statement. */
@@ -99,6 +101,9 @@ export interface Conditional extends Span {
 }
 
 export type Expression = Name | Literal | Member | Call | Lambda | Binding | Property | Group | Conditional;
+
+/** A `catch` clause. */
+export const handling = (clause: Expression): Expression => ({ ...group('other', clause, [clause]), isHandler: true });
 
 /** From the condition and the branches, in order. Code with a syntax error may lack some. */
 export function conditional(span: Span, parts: Expression[]): Expression {

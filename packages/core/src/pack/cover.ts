@@ -83,9 +83,9 @@ ${list([
 <h2>How to check it</h2>
 ${
   key
-    ? markup`<p>Get the public key from the project's owner by another way than this pack, and save it as key.pub. Then, in this folder, run one of these:</p>
-<pre>methodatlas verify . -key key.pub</pre>
-<pre>cosign verify-blob-attestation --key key.pub --signature ${ATTESTATION} --type ${PREDICATE_TYPE} --insecure-ignore-tlog methodatlas.html</pre>
+    ? markup`<p>Get the public key from the project's owner by another way than this pack, and save it as key.pub beside this folder, not in it. Then, in this folder, run one of these:</p>
+<pre>methodatlas verify . -key ../key.pub</pre>
+<pre>cosign verify-blob-attestation --key ../key.pub --signature ${ATTESTATION} --type ${PREDICATE_TYPE} --insecure-ignore-tlog methodatlas.html</pre>
 <p>The first checks every file. The second needs nothing from MethodAtlas and checks the one file that it names, so repeat it for each that you rely on.</p>`
     : markup`<p>In this folder, run:</p><pre>methodatlas verify .</pre>`
 }

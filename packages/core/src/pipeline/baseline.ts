@@ -64,6 +64,12 @@ export async function writeBaseline(project: Project, update: readonly string[] 
       `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} are known to run${last ? ` (last report: ${shownPath(root, last)})` : ''}.`,
     ),
   );
+  if (!options.failOn?.length)
+    log.info(
+      oneLine(
+        `To switch the gate on, set "failOn: [high]" and "baseline: ${shownPath(root, path)}" in methodatlas.yaml.`,
+      ),
+    );
   if (ran === 0 && tests.length > 0)
     log.info(
       "The gate cannot tell when a test stops running unless it ran here. Give -results, or name a test run's methodatlas.json.",

@@ -28,6 +28,8 @@ export const noChecks: Rule = {
     securityTests(evidence).flatMap((entry) => {
       const counts = countChecks(entry.test);
       if (entry.isSound || !counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo') return [];
+      // The rule for skipped tests says what is wrong with this one.
+      if (entry.test.expectsFailure === 'always' && statusOf(entry) === 'skipped') return [];
       const lines = entry.test.checks.map(({ line }) => ({ line, label: 'cannot fail' }));
       const detail =
         lines.length > 0

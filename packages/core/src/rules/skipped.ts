@@ -6,8 +6,7 @@ import { about, type Rule, securityTests } from './rule.ts';
 function howSkipped({ outcome }: Entry): string {
   const executions = outcome.kind === 'matched' ? countingExecutions(outcome.executions) : [];
   const skips = executions.filter(({ status }) => status === 'skipped');
-  if (skips.some(({ wasExpectedToFail }) => wasExpectedToFail))
-    return 'expected to fail, so its pass shows that its checks do not hold';
+  if (skips.some(({ wasExpectedToFail }) => wasExpectedToFail)) return 'expected to fail, and so verifies nothing';
   if (skips.length === executions.length) return 'skipped';
   return `skipped in ${skips.length} of ${countOf(executions)} executions, such as ${skips[0]?.name ?? ''}`;
 }

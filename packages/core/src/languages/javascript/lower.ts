@@ -6,6 +6,7 @@ import {
   conditional,
   type Expression,
   group,
+  handling,
   type GroupRole,
   type Lambda,
   operation,
@@ -109,7 +110,11 @@ export class JavaScriptLowering {
         const handled = handler?.kind === 'group' ? handler.items.at(-1) : undefined;
         const swallows = handled !== undefined && onlyLogs(handled);
         const tried = group(swallows ? 'unheeded' : 'block', spanOf(node.block), this.all(node.block.body));
-        return group('other', { start, end }, [tried, ...(handler ? [handler] : []), ...this.all([node.finalizer])]);
+        return group('other', { start, end }, [
+          tried,
+          ...(handler ? [handling(handler)] : []),
+          ...this.all([node.finalizer]),
+        ]);
       }
       case 'IfStatement':
         return conditional({ start, end }, this.all([node.test, node.consequent, node.alternate]));

@@ -5,6 +5,7 @@ import {
   conditional,
   type Expression,
   group,
+  handling,
   type Lambda,
   operation,
   type Parameter,
@@ -255,7 +256,10 @@ export class KotlinLowering {
     );
     const [block, handler] = [parts[0], parts[taker]];
     if (block && handler && onlyLogs(handler)) parts[0] = group('unheeded', block, [block]);
-    return repeated(node, parts);
+    return repeated(
+      node,
+      parts.map((part, at) => (node.children[at]?.type === 'catch_block' ? handling(part) : part)),
+    );
   }
 }
 

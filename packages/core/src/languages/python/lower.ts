@@ -5,6 +5,7 @@ import {
   conditional,
   type Expression,
   group,
+  handling,
   type Lambda,
   operation,
   type Parameter,
@@ -228,7 +229,10 @@ export class PythonLowering {
     );
     const [block, handler] = [parts[0], parts[taker]];
     if (block && handler && onlyLogs(handler)) parts[0] = group('unheeded', block, [block]);
-    return repeated(node, parts);
+    return repeated(
+      node,
+      parts.map((part, at) => (node.children[at]?.type === 'except_clause' ? handling(part) : part)),
+    );
   }
 
   private piecesOf(string: TreeNode): Expression[] {

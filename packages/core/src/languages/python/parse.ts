@@ -151,7 +151,7 @@ class PythonReader {
       facts.bases.join() === 'TestCase'
         ? `${lookUp(scope, 'TestCase')?.imported?.from ?? ''}.TestCase`
         : facts.bases.join();
-    const isNeverRun = base === 'unittest.TestCase' && this.text.startsWith('async ', node.start);
+    const isNeverRun = base === 'unittest.TestCase' && this.text.startsWith('async ', definition.start);
     const statements = isNeverRun ? [group('unheeded', lambda, lambda.body)] : lambda.body;
     const expecting = decorators.filter(({ value }) => lastPart(fullName(value, scope)) === 'raises');
     this.unit.candidates.push({

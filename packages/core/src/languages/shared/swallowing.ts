@@ -1,5 +1,5 @@
 import { onlyLogs } from '../../model/flow.ts';
-import { type Expression, group } from '../../model/syntax.ts';
+import { type Expression, group, handling } from '../../model/syntax.ts';
 import type { TreeNode } from './tree.ts';
 
 /**
@@ -21,6 +21,10 @@ export function lowerTry(
   const handler = clause?.kind === 'group' ? clause.items.at(-1) : undefined;
   const swallows = handler !== undefined && onlyLogs(handler);
   return parts.flatMap(({ child, items }) =>
-    swallows && child.type === 'block' ? group('unheeded', child, items) : items,
+    swallows && child.type === 'block'
+      ? group('unheeded', child, items)
+      : child.type === 'catch_clause'
+        ? items.map(handling)
+        : items,
   );
 }
