@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
 /** Tests skip without their toolchain, except in CI, where that is a fault. */
@@ -20,4 +21,9 @@ export function samplesFolder() {
 /** The path of a Node.js 26, which Vitest 5 is tested on. */
 export function newestNode() {
   return needed('METHODATLAS_NODE_26', process.env.METHODATLAS_NODE_26);
+}
+
+/** `gradle --stop` ends every daemon that it knows of, so each test file keeps a register of its own. */
+export function ownGradleDaemons() {
+  process.env.GRADLE_OPTS = `${process.env.GRADLE_OPTS ?? ''} -Dorg.gradle.daemon.registry.base=${join(tmpdir(), `methodatlas-daemons-${process.pid}`)}`;
 }

@@ -3,7 +3,9 @@ import { delimiter, join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { JUPITER, jupiterStatuses, statuses } from '../support/java-cases.ts';
 import { Project, ROOT } from '../support/project.ts';
-import { program } from '../support/toolchains.ts';
+import { ownGradleDaemons, program } from '../support/toolchains.ts';
+
+ownGradleDaemons();
 
 const GRADLE = program('gradle');
 const SCRIPT = 'node_modules/methodatlas/gradle/methodatlas.gradle';

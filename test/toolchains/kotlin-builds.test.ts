@@ -1,6 +1,8 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { byMethod, Project, runRecipe } from '../support/project.ts';
-import { program } from '../support/toolchains.ts';
+import { ownGradleDaemons, program } from '../support/toolchains.ts';
+
+ownGradleDaemons();
 
 const HOME = 'src/test/kotlin/app';
 const source = (imports: string[], code: string) =>
@@ -101,6 +103,6 @@ describe.skipIf(!program('mvn'))('a Kotlin build with Maven', () => {
     const { code, output } = await runRecipe(project, ['kotlin']);
     expect(code, output).toBe(1);
     expect(byMethod(project.csv('target/methodatlas'), 'status'), output).toEqual(STATUSES);
-    expect(project.json('target/methodatlas').unmatched).toEqual([]);
+    expect(project.json('target/methodatlas').unmatched).toMatchObject([{ status: 'failed' }]);
   });
 });

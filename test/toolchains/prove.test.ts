@@ -1,7 +1,9 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { byMethod, CLI, type Files, parseCsv, Project } from '../support/project.ts';
-import { program } from '../support/toolchains.ts';
+import { ownGradleDaemons, program } from '../support/toolchains.ts';
+
+ownGradleDaemons();
 
 const ACCESS = `export function open(user, options, audit) {
   if (!options) throw new TypeError('options are required');

@@ -3,6 +3,7 @@ import { chooseClassifier } from '../classify/choose.ts';
 import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
+import { listAround } from '../inventory/files.ts';
 import { takeInventory } from '../inventory/inventory.ts';
 import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
@@ -102,6 +103,7 @@ export async function runScan({
     whyStale,
     project: new ProjectFiles(root),
     around: selection.around,
+    leftOutIn: (folder) => listAround(root, [folder]).filter((file) => selection.sourceRootOf(file) === undefined),
     isExcluded: (file) => selection.isExcluded(file),
   });
   const entries = [

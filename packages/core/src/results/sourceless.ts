@@ -1,5 +1,5 @@
 /** Results with no readable source. Each becomes a row of its own, so that no test is left out in silence. */
-import { unreadFileFinder, unreadLanguageOf } from '../languages/index.ts';
+import { languageOf, mayHoldTests, unreadFileFinder, unreadLanguageOf } from '../languages/index.ts';
 import { type NamedReference, NO_TEST, type Resolution } from '../model/reference.ts';
 import { compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
 import { type TestCase, UNKNOWN_LANGUAGE } from '../model/test-case.ts';
@@ -12,6 +12,8 @@ export interface SourcelessContext {
   project: ProjectFiles;
   /** The project's files in any language. Listing them takes time. */
   around(): readonly string[];
+  /** The files in a folder that the scan leaves out. */
+  leftOutIn(folder: string): readonly string[];
   isExcluded(file: string): boolean;
 }
 
@@ -23,6 +25,7 @@ export interface SourcelessRow {
 /** What JUnit, Spock, .NET and PHPUnit add to a test's name for one of its rows. */
 const ROW = /(?<=^\w+)\(.*\)$|(?:\([\w\s,.[\]]*\))?\[\d+\]$|\(\)$| \[.*#\d+\]$| with data set (?:#\d+|".*")$/s;
 const OF_CLASS = /^(?:|initializationError|executionError|classMethod)$/;
+const MODULE = /^(.+?)\/(?:target|build|TestResults)\//;
 const LONGEST_NAME = 2000;
 
 export class Sourceless {
@@ -39,6 +42,13 @@ export class Sourceless {
     return { text, lines: new LineIndex(text) };
   });
 
+  /** The classes of a module's tests that could be read, and that this scan leaves out. */
+  private readonly classesIn = memoize((module: string): Set<string | undefined> => {
+    const files = this.context.leftOutIn(module).filter((file) => languageOf(file) && mayHoldTests(file));
+    const text = files.map((file) => this.context.project.read(file)).join('\n');
+    return new Set(Array.from(text.matchAll(/\bclass (\w+)/g), ([, name]) => name));
+  });
+
   /** Takes a file's result unless a test that was read may own it. A result without `execution` has no known outcome. */
   adopt(reference: NamedReference, resolution: Resolution, source: string, execution?: Execution): boolean {
     const { className, name } = reference;
@@ -46,6 +56,8 @@ export class Sourceless {
     if (!isUnclaimed || OF_CLASS.test(name) || (name === className && /^\S+\.\S+$/.test(name))) return false;
     const files = this.findFiles()(reference, source);
     if (files.length === 0 && resolution !== NO_TEST) return false;
+    const module = files.length === 0 ? MODULE.exec(source)?.[1] : undefined;
+    if (module && this.classesIn(module).has(/\w*$/.exec(className)?.[0])) return false;
     const [first = reference.file ?? ''] = files;
     const file = files.length === 1 ? first : undefined;
     const own = name.slice(name.startsWith(`${className}.`) ? className.length + 1 : 0, LONGEST_NAME);

@@ -71,8 +71,7 @@ describe.skipIf(!program('openssl')).each(['-algorithm ed25519', '-algorithm EC 
 
     it.skipIf(!program('cosign'))('is accepted by cosign, as its cover says', async () => {
       const [command] = /cosign verify-blob[^<]*/.exec(project.read('pack/README.html'))!;
-      const cosign = (key: string) =>
-        project.run('sh', ['-c', `cd pack && ${command.replace('key.pub', key)}`]);
+      const cosign = (key: string) => project.run('sh', ['-c', `cd pack && ${command.replace('key.pub', key)}`]);
       expect(await cosign('key.pub')).toMatchObject({ code: 0 });
       expect((await cosign('other.pub')).code).not.toBe(0);
     });
