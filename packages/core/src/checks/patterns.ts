@@ -1,6 +1,6 @@
 /** Reads the patterns of the libraries' tables. */
 import { type Arguments, type Names, NOTHING, type Pattern } from '../model/library.ts';
-import { memoize } from '../support/collections.ts';
+import { memoize, memoizeForScan } from '../support/collections.ts';
 import { nameTest } from '../support/text.ts';
 
 /** All that a pattern can ask of a chain. */
@@ -12,9 +12,21 @@ export interface Outline {
 
 const testOf = memoize(nameTest);
 
+const namesOf = ({ call, read, name }: Pattern): Names | undefined => call ?? read ?? name;
+
+/** Most links have a name that no pattern of a list asks for, and one look-up then rules them all out. */
+const sieveOf = memoizeForScan((patterns: readonly Pattern[]) => ({
+  isAskedFor: nameTest(patterns.flatMap((pattern) => namesOf(pattern) ?? [])),
+  nameless: patterns.filter((pattern) => !namesOf(pattern)),
+}));
+
 /** The first link that one of the patterns picks, or -1. */
 export function findLink(patterns: readonly Pattern[] | undefined, outline: Outline): number {
-  return patterns ? outline.steps.findIndex((_, at) => patterns.some((pattern) => picks(pattern, outline, at))) : -1;
+  if (!patterns) return -1;
+  const { isAskedFor, nameless } = sieveOf(patterns);
+  return outline.steps.findIndex(({ name }, at) =>
+    (isAskedFor(name) ? patterns : nameless).some((pattern) => picks(pattern, outline, at)),
+  );
 }
 
 function picks(pattern: Pattern, { type, steps }: Outline, at: number): boolean {
@@ -22,10 +34,10 @@ function picks(pattern: Pattern, { type, steps }: Outline, at: number): boolean 
     const step = steps[index];
     return step ? testOf(names)(step.name) : names.includes(NOTHING);
   };
-  const { call, read, name, except, takes, on, onType, after, notAfter, next, notNext, before, onlyBefore } = pattern;
+  const { call, read, except, takes, on, onType, after, notAfter, next, notNext, before, onlyBefore } = pattern;
   const given = steps[at]?.takes;
   if (given ? read : call) return false;
-  const names = call ?? read ?? name;
+  const names = namesOf(pattern);
   if ((names && !is(names, at)) === true || (except && is(except, at))) return false;
   if (takes && !(given && takes.includes(given))) return false;
 
