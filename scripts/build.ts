@@ -16,6 +16,8 @@ const GRAMMARS = {
   python: 'node_modules/tree-sitter-python/tree-sitter-python.wasm',
   go: 'node_modules/tree-sitter-go/tree-sitter-go.wasm',
 };
+// The parser is one file. Its package, with the types that it depends on, is nine times as large.
+const BABEL = 'node_modules/@babel/parser/lib/index.js';
 
 const sources = [...globSync('packages/core/src/**').sort(), 'package.json'];
 const digest = sha256(sources.map((file) => sha256(readFileSync(file))).join());
@@ -58,8 +60,13 @@ const page = await build({
 });
 
 for (const [language, path] of Object.entries(GRAMMARS)) cpSync(path, `dist/grammars/${language}.wasm`);
+cpSync(BABEL, 'dist/grammars/babel.cjs');
 writeFileSync('dist/methodatlas.schema.json', `${JSON.stringify(z.toJSONSchema(optionsSchema), null, 2)}\n`);
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
-  thirdPartyNotices([...Object.values(GRAMMARS), ...Object.keys({ ...metafile.inputs, ...page.metafile.inputs })]),
+  thirdPartyNotices([
+    ...Object.values(GRAMMARS),
+    BABEL,
+    ...Object.keys({ ...metafile.inputs, ...page.metafile.inputs }),
+  ]),
 );

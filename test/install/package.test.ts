@@ -1,6 +1,8 @@
 /** Installs the package as a user would, outside the checkout. Needs the npm registry. */
+import { statSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { byMethod, parseCsv, Project, ROOT } from '../support/project.ts';
 import { CASES, STATUSES } from '../support/runner-cases.ts';
@@ -85,6 +87,13 @@ describe.each([
     const flags = ['--noEmit', '--skipLibCheck', '--module', 'nodenext'];
     expect(await project.run('npx', ['tsc', ...flags, 'use.mts'])).toMatchObject({ code: 0, stdout: '' });
   });
+});
+
+it('takes at most 30 MB with its dependencies', async () => {
+  const project = await install('tarball', []);
+  const files = globSync('**', { cwd: project.path('node_modules'), absolute: true, dot: true });
+  expect(files.length).toBeGreaterThan(100);
+  expect(files.reduce((bytes, file) => bytes + statSync(file).size, 0)).toBeLessThanOrEqual(30e6);
 });
 
 it.skipIf(!NODE_26)('is a plugin of Vitest 5 on Node 26', async () => {

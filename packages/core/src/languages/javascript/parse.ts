@@ -13,7 +13,7 @@ import { collectExports, declareImports } from './modules.ts';
 import { RunnerRecogniser } from './runner-calls.ts';
 
 // `import` would first scan the whole parser for its exports, which takes nine times as long.
-const babel = createRequire(import.meta.url)('@babel/parser') as typeof BabelParser;
+const babel = createRequire(import.meta.url)('#babel') as typeof BabelParser;
 
 const sandbox = createContext({});
 const runWork = new Script('work()');
