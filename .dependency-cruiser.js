@@ -12,21 +12,23 @@ const LAYERS = {
   classify: STAGE,
   results: STAGE,
   overrides: STAGE,
-  controls: STAGE,
-  rules: STAGE,
+  evidence: FOUNDATIONS,
+  controls: [...STAGE, 'evidence'],
+  rules: [...STAGE, 'evidence'],
   gate: STAGE,
   diff: STAGE,
   // Guards are found with the parsers that read the tests.
-  mutation: [...STAGE, 'inventory/parse-file.ts'],
-  prove: [...STAGE, 'mutation'],
-  pack: [...STAGE, 'report', 'overrides/schema.ts', 'mutation/trials.ts'],
-  stored: [...STAGE, 'mutation/trials.ts'],
+  mutation: [...STAGE, 'evidence', 'inventory/parse-file.ts'],
+  prove: [...STAGE, 'evidence', 'mutation'],
+  pack: [...STAGE, 'evidence', 'report', 'rules', 'stored', 'overrides/schema.ts', 'mutation/trials.ts'],
+  // An earlier report's controls are judged by today's rule.
+  stored: [...STAGE, 'controls/matrix.ts', 'mutation/trials.ts'],
   // It runs check analysis on each file while the tree is there.
   inventory: [...STAGE, 'checks'],
   // Formats show the rules' help texts, and which findings fail the gate.
-  report: [...STAGE, 'rules', 'gate/failures.ts'],
+  report: [...STAGE, 'evidence', 'rules', 'gate/failures.ts'],
   // It analyses a file again before it is written.
-  'write-back': [...STAGE, 'inventory', 'diff/scan-csv.ts'],
+  'write-back': [...STAGE, 'inventory', 'diff/scan-csv.ts', 'stored/file.ts'],
   pipeline: [
     ...STAGE,
     'inventory',
@@ -34,6 +36,7 @@ const LAYERS = {
     'results',
     'overrides',
     'controls',
+    'evidence',
     'rules',
     'gate',
     'stored',

@@ -1,7 +1,7 @@
 /** The matrix: a picture of each group by state, then each control with its evidence. */
 import type { JSX } from 'preact';
 import { ASVS_CREDIT, asvsNumber, sectionOf, SECTIONS } from '../src/model/asvs.ts';
-import { CONTROL_STATES, type ControlState, STATE_NAMES } from '../src/model/control.ts';
+import { CONTROL_STATES, type ControlState, proofText, STATE_NAMES } from '../src/model/control.ts';
 import { defenceOf } from '../src/model/guard.ts';
 import type { PageControl } from '../src/report/html/data.ts';
 import { groupBy } from '../src/support/collections.ts';
@@ -101,7 +101,7 @@ function Evidence({ control, isPrinting }: { control: PageControl; isPrinting: b
 }
 
 function Row({ control, isPrinting }: { control: PageControl; isPrinting: boolean }): JSX.Element {
-  const { id, title, level, owner, satisfies = [], state } = control;
+  const { id, title, level, owner, satisfies = [], state, proof } = control;
   const notes = [
     level && `Level ${level}`,
     owner && `Owner: ${owner}`,
@@ -115,6 +115,7 @@ function Row({ control, isPrinting }: { control: PageControl; isPrinting: boolea
       </th>
       <td>
         <State state={state} />
+        {(state === 'verified' || proof) && <span class="place">{proofText(proof)}</span>}
       </td>
       <td>
         <Evidence control={control} isPrinting={isPrinting} />
@@ -153,8 +154,8 @@ export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
         </p>
       ))}
       <p>
-        Only a test that a person or the source links to a control, and that passed with real checks, verifies it. A
-        suggestion verifies nothing.
+        A control is verified if every test that a person or the source links to it passed, one of them with real
+        checks, and no experiment speaks against it. A suggestion verifies nothing.
         {report.hasControlsFile ? (
           <>
             {' '}

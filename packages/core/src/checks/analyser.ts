@@ -42,7 +42,7 @@ export class CheckAnalyser implements Walker {
       const scope = this.recorded.enter(outer, lambda, (position) => recordedArguments[position] ?? false);
       const found = new Analysis(this.file, scope);
       const throwFails = name === undefined || (MAY_CHECK.test(name) && !name.startsWith('require'));
-      this.visitStatements(lambda.body, { scope, found, throwFails });
+      this.visitStatements(lambda.body, { scope, found, throwFails, test: name === undefined ? lambda : undefined });
       if (name === undefined) found.finishTest(lambda, scope);
       return found;
     });
@@ -80,6 +80,7 @@ export class CheckAnalyser implements Walker {
       case 'name': {
         const { name } = expression;
         const variable = lookUp(frame.scope, name);
+        frame.found.untouched.delete(variable);
         // A function that is passed on is taken to be called.
         if (variable?.value?.kind === 'lambda')
           frame.found.inline(
@@ -101,9 +102,9 @@ export class CheckAnalyser implements Walker {
       case 'conditional':
         return this.visitConditional(expression, frame);
       case 'group':
-        return this.visitGroup(expression, frame, isDiscarded);
+        return frame.found.loop(expression, frame.scope, () => this.visitGroup(expression, frame, isDiscarded));
       default:
-        return this.chains.visit(expression, frame, isDiscarded);
+        return frame.found.loop(expression, frame.scope, () => this.chains.visit(expression, frame, isDiscarded));
     }
   }
 
@@ -134,8 +135,10 @@ export class CheckAnalyser implements Walker {
     return false;
   }
 
-  private visitBinding({ targets, value, declares }: Binding, frame: Frame): boolean {
+  private visitBinding(binding: Binding, frame: Frame): boolean {
+    const { targets, value, declares } = binding;
     if (!value) return false;
+    frame.found.stubs.noteBinding(binding, frame.scope);
     // A named function counts where it is used, but a spy's variables are known from here on.
     if (value.kind === 'lambda' && declares) {
       this.recorded.noteSpy(value, undefined, frame.scope);
@@ -149,6 +152,8 @@ export class CheckAnalyser implements Walker {
     for (const { name, property } of targets) {
       const variable = lookUp(frame.scope, name);
       this.recorded.assign(variable, value);
+      if (declares) frame.found.untouched.add(variable);
+      else frame.found.untouched.delete(lookUp(frame.scope, name.split(/[.[]/)[0] ?? ''));
       if (frame.isCapturing && !declares) this.recorded.capture(variable);
       else this.recorded.mark(variable, isRecorded || (!!property && this.readsRecord(value, property)));
     }
@@ -174,6 +179,10 @@ export class CheckAnalyser implements Walker {
       else found.unheeded(visit);
       return false;
     }
+    if (expression.isConcurrent && found.endsWithout(expression, frame.test)) {
+      found.unheeded(() => this.visitAll(items, frame));
+      return false;
+    }
     if (role === 'statement' && first) return this.visit(first, frame, true) && false;
     if (operator === '++' && frame.isCapturing && first?.kind === 'name')
       this.recorded.capture(lookUp(scope, first.name));
@@ -189,8 +198,11 @@ export class CheckAnalyser implements Walker {
     if (role === 'return') found.returnsRecorded ||= isRecorded;
     else if (role === 'assert') {
       const call: Call = { ...expression, kind: 'call', callee: expression, args: items.slice(0, 1) };
-      const kind = kindOfAssert(call, isRecorded, (name) => this.recorded.holdsBuilt(lookUp(scope, name)));
-      found.add(expression, kind, 'assert', { scope, at: 0, chain: { links: [{ name: 'assert', call }] } });
+      const links = [{ name: 'assert', call }];
+      const kind = found.stubs.areAllLaidDown(links, 0, scope)
+        ? 'vacuous'
+        : kindOfAssert(call, isRecorded, (name) => this.recorded.holdsBuilt(lookUp(scope, name)));
+      found.add(expression, kind, 'assert', { scope, at: 0, chain: { links } });
     } else if (role === 'throw' && first?.kind === 'call' && throwChecks(first, frame.throwFails ?? false))
       found.add(expression, 'outcome', 'throw', { scope, at: 0, chain: { links: [{ name: 'throw' }] } });
     return isRecorded;

@@ -3,18 +3,25 @@ import { MAY_CHECK, NOT_A_CHECK } from '../model/helper-names.ts';
 import type { CheckRules, RootedChain } from '../model/library.ts';
 import type { Scope, Variable } from '../model/scope.ts';
 import type { SourceUnit } from '../model/source-unit.ts';
-import { type Call, chainOf, type Lambda, type Link, type Name, type Span } from '../model/syntax.ts';
-import type { CheckKind } from '../model/test-case.ts';
+import { type Call, chainOf, type Expression, type Lambda, type Link, type Name, type Span } from '../model/syntax.ts';
+import { collectionOf, itemsIn } from '../model/tables.ts';
+import type { CheckKind, Rows } from '../model/test-case.ts';
 import type { LineIndex } from '../support/lines.ts';
 import { rootOf } from './callees.ts';
 import { argumentsText } from './expectation.ts';
 import type { Matcher } from './matcher.ts';
+import { loopsOverNothing } from './never-run.ts';
 import { calledWith, type Probe, type Value } from './probe.ts';
+import { digestsOf } from './rows.ts';
+import { Stubs } from './stubs.ts';
 
 export interface FileContext {
   rules: CheckRules;
   unit: SourceUnit;
+  text: string;
   lines: LineIndex;
+  /** Whether a call or property of this name lays down a mock's answer. */
+  givesAnswer: (name: string) => boolean;
   match: Matcher;
   /** Functions that the user named as assertions. */
   isAssertion(links: readonly Link[]): boolean;
@@ -35,13 +42,47 @@ export class Analysis {
   returnsRecorded = false;
   /** The test fails unless its checks are reached, as after `expect.assertions(1)`. */
   countsChecks = false;
+  /** The rows of the tables that its checks loop over. */
+  rows: Rows | undefined;
+  readonly stubs: Stubs;
+  /** The variables that it has declared and not mentioned since, and so cannot have filled. */
+  readonly untouched = new Set<Variable | undefined>();
   private implied: (() => void) | undefined;
 
   /** `scope` holds the function's parameters. */
   constructor(
     private readonly file: FileContext,
     readonly scope?: Scope,
-  ) {}
+  ) {
+    this.stubs = new Stubs(file.givesAnswer);
+  }
+
+  /** Walks a loop, or a call such as `forEach`: nothing counts if it never runs, and its rows do if it holds checks. */
+  loop<T>(expression: Expression, scope: Scope, walk: () => T): T | false {
+    const collection = collectionOf(expression);
+    if (loopsOverNothing(expression, (each) => itemsIn(each, scope, (variable) => this.untouched.has(variable)))) {
+      if (collection) this.rows ??= [];
+      this.unheeded(walk);
+      return false;
+    }
+    const before = this.probes.length + this.calls.length;
+    const result = walk();
+    const rows =
+      collection && this.probes.length + this.calls.length > before && itemsIn(collection, scope, () => true);
+    if (rows && rows.length > 0) this.addRows(digestsOf(rows, scope));
+    return result;
+  }
+
+  private addRows(rows: Rows): void {
+    this.rows = [...(this.rows ?? []), ...rows];
+  }
+
+  /** Whether the test is over before what `expression` starts could fail it. */
+  endsWithout(expression: Expression, test: Lambda | undefined): boolean {
+    const { rules, text } = this.file;
+    if (!rules.mayWait) return true;
+    return !!test && !this.countsChecks && !rules.mayWait(test, text.slice(expression.end, test.end));
+  }
 
   add(at: Span, kind: CheckKind, library: string, probe: Omit<Probe, 'check'>, never = false): void {
     this.probes.push({
@@ -96,6 +137,7 @@ export class Analysis {
     }
     if (this.helpers.includes(helper)) return;
     this.helpers.push(helper);
+    if (inner.rows) this.addRows(inner.rows);
     if (inner.probes.length > 0) this.spans.push(at, ...inner.spans.slice(0, 20));
   }
 

@@ -1,11 +1,12 @@
 import { onlyLogs } from '../model/flow.ts';
 import type { RootedChain } from '../model/library.ts';
 import { lookUp, type Scope } from '../model/scope.ts';
-import { chainOf, type Expression, type Lambda } from '../model/syntax.ts';
+import { chainOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
 import type { Analysis, FileContext } from './analysis.ts';
 import { type Callee, findCallee, rootOf } from './callees.ts';
 import { kindOf } from './kinds.ts';
 import type { Match } from './matcher.ts';
+import { takesFailedCheck } from './never-run.ts';
 import { convertsArgument, type RecordedVariables, RUNS_CALLBACK } from './recorded.ts';
 import { countsNone } from './vacuous.ts';
 
@@ -16,6 +17,8 @@ export interface Frame {
   isCapturing?: boolean;
   /** A `throw` here is a way to write `fail()`. */
   throwFails?: boolean;
+  /** The test itself, outside its callbacks and helpers. */
+  test?: Lambda;
 }
 
 /** The walk over all other code, which a chain's arguments lead back into. */
@@ -62,7 +65,19 @@ export class ChainReader {
     const { links } = chain;
     const match = this.file.match(chain);
     const callee = findCallee(chain, scope, this.file.unit);
-    const [checksBefore, callsBefore] = [found.probes.length, found.calls.length];
+    found.untouched.delete(chain.variable);
+    found.stubs.noteChain(links, scope);
+    if (
+      isDiscarded &&
+      last?.call?.form !== 'awaited' &&
+      (match.isDetached || onlyStarts(last, callee)) &&
+      found.endsWithout(expression, frame.test)
+    ) {
+      found.unheeded(() => this.walker.visit(expression, frame));
+      return false;
+    }
+    const checksBefore = found.probes.length;
+    const callsBefore = found.calls.length;
     const { isRecorded, subjectIsRecorded, helperChecks } = this.visitLinks(chain, head, match, callee, frame);
     this.noteCaptures(chain, match, frame);
 
@@ -80,6 +95,9 @@ export class ChainReader {
     else if (match.role && !isHelpers) {
       const kind = kindOf(match, links, head, {
         isDiscarded,
+        isForegone:
+          (match.catches && this.swallows(links, found, checksBefore)) ||
+          (match.role === 'outcome' && found.stubs.areAllLaidDown(links, match.at, scope)),
         holdsChecks: found.probes.length > checksBefore,
         isRecorded: isRecorded || subjectIsRecorded === true,
         isJustBuilt: (name) => this.recorded.holdsBuilt(lookUp(scope, name)),
@@ -90,6 +108,19 @@ export class ChainReader {
       if (kind) found.add(expression, kind, library, { ...probe, isVerification: match.role === 'interaction' }, never);
     }
     return isRecorded;
+  }
+
+  /** Voids the checks in a callback whose failure is expected. Returns whether the callback ends in one, and so is meant to throw nothing else. */
+  private swallows(links: readonly Link[], found: Analysis, first: number): boolean {
+    const { failures } = this.file.rules;
+    const inner = found.probes.slice(first).filter(({ check }) => !check.via);
+    const [callback, ...others] = links
+      .flatMap(({ call }) => call?.args ?? [])
+      .filter((each) => each.kind === 'lambda');
+    if (inner.length === 0 || others.length > 0 || !failures || !takesFailedCheck(links, failures)) return false;
+    for (const { check } of inner) check.kind = 'vacuous';
+    const last = callback?.body.at(-1);
+    return !!last && !found.probes.at(-1)?.check.via && (found.spans.at(-1)?.start ?? 0) >= last.start;
   }
 
   private visitLinks(
@@ -142,4 +173,10 @@ export class ChainReader {
       this.recorded.capture(variable);
     else if (fills === 'argument' && argument?.kind === 'name') this.recorded.capture(lookUp(scope, argument.name));
   }
+}
+
+/** Whether the call starts asynchronous code, and returns before that ends. */
+function onlyStarts(link: Link | undefined, callee: Callee | undefined): boolean {
+  const started = callee && callee.link === link ? [callee.lambda] : link?.name === 'forEach' ? link.call?.args : [];
+  return started?.some((each) => each.kind === 'lambda' && each.isAsync && !each.isDecorated) ?? false;
 }

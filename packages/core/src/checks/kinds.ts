@@ -1,12 +1,13 @@
 /** What kind of check a call chain or a `throw` is, once the walk knows its surroundings. */
-import { truthOf } from '../model/flow.ts';
 import { type Call, chainOf, type Expression, type Link } from '../model/syntax.ts';
 import type { CheckKind } from '../model/test-case.ts';
 import type { Match } from './matcher.ts';
-import { alwaysHolds, existenceSubject } from './vacuous.ts';
+import { alwaysHolds, existenceSubject, isAlwaysTrue } from './vacuous.ts';
 
 interface Surroundings {
   isDiscarded: boolean;
+  /** The test has settled its outcome by itself. */
+  isForegone: boolean;
   holdsChecks: boolean;
   isRecorded: boolean;
   /** Whether a name holds what the test has just made, and so cannot be null. */
@@ -31,7 +32,7 @@ export function kindOf(
     case 'interaction':
       return 'interaction';
     case 'outcome':
-      return cannotFail(match, links, head, around) ? 'vacuous' : onValue;
+      return around.isForegone || cannotFail(match, links, head, around) ? 'vacuous' : onValue;
     default:
       return undefined;
   }
@@ -41,7 +42,7 @@ export function kindOf(
 export function kindOfAssert(call: Call, isRecorded: boolean, isJustBuilt: Surroundings['isJustBuilt']): CheckKind {
   const subject = existenceSubject([{ name: 'assert', call }], 0);
   const isOfBuilt = typeof subject === 'object' && subject.kind === 'name' && isJustBuilt(subject.name);
-  return truthOf(call.args[0]) === true || isOfBuilt ? 'vacuous' : isRecorded ? 'interaction' : 'outcome';
+  return isAlwaysTrue(call.args[0]) || isOfBuilt ? 'vacuous' : isRecorded ? 'interaction' : 'outcome';
 }
 
 function cannotFail({ at, isLazy }: Match, links: Link[], head: Expression | undefined, around: Surroundings): boolean {

@@ -11,13 +11,14 @@ import { CheckAnalyser } from './analyser.ts';
 import type { Analysis } from './analysis.ts';
 import { Given } from './given.ts';
 import { matcherFor } from './matcher.ts';
+import { digestsOf } from './rows.ts';
 import { judge } from './worth.ts';
 
 const LONGEST_EXPECTATION = 300;
 
 export interface LocalChecks {
   /** One for each of the unit's candidates. */
-  tests: (CheckFacts & Pick<Analysis, 'spans' | 'helpers'>)[];
+  tests: (CheckFacts & Pick<Analysis, 'spans' | 'helpers' | 'rows'>)[];
   helpers: HelperFacts[];
 }
 
@@ -50,13 +51,24 @@ function assertionTest(assertions: readonly string[]): (links: readonly Link[]) 
     );
 }
 
+const answerTest = memoize(({ libraries }: CheckRules) => nameTest(libraries.flatMap(({ answers = [] }) => answers)));
+
 /** The checks that one file shows by itself. */
 export function findLocalChecks(
   { rules, text, lines, unit }: { rules: CheckRules; text: string; lines: LineIndex; unit: SourceUnit },
   { assertions = [], decisiveCalls = [] }: OwnNames,
 ): LocalChecks {
   const match = matcherFor(rules, text);
-  const analyser = new CheckAnalyser({ rules, unit, lines, match, isAssertion: assertionTest(assertions) });
+  const givesAnswer = answerTest(rules);
+  const analyser = new CheckAnalyser({
+    rules,
+    unit,
+    text,
+    lines,
+    match,
+    givesAnswer,
+    isAssertion: assertionTest(assertions),
+  });
   const isDecisive = nameTest(decisiveCalls.map((name) => lastPart(name.replace(/\(\)$/, ''))));
   const laysDown = rules.libraries.flatMap(({ expectsBy = [] }) => expectsBy);
   // A test is set up by the hooks of the scopes around it, not by those of other suites.
@@ -73,10 +85,20 @@ export function findLocalChecks(
     return probes.map((probe) => judge(probe, { given, match, isDecisive, title }));
   };
 
-  const tests = unit.candidates.map(({ body, scope, inputs, method }) => {
+  const tests = unit.candidates.map(({ body, scope, inputs, method, table }) => {
     const analysis = analyser.analyse(body, scope);
     const { calls, spans, helpers } = analysis;
-    return { checks: checksOf(analysis, [body, ...inputs], scope, method.split(' > ').at(-1)), calls, spans, helpers };
+    const rows =
+      table && (table.rows.length > 0 || table.cases === 0)
+        ? [...digestsOf(table.rows, scope), ...(analysis.rows ?? [])]
+        : analysis.rows;
+    return {
+      checks: checksOf(analysis, [body, ...inputs], scope, method.split(' > ').at(-1)),
+      calls,
+      spans,
+      helpers,
+      rows,
+    };
   });
   const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
     const analysis = analyser.analyse(lambda, scope, routine.name);

@@ -21,18 +21,32 @@ export interface Match {
   isLazy: boolean;
   isTrivial: boolean;
   isWildcard: boolean;
+  isDetached: boolean;
+  catches: boolean;
   /** Which variable it has a mock record into. */
   fills?: 'receiver' | 'argument';
   /** The library in which the chain is a check if it stands as a statement. */
   asStatement?: string;
 }
 
+/** The lists of patterns that say something of a chain besides its role. */
+type Trait =
+  | 'recorded'
+  | 'never'
+  | 'lazy'
+  | 'trivial'
+  | 'wildcard'
+  | 'fillsReceiver'
+  | 'fillsArgument'
+  | 'statement'
+  | 'detaches'
+  | 'catches';
+
 export type Matcher = (chain: RootedChain) => Match;
 
 function matchOutline(libraries: readonly Library[], outline: Outline): Match {
-  const withAny = (
-    list: 'recorded' | 'never' | 'lazy' | 'trivial' | 'wildcard' | 'fillsReceiver' | 'fillsArgument' | 'statement',
-  ): Library | undefined => libraries.find((library) => findLink(library[list], outline) >= 0);
+  const withAny = (list: Trait): Library | undefined =>
+    libraries.find((library) => findLink(library[list], outline) >= 0);
   const match: Match = {
     at: 0,
     isRecorded: !!withAny('recorded'),
@@ -40,6 +54,8 @@ function matchOutline(libraries: readonly Library[], outline: Outline): Match {
     isLazy: !!withAny('lazy'),
     isTrivial: !!withAny('trivial'),
     isWildcard: !!withAny('wildcard'),
+    isDetached: !!withAny('detaches'),
+    catches: !!withAny('catches'),
     fills: withAny('fillsReceiver') ? 'receiver' : withAny('fillsArgument') && 'argument',
   };
   for (const role of ROLES)

@@ -21,10 +21,7 @@ const constantOf = (expression: Expression | undefined): string | undefined =>
       : expression.text
     : truthOf(expression)?.toString();
 
-/**
- * Whether a check compares constants and so always holds. `assertEquals(a, a)` is left alone, as it
- * tests `equals`; `expect(true).toBe(false)` is a way to write `fail()`.
- */
+/** Whether a check compares constants, or a value with itself. `expect(true).toBe(false)` is a way to write `fail()`. */
 export function alwaysHolds(links: readonly Link[], head: Expression | undefined): boolean {
   const last = links.at(-1)?.name ?? '';
   const values = [...(head ? [head] : []), ...links.flatMap(({ call }) => call?.args ?? [])].map(constantOf);
@@ -38,17 +35,42 @@ export function alwaysHolds(links: readonly Link[], head: Expression | undefined
   return HOLDS_FOR.some(([name, constant]) => name.test(last) && values.some((value) => constant.test(value ?? '')));
 }
 
-/** By identity, nothing differs from itself. */
-function comparesWithItself(links: readonly Link[]): boolean {
-  if (!/^(?:toBe|strictEqual|assertSame|isSameAs|Same|AreSame)$/.test(links.at(-1)?.name ?? '')) return false;
-  const [a, b, ...more] = links.flatMap(({ call }) => call?.args ?? []);
+/** `a.b.c`. What makes a call may give another value each time. */
+function pathOf(links: readonly Link[]): string | undefined {
+  return links.every(({ name, call }) => !call && name !== '' && name !== '[]')
+    ? links.map(({ name }) => name).join('.')
+    : undefined;
+}
+
+const areSame = ([a, b]: readonly (string | undefined)[]): boolean => a !== undefined && a === b;
+const pathsOf = (values: readonly Expression[]): (string | undefined)[] =>
+  values.map((value) => pathOf(chainOf(value).links));
+
+export function isAlwaysTrue(condition: Expression | undefined): boolean {
+  if (condition?.kind !== 'group') return truthOf(condition) === true;
+  const { operator = '', items } = condition;
+  if (operator === '||') return items.some(isAlwaysTrue);
   return (
-    a?.kind === 'name' &&
-    b?.kind === 'name' &&
-    a.name === b.name &&
-    more.length === 0 &&
-    !links.some(({ name }) => NEGATION.test(name))
+    truthOf(condition) === true || (/^(?:===?|[<>]=)$/.test(operator) && items.length === 2 && areSame(pathsOf(items)))
   );
+}
+
+function comparesWithItself(links: readonly Link[]): boolean {
+  const last = links.at(-1)?.name ?? '';
+  const isEquality = EQUALITY.test(last) || /^(?:isSameAs|BeSameAs|BeEquivalentTo|EqualValues|assertIs)$/.test(last);
+  if (!(isEquality || HOLDS_FOR[0]?.[0].test(last)) || links.some(({ name }) => NEGATION.test(name))) return false;
+  const args = links.flatMap(({ call }) => call?.args ?? []);
+  if (!isEquality) return args.length === 1 && args[0]?.kind === 'group' && isAlwaysTrue(args[0]);
+  const should = links.findIndex(({ name }) => /^[sS]hould/.test(name));
+  // A link between them, such as `extracting` or `resolves`, makes another value of it.
+  const isDirect = links
+    .slice(Math.max(should, 0), -1)
+    .every(({ name }) => name !== 'resolves' && (FILLER.test(name) || /^(?:this|deep|require|t)$/.test(name)));
+  const values = [
+    ...(should > 0 ? [pathOf(links.slice(0, should))] : []),
+    ...pathsOf(args.filter(({ kind }, at) => at < 2 || kind !== 'literal')),
+  ];
+  return isDirect && values.length === 2 && areSame(values);
 }
 
 const FILLER =

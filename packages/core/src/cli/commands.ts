@@ -83,7 +83,7 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
         throw new UsageError('Usage: methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME]');
       const limit = { framework: flags.framework, controls: flags.control?.split(/\s*,\s*/) };
       const request = { ...limit, reports, out: options.out, key: flags.key, keyEnv: flags['key-env'] };
-      (await import('../pipeline/pack.ts')).pack(request, await open([]), log);
+      await (await import('../pipeline/pack.ts')).pack(request, await open([]), log);
       return 0;
     }
     case 'verify': {

@@ -4,6 +4,7 @@ import { closest } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
 import { ASVS, asvsId, asvsNumber } from '../model/asvs.ts';
 import type { Control, ControlPlan } from '../model/control.ts';
+import { append, unique } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
@@ -40,11 +41,42 @@ interface Frameworks {
   /** The prefixes under which all ids are known. */
   closed: Set<string>;
   paths: string[];
+  /** The ids that several catalogues have, with the ways to write each. */
+  shared: Map<string, string[]>;
+}
+
+/** An id that several catalogues have gets each one's name before it, so that evidence for one says nothing of the other. */
+function keptApart<T extends Catalogue & { path?: string }>(
+  catalogues: T[],
+  file: YamlFile,
+): { listed: T[]; shared: Frameworks['shared'] } {
+  const holders = new Map<string, T[]>();
+  for (const catalogue of catalogues.filter(({ name }) => name !== ASVS))
+    for (const { id } of catalogue.requirements) append(holders, id.toLowerCase(), catalogue);
+  const shared: Frameworks['shared'] = new Map();
+  for (const [id, all] of holders) {
+    const distinct = [...new Map(all.map((each) => [each.path, each])).values()];
+    if (distinct.length < 2) continue;
+    if (unique(distinct.map(({ name }) => name.toLowerCase())).length < distinct.length)
+      throw file.refusal([
+        { path: ['frameworks'], message: `two catalogues of one name both have the id "${id}". Rename one of them` },
+      ]);
+    shared.set(
+      id,
+      distinct.map(({ name }) => `${name}:${id}`),
+    );
+  }
+  const listed = catalogues.map((catalogue) => ({
+    ...catalogue,
+    requirements: catalogue.requirements.map((each) =>
+      shared.has(each.id.toLowerCase()) ? { ...each, id: `${catalogue.name}:${each.id}` } : each,
+    ),
+  }));
+  return { listed, shared };
 }
 
 function readFrameworks(written: readonly string[], folder: string, file: YamlFile): Frameworks {
-  const frameworks: Frameworks = { known: new Map(), inScope: new Map(), closed: new Set(), paths: [] };
-  const listed = written.map((entry, at) => {
+  const read = written.map((entry, at) => {
     const [, source = '', level] = /^(.*?)(?::\s*L(\d+))?$/i.exec(entry) ?? [];
     const isAsvs = source.toLowerCase() === ASVS && Number(level ?? 3) >= 1 && Number(level ?? 3) <= 3;
     if (!isAsvs && !/\.(?:ya?ml|json|[ct]sv)$/i.test(source))
@@ -58,6 +90,8 @@ function readFrameworks(written: readonly string[], folder: string, file: YamlFi
     const catalogue: Catalogue = path ? readCatalogue(path) : { name: ASVS, requirements: asvsRequirements() };
     return { ...catalogue, path, level: level ? Number(level) : undefined, line: file.lineOf(['frameworks', at]) };
   });
+  const { listed, shared } = keptApart(read, file);
+  const frameworks: Frameworks = { known: new Map(), inScope: new Map(), closed: new Set(), paths: [], shared };
   // The official text wins, whichever entry comes first.
   for (const { name: prefix, requirements, path } of listed.toSorted((a, b) => Number(!!a.path) - Number(!!b.path))) {
     if (path) frameworks.paths.push(path);
@@ -86,7 +120,7 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
       problemsOf(parsed.error.issues, fileSchema, (keys) => dottedKey(keys.length > 2 ? keys.slice(2) : keys)),
     );
   const { frameworks = [], controls: written = [] } = parsed.data;
-  const { known, inScope, closed, paths } = readFrameworks(frameworks, dirname(path), file);
+  const { known, inScope, closed, paths, shared } = readFrameworks(frameworks, dirname(path), file);
   const problems: Problem[] = [];
 
   const requirementAt = (id: string, at: KeyPath): Requirement | undefined => {
@@ -94,7 +128,10 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     const found = known.get((number ? asvsId(number) : id).toLowerCase()) ?? (number ? asvsItem(number) : undefined);
     const isClosed =
       !!number || /^asvs-?5/i.test(id) || (id.includes(':') && closed.has(id.toLowerCase().split(':')[0] ?? ''));
-    if (!found && isClosed) {
+    const spellings = shared.get(id.toLowerCase());
+    if (spellings)
+      problems.push({ path: at, message: `several catalogues have the id "${id}". Write ${spellings.join(' or ')}` });
+    else if (!found && isClosed) {
       const ids = [...known.values(), ...asvsRequirements()].map((each) => each.id);
       problems.push({ path: at, message: `unknown id "${id}". The nearest known one is "${closest(id, ids)}"` });
     }

@@ -2,12 +2,13 @@
 import { asvsNumber } from '../model/asvs.ts';
 import { type Entry, type Evidence, keyOfUse } from '../model/atlas.ts';
 import { type Classification, securityName, securityTags } from '../model/classification.ts';
-import type { ControlPlan, Matrix, TestSelector } from '../model/control.ts';
+import type { Control, ControlPlan, Matrix, TestSelector } from '../model/control.ts';
+import { tagKey } from '../model/edit.ts';
 import { verdictOf } from '../model/entry.ts';
 import type { Selector } from '../model/reference.ts';
 import { statusOf } from '../model/results.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { append, memoize, unique } from '../support/collections.ts';
+import { append, memoize, once, unique } from '../support/collections.ts';
 import { compareText, nameTest } from '../support/text.ts';
 import { asvsItem } from './catalogue.ts';
 
@@ -15,6 +16,8 @@ export interface LinkContext {
   select: (selector: Selector) => readonly TestCase[];
   /** Whether the tests that it means may be in another module's or language's report. */
   isElsewhere: (selector: Selector) => boolean;
+  /** Whether it also names a test file that gave no rows. */
+  namesUnreadTests: (selector: Selector) => boolean;
 }
 
 /** Some frameworks allow only an underscore where an id has a dash, a dot or a colon. */
@@ -30,32 +33,53 @@ function describe({ tag, file, fqcn, method }: TestSelector): string {
     .join(', ');
 }
 
+/** Reads a control's id as a tag or an override spells it. A spelling that several controls share means none of them. */
+function idReader(controls: readonly Control[]): (written: string) => string | undefined {
+  const exact = new Set(controls.map(({ id }) => id));
+  const ids = new Map<string, string[]>();
+  for (const { id, group } of controls) for (const key of [`${group}:${id}`, id]) append(ids, keyOf(key), id);
+  return memoize((written: string) => {
+    if (exact.has(written)) return written;
+    const [only, ...others] = unique(ids.get(keyOf(written)) ?? []);
+    return others.length > 0 ? undefined : (only ?? asvsItem(asvsNumber(written) ?? '')?.id);
+  });
+}
+
+/** Whether a tag in a test's source can confirm it for a control. */
+export function confirmingTags({ controls }: ControlPlan): (tag: string) => boolean {
+  const idOf = idReader(controls);
+  const isSelected = nameTest(
+    controls.flatMap(({ selectors = [] }) => selectors.flatMap(({ tag }) => (tag === undefined ? [] : keyOf(tag)))),
+  );
+  return (tag) => idOf(tag) !== undefined || isSelected(keyOf(tag));
+}
+
+const ownTags = ({ test, suggestedTags }: Entry): string[] =>
+  suggestedTags ? test.tags.filter((tag) => !suggestedTags.some((each) => tagKey(each) === tagKey(tag))) : test.tags;
+
 export function linkControls(
   { entries, overrides }: Evidence,
   plan: ControlPlan | undefined,
-  { select, isElsewhere }: LinkContext,
-): { entries: Entry[]; loose: Matrix['loose'] } {
+  { select, isElsewhere, namesUnreadTests }: LinkContext,
+): { entries: Entry[] } & Omit<Matrix, 'rows'> {
   const loose: Matrix['loose'] = [];
+  const incomplete = new Set<string>();
   const { controls = [], file = '' } = plan ?? {};
-  const ids = new Map(
-    controls.flatMap(
-      ({ id, group }) =>
-        [
-          [keyOf(`${group}:${id}`), id],
-          [keyOf(id), id],
-        ] as const,
-    ),
-  );
-  const idOf = memoize((written: string) => ids.get(keyOf(written)) ?? asvsItem(asvsNumber(written) ?? '')?.id);
-
+  const idOf = idReader(controls);
+  const tagsOf = once(() => new Map(entries.map((entry) => [entry.test, ownTags(entry)])));
   const selected = new Map<TestCase, string[]>();
   for (const { id, selectors = [] } of controls)
     for (const selector of selectors) {
       const isTag = nameTest([keyOf(selector.tag ?? '')]);
       const tests = select(selector).filter(
-        ({ tags }) => selector.tag === undefined || tags.some((tag) => isTag(keyOf(tag))),
+        (test) =>
+          selector.tag === undefined ||
+          tagsOf()
+            .get(test)
+            ?.some((tag) => isTag(keyOf(tag))),
       );
       for (const test of tests) append(selected, test, id);
+      if (tests.length === 0 || namesUnreadTests(selector)) incomplete.add(id);
       if (tests.length === 0 && !isElsewhere(selector))
         loose.push({
           file,
@@ -78,7 +102,7 @@ export function linkControls(
     for (const tag of test.tags.filter((each) => asvsNumber(each)?.includes('.') && !idOf(each)))
       loose.push({ file: test.file, line: test.line, message: `The tag "${tag}" names nothing in ASVS 5.0.` });
     const byPerson = decidedAt.flatMap((place) => decided.get(place) ?? []);
-    const byPattern = [...(selected.get(test) ?? []), ...test.tags.flatMap((tag) => idOf(tag) ?? [])];
+    const byPattern = [...(selected.get(test) ?? []), ...ownTags(entry).flatMap((tag) => idOf(tag) ?? [])];
     // Somebody who has read this very test outranks a pattern, but cannot hide its failure from the control.
     const isRejected =
       verdictOf(entry)?.origin === 'person' &&
@@ -88,7 +112,7 @@ export function linkControls(
     if (own.length > 0) return { ...entry, ...asSecurity(entry, own), controls: own };
     return entry.controls ? { ...entry, controls: undefined } : entry;
   });
-  return { entries: linked, loose };
+  return { entries: linked, loose, incomplete: [...incomplete] };
 }
 
 function asSecurity(entry: Entry, controls: string[]): { classification: Classification; suggested?: Classification } {

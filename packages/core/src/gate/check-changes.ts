@@ -27,6 +27,15 @@ const listed = (expectations: string[]): string =>
 export function checkChange(before: BaselineTest, test: TestCase): Pick<Regression, 'kind' | 'detail'> | undefined {
   const isFormatOne = before.listedChecks !== undefined;
   if (isFormatOne && before.bodyHash === test.bodyHash && before.listedChecks === test.checks.length) return undefined;
+  // The test is as it was, and only this release sees that a check of its own cannot fail. That is a finding by itself.
+  if (
+    before.bodyHash === test.bodyHash &&
+    test.checks.some(({ kind }) => kind === 'vacuous') &&
+    test.checks.every(({ via }) => !via) &&
+    !test.rows &&
+    !test.expectsFailure
+  )
+    return undefined;
   const now = expectationsOf(test);
   const lost = before.expects.filter((each) => !now.includes(each));
   const added = unique(test.checks.flatMap(({ expects }) => expects ?? [])).filter(

@@ -3,11 +3,12 @@ import { nameOf } from '../languages/index.ts';
 import type { Entry, Evidence, Regression } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import { SECURITY_TAG, securityName } from '../model/classification.ts';
-import { verdictOf } from '../model/entry.ts';
+import { plainIds, verdictOf } from '../model/entry.ts';
 import { type Finding, namesRule } from '../model/finding.ts';
 import type { Resolver } from '../model/reference.ts';
 import { checkChange } from './check-changes.ts';
 import { ruleKey, UNTAGGED } from './remember.ts';
+import { caseChange, rowChange } from './rows.ts';
 
 /** What a scan or a merge was meant to see. */
 export interface Reach {
@@ -21,6 +22,8 @@ export interface Reach {
   shouldRun(test: BaselineTest): boolean;
   /** Some parts have results, so one without any has lost them. */
   expectsResults?: boolean;
+  /** One scan has read the whole project, and so every subclass. */
+  isWhole: boolean;
 }
 
 type Loss = Pick<Regression, 'kind' | 'detail'>;
@@ -29,6 +32,8 @@ const RULES: Record<Regression['kind'], string> = {
   removed: 'security-test/removed',
   narrowed: 'scan/narrowed',
   'not-run': 'security-test/not-run',
+  'fewer-cases': 'security-test/not-run',
+  'lost-rows': 'security-test/weakened',
   'lost-checks': 'security-test/weakened',
   'lost-strength': 'security-test/weakened',
   changed: 'security-test/changed',
@@ -50,7 +55,8 @@ export class Comparison {
     const comparable = baseline.tests.filter(
       ({ file, knownFrom }) => !!knownFrom || seen.has(file) || reach.isDeleted(file),
     );
-    for (const [before, today] of resolver.successors(comparable)) this.earlier.set(today.id, before);
+    for (const [before, today] of resolver.successors(comparable, plainIds(entries)))
+      this.earlier.set(today.id, before);
   }
 
   /** A security test stays one while no classifier answers, and whatever one makes of its new name. */
@@ -108,6 +114,7 @@ export class Comparison {
           testId: test.id,
           name: nameOf(test),
           detail,
+          controls: after ? after.controls : before.controls,
           accepted: isAccepted ? true : undefined,
         };
       });
@@ -149,9 +156,14 @@ export class Comparison {
     const isMissing =
       !after.test.declaredSkip &&
       (outcome.kind === 'not-run' ? !outcome.leftOut : outcome.kind === 'no-results' && this.reach.expectsResults);
-    const change = checkChange(before, after.test);
+    const changes = [checkChange(before, after.test), rowChange(before, after.test, this.reach.isWhole)].filter(
+      (each) => each !== undefined,
+    );
+    const change = changes.find(({ kind }) => kind !== 'changed') ?? changes[0];
+    const fewer = change?.kind !== 'lost-rows' && this.reach.shouldRun(before) && caseChange(before, after);
     return [
       ...(change ? [change] : []),
+      ...(fewer ? [fewer] : []),
       ...(before.ran && isMissing && this.reach.shouldRun(before) ? [{ kind: 'not-run' as const }] : []),
     ];
   }

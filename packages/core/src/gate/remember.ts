@@ -6,6 +6,7 @@ import { type Finding, isListing } from '../model/finding.ts';
 import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { expectationsOf, isGuarded } from './check-changes.ts';
+import { executedCases, sumOf } from './rows.ts';
 
 /** A second loss must count again, and no earlier run excuses this one's results. */
 const NEVER_KNOWN = /\/(?:removed|weakened|not-run|narrowed|changed)$|^results\//;
@@ -29,6 +30,10 @@ function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
     strength: test.checks.some(({ isProven }) => isProven) ? 'hollow' : strengthOf(test),
     isGuarded: isGuarded(test) || undefined,
     expects: expectationsOf(test),
+    rows: test.rows && sumOf(test.rows),
+    heirs: test.heirs,
+    cases: executedCases(entry),
+    controls: entry.controls,
     listedChecks: shapeHash ? undefined : test.checks.length,
     ran:
       outcome.kind === 'matched' && outcome.executions.some(({ status }) => status !== 'skipped' && status !== 'todo'),

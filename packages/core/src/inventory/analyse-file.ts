@@ -9,8 +9,8 @@ import type { Language } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { decode, NOT_UTF8, sha256 } from '../support/text.ts';
-import { shapeOf } from './shape.ts';
 import { type AnalysisSettings, frontEndOf, type ParsedFile, parseFile } from './parse-file.ts';
+import { shapeOf } from './shape.ts';
 
 export interface Job {
   file: string;
@@ -102,6 +102,8 @@ function factsOf(
         earlierHashes: earlierHashes(text, candidate, tags),
         bodyHash: sha256(text.slice(body.start, body.end).replace(/\s+/g, '')).slice(0, 16),
         shapeHash: sha256(shapeOf(body, candidate.scope)).slice(0, 16),
+        rows: analysis.rows,
+        cases: candidate.table?.cases,
         span: { start, end },
         container: containerAt.get(place) ?? 0,
         declaration,

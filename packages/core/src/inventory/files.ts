@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
+import { languageOf, unreadLanguageOf } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import { describeError } from '../support/errors.ts';
 import { gitRecords } from '../support/git.ts';
 import { ancestors, gitWorkTree, isWithin, projectPath } from '../support/paths.ts';
 import { decode } from '../support/text.ts';
-import { languageOf, unreadLanguageOf } from '../languages/index.ts';
 
 const NEVER_SCANNED = new Set(['node_modules', '.git', '.stryker-tmp']);
 
@@ -23,6 +23,8 @@ export interface Listing {
   foreign: string[];
   /** Other work trees and clones inside this one, which are not entered. */
   nested: string[];
+  /** Links to folders, which are not followed. */
+  linked: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -42,7 +44,7 @@ export function excluder(globs: readonly string[]): (file: string) => boolean {
  * files in them that it tracks all the same. Like git, it does not follow links to folders.
  */
 export function listSources(root: string, path: string): Listing {
-  const listing: Listing = { files: [], foreign: [], nested: [], diagnostics: [] };
+  const listing: Listing = { files: [], foreign: [], nested: [], linked: [], diagnostics: [] };
   const start = projectPath(root, path);
   if (!statSync(path).isDirectory()) return { ...listing, files: languageOf(start) ? [start] : [] };
 
@@ -74,6 +76,9 @@ export function listSources(root: string, path: string): Listing {
           if (NEVER_SCANNED.has(entry.name)) continue;
           if (isIgnored(rules, `${child}/`)) passedOver.push(child);
           else visit(child, rules);
+        } else if (entry.isSymbolicLink() && isFolder(join(root, child))) {
+          if (!NEVER_SCANNED.has(entry.name) && !isIgnored(rules, child) && !isIgnored(rules, `${child}/`))
+            listing.linked.push(child);
         } else if (listOf(child)) (isIgnored(rules, child) ? passedOver : listOf(child))?.push(child);
       }
     } catch (error) {
@@ -97,6 +102,10 @@ export function listSources(root: string, path: string): Listing {
     if (isMissed && existsSync(join(root, file))) listOf(file)?.push(file);
   }
   return listing;
+}
+
+function isFolder(link: string): boolean {
+  return existsSync(link) && statSync(link).isDirectory();
 }
 
 /** The repository tracks a submodule, which is thus part of its revision. */

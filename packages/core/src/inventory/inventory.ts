@@ -36,6 +36,8 @@ export interface Inventory {
   unread: () => readonly string[];
   /** The files that were read whole and could have given rows. */
   wholeFiles: string[];
+  /** Files with tests that their runner is set to pass by. */
+  uncollected: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -55,9 +57,10 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
       return listAround(root, ['.']).filter((file) => !listed.has(file));
     }),
     wholeFiles: [],
+    uncollected: [],
     diagnostics: [...selection.diagnostics],
   };
-  const context = { markers: settings.testMarkers, project: new ProjectFiles(root), unread };
+  const context = { markers: settings.testMarkers, project: new ProjectFiles(root), paths: selection.paths, unread };
   const selected = new Set(selection.files);
 
   try {
@@ -65,6 +68,9 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     for (const [platform, facts] of groupBy(loaded, ({ language }) => LANGUAGES[language].platform)) {
       const { files, linker } = await loadWanted(loader, platform, { ...context, files: facts });
       const linkChecks = checkLinker(linker.findHelpers);
+      const gaps = linker.gaps?.();
+      const uncollected = new Set(gaps?.leftOut);
+      inventory.diagnostics.push(...(gaps?.diagnostics ?? []));
       const tests = files.flatMap((file) => {
         read.add(file.file);
         const sourceRoot = selection.sourceRootOf(file.file);
@@ -74,7 +80,8 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
           return selection.takesInherited && !selection.isExcluded(file.file)
             ? rows().filter(({ declared }) => declared.isInherited)
             : [];
-        if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
+        if (uncollected.has(file.file)) inventory.uncollected.push(file.file);
+        else if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
         else inventory.wholeFiles.push(file.file);
         return rows();
       });
@@ -157,6 +164,8 @@ function testsOf(
         displayName: declared.displayName,
         declaredSkip: declared.declaredSkip,
         expectsFailure: declared.expectsFailure,
+        rows: facts.rows,
+        heirs: declared.heirs,
         contentHash: container.hash,
         testHash: facts.testHash,
         earlierHashes: facts.earlierHashes,

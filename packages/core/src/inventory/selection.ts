@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
-import { excluder, listAround, type Listing, listSources } from './files.ts';
+import { join } from 'node:path';
 import { suffixesFor } from '../config/java-tool.ts';
 import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { Language } from '../model/test-case.ts';
 import { memoize, once, unique } from '../support/collections.ts';
-import { gitWorkTree, isWithin, projectPath } from '../support/paths.ts';
+import { gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
+import { excluder, listAround, type Listing, listSources } from './files.ts';
 
 /** Which files a scan reads, and which of them give rows. */
 export interface Selection {
@@ -18,7 +19,7 @@ export interface Selection {
   /** Whether an `exclude` option names the file. */
   isExcluded(file: string): boolean;
   /** What lies in the paths and gives no rows. */
-  unseen: { excluded: string[]; foreign: string[]; nested: string[] };
+  unseen: { excluded: string[]; foreign: string[]; nested: string[]; linked: string[] };
   diagnostics: Diagnostic[];
   /** The source files of the project around the paths. Listing them takes time. */
   around: () => readonly string[];
@@ -65,7 +66,8 @@ export function selectFromPaths(root: string, absolutePaths: readonly string[], 
     }
   }
   const paths = unique(absolutePaths.map((path) => projectPath(root, path)));
-  const all = (list: 'files' | 'foreign' | 'nested'): string[] => unique(listings.flatMap((listing) => listing[list]));
+  const all = (list: 'files' | 'foreign' | 'nested' | 'linked'): string[] =>
+    unique(listings.flatMap((listing) => listing[list]));
   return {
     paths,
     files: [...files],
@@ -86,6 +88,10 @@ export function selectFromPaths(root: string, absolutePaths: readonly string[], 
       excluded: all('files').filter((file) => isExcluded(file)),
       foreign: all('foreign'),
       nested: all('nested'),
+      // What a link within the paths leads to is read where it lies.
+      linked: all('linked').filter(
+        (link) => !paths.some((path) => isWithin(path, projectPath(root, realPath(join(root, link))))),
+      ),
     },
     diagnostics,
     sourceRootOf: (file) => sourceRoots.get(file),
@@ -113,6 +119,7 @@ export function selectFromRunner(
       excluded: listed.filter((file) => isExcluded(file)),
       foreign: files.filter((file) => !languageOf(file)),
       nested: [],
+      linked: [],
     },
     diagnostics: [],
     sourceRootOf: (file) => (isExcluded(file) ? undefined : isWithin(sourceRoot, file) ? sourceRoot : '.'),

@@ -1,10 +1,10 @@
 /** The state of the project's code as a whole, production code included. */
 import { globSync } from 'tinyglobby';
-import { unreadLanguageOf, languageOf } from '../languages/index.ts';
-import type { Provenance } from '../model/atlas.ts';
+import { languageOf, unreadLanguageOf } from '../languages/index.ts';
+import type { Input, Provenance } from '../model/atlas.ts';
 import { once, unique } from '../support/collections.ts';
 import { commitTimes, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
-import { gitWorkTree } from '../support/paths.ts';
+import { gitWorkTree, isWithin } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { compareText, sha256 } from '../support/text.ts';
 
@@ -59,6 +59,17 @@ export class WorkTree {
     // Other untracked files, such as the last run's reports, change nothing that ran or was read.
     const dirty = edited.length > 0 || untracked.some((file) => inputs.has(file) || isNewSource(file));
     return { revision, dirty, changes: this.hasCommits ? digest() : undefined };
+  }
+
+  /** Those of people's files that the commit lacks or holds otherwise, also if git ignores them or they lie elsewhere. */
+  notCommitted(inputs: readonly Input[]): string[] {
+    const files = inputs.flatMap(({ role, file }) => (role === 'baseline' || role === 'answers' ? [] : file));
+    if (!this.hasCommits || files.length === 0) return [];
+    const inside = files.filter((file) => isWithin('.', file));
+    const tracked = new Set(
+      inside.length > 0 ? gitRecords(this.root, ['ls-files', '-z', '--recurse-submodules', '--', ...inside]) : [],
+    );
+    return unique(files.filter((file) => !tracked.has(file) || this.status?.edited.includes(file)));
   }
 
   /** Every file that a result may depend on, with its last commit if that came after `since`. */

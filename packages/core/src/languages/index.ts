@@ -9,7 +9,7 @@ import type { LanguageSupport } from './language.ts';
 import { python } from './python/index.ts';
 
 export type { FrontEnd, LinkContext, Linker, Platform, SourceFile, TagContext, TagIdiom } from './language.ts';
-export { mayHoldTests, unreadFileFinder, unreadLanguageOf } from './unread.ts';
+export { isNamedAsTest, mayHoldTests, unreadFileFinder, unreadLanguageOf } from './unread.ts';
 
 export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript, kotlin, python, go };
 

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../model/atlas.ts';
 import type { Edit } from '../model/edit.ts';
 import type { Declared, DiscoveredTest, FileFacts, FindHelpers, TestFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
@@ -58,12 +59,22 @@ export interface LinkContext {
   /** Annotations or functions that replace the default ones. */
   markers: readonly string[] | undefined;
   project: ProjectFiles;
+  /** The scanned paths. */
+  paths: readonly string[];
   /** The project's source files that this scan does not read. Listing them takes time. */
   unread(): readonly string[];
 }
 
+/** What a runner's own configuration keeps from the scan. */
+export interface Gaps {
+  /** Files with tests that it is set to pass by. */
+  leftOut: string[];
+  diagnostics: Diagnostic[];
+}
+
 /** Settles across files what one file could not. */
 export interface Linker {
+  gaps?(): Gaps;
   /** Files that are not parsed yet and that may change the answers. */
   wanted(): string[];
   /** Undefined when the declaration proves not to be a test. */

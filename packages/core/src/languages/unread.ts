@@ -27,16 +27,17 @@ const EXTENSIONS = new Map(
   }),
 );
 
-const TEST_PATH =
-  /(?:^|\/)(?:[\w.-]*[tT]ests?|specs?|__tests__|e2e)\/|(?:^|\/)test_[^/]*$|(?:[._-](?:[tT]ests?|spec)|Tests?|Spec|IT)\.\w+$|\.feature$/;
+const TEST_FOLDER = /(?:^|\/)(?:[\w.-]*[tT]ests?|specs?|__tests__|e2e)\//;
+const TEST_NAME = /(?:^|\/)test_[^/]*$|(?:[._-](?:[tT]ests?|spec)|Tests?|Spec|IT)\.\w+$|\.feature$/;
 
+export const isNamedAsTest = (file: string): boolean => TEST_NAME.test(file);
 export function unreadLanguageOf(file: string): string | undefined {
   return EXTENSIONS.get(file.slice(file.lastIndexOf('.') + 1));
 }
 
 /** By its path alone. */
 export function mayHoldTests(file: string): boolean {
-  return TEST_PATH.test(file);
+  return TEST_FOLDER.test(file) || isNamedAsTest(file);
 }
 
 const CLASS = /\b(?:class|object|type|Class|defmodule|TEST(?:_[FP])?\()\s*(?:\w+\.)*(\w+)|^\s*Feature: *(.*\S)/gm;

@@ -14,6 +14,12 @@ export interface Entry {
   runs?: string[];
   /** Rules whose findings on this test are accepted risks. */
   accepted?: RuleName[];
+  /** Those among them that an override accepts for this very test, and not for its class or by a pattern. */
+  acceptedByName?: RuleName[];
+  /** Its class, its file or its run failed outside the tests. */
+  inFailedRun?: true;
+  /** Tags in its source that write-back took from the classifier. They confirm nothing. */
+  suggestedTags?: string[];
   /** A reviewer has called its checks sound. */
   isSound?: true;
   /** The controls that a person or the source links it to. */
@@ -77,9 +83,21 @@ export interface Provenance {
   caveats: string[];
 }
 
+export const INPUT_ROLES = [
+  'configuration',
+  'overrides',
+  'controls',
+  'tags',
+  'answers',
+  'baseline',
+  'results',
+  'mutations',
+  'report',
+] as const;
+
 /** A file that shaped the report. */
 export interface Input {
-  role: 'configuration' | 'overrides' | 'controls' | 'answers' | 'baseline' | 'results' | 'mutations' | 'report';
+  role: (typeof INPUT_ROLES)[number];
   file: string;
   sha256: string;
 }
@@ -97,6 +115,16 @@ export interface Scope {
   unread: { language: string; files: string[] }[];
   /** Other work trees inside this one. */
   nestedWorkTrees: string[];
+  /** Files that may hold tests and gave no rows, or the outermost folders of which nothing did. */
+  leftOut: string[];
+  /** Links to folders outside the scan, which are not followed. */
+  linkedFolders: string[];
+  /** Files and folders that could not be read whole. */
+  unreadable: string[];
+  /** Results that were set aside, as they are of other code. */
+  staleResults: string[];
+  /** People's files that shaped the report, and that the commit lacks or holds otherwise. */
+  uncommitted: string[];
   /** The CI runs that made it, as links where there are any. */
   ciRuns: string[];
   inputs: Input[];
@@ -109,20 +137,36 @@ export interface GateVerdict {
   failures: number;
 }
 
-/** A security test of the baseline that this scan has lost. */
+export const REGRESSION_KINDS = [
+  'removed',
+  'narrowed',
+  'not-run',
+  'fewer-cases',
+  'lost-checks',
+  'lost-strength',
+  'lost-rows',
+  'lost-verdict',
+  'changed',
+] as const;
+
+/** A security test of the baseline that this scan has lost, in whole or in part. */
 export interface Regression extends Place {
-  kind: 'removed' | 'lost-checks' | 'lost-strength' | 'changed' | 'lost-verdict' | 'not-run' | 'narrowed';
+  kind: (typeof REGRESSION_KINDS)[number];
   /** The test's id today, or in the baseline if it is gone. */
   testId: string;
   name: string;
   /** What else a reader must know, such as why it is out of scope. */
   detail?: string;
+  /** Those that it was or is confirmed for. */
+  controls?: string[];
   accepted?: boolean;
 }
 
+export const REPORT_FORMAT = 3;
+
 /** The whole result. Every format, `merge` and the gate read nothing else. */
 export interface Atlas {
-  formatVersion: 2;
+  formatVersion: typeof REPORT_FORMAT;
   provenance: Provenance;
   scope: Scope;
   /** The files that were read whole and could have given rows. */
@@ -147,3 +191,13 @@ export interface Atlas {
 
 /** An atlas before the rules have run. */
 export type Evidence = Omit<Atlas, 'findings' | 'gate'>;
+
+/** The scope names what the diagnostics say could not be used. */
+export function withGapsInScope<T extends Evidence>(evidence: T): T {
+  const filesOf = (...kinds: Diagnostic['kind'][]): string[] =>
+    [...new Set(evidence.diagnostics.flatMap(({ kind, file }) => (kinds.includes(kind) ? file : [])))].sort();
+  return {
+    ...evidence,
+    scope: { ...evidence.scope, unreadable: filesOf('source', 'results'), staleResults: filesOf('stale') },
+  };
+}

@@ -2,6 +2,13 @@ import type { Verdict } from './classification.ts';
 import type { EarlierTest } from './reference.ts';
 import type { Strength } from './test-case.ts';
 
+/** However many rows a table has, this is all that is kept of them. */
+export interface RowSum {
+  count: number;
+  /** Of their digests. */
+  sum: number;
+}
+
 /** What the gate knows of a test of the baseline. */
 export interface BaselineTest extends EarlierTest {
   line?: number;
@@ -17,6 +24,13 @@ export interface BaselineTest extends EarlierTest {
   expects: string[];
   /** For format 1, whose checks were counted by other rules: how many it listed. */
   listedChecks?: number;
+  /** The rows of its tables. */
+  rows?: RowSum;
+  heirs?: number;
+  /** How many of its rows and subclasses were executed, where it has several. */
+  cases?: number;
+  /** The controls that it was confirmed for. */
+  controls?: string[];
   /** It was executed, and not merely skipped. */
   ran: boolean;
   /** The runs that listed it or ran it. */

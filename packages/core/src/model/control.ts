@@ -14,6 +14,12 @@ export const STATE_NAMES: Record<ControlState, string> = {
   'no-evidence': 'No evidence',
 };
 
+/** What experiments show of a control's guards: all are defended, some are, or none is. */
+export const PROOFS = ['proven', 'partial', 'none'] as const;
+export type Proof = (typeof PROOFS)[number];
+
+export const proofText = (proof: Proof | undefined): string => (proof ? `proof: ${proof}` : 'no guard tried');
+
 export interface TestSelector extends Selector {
   tag?: string;
   line: number;
@@ -47,6 +53,8 @@ export interface ControlPlan {
 
 export interface ControlRow extends Omit<Control, 'selectors'> {
   state: ControlState;
+  /** Absent where no guard of it was tried. */
+  proof?: Proof;
   /** The ids of its confirmed tests, with those of the controls that satisfy it. */
   tests: string[];
   /** The controls that satisfy it. */
@@ -63,4 +71,6 @@ export interface Matrix {
   rows: ControlRow[];
   /** Selectors that match no test, and links to ids that nobody knows. */
   loose: (Place & { message: string })[];
+  /** The controls with a selector whose tests are not in the report, or not all of them. */
+  incomplete: string[];
 }

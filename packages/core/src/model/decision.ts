@@ -60,3 +60,6 @@ export function overridesText(entries: readonly OverrideEntry[]): string {
   );
   return ['overrides:', ...lines, ''].join('\n');
 }
+
+/** A decision holds through the day on which it expires. */
+export const hasExpired = ({ expires }: Decision, today: string): boolean => expires !== undefined && expires < today;

@@ -1,8 +1,7 @@
 /** What follows from an entry, worked out in one place for every rule and format. */
 import type { Entry } from './atlas.ts';
 import { SECURITY_TAG, type Verdict } from './classification.ts';
-import { statusOf } from './results.ts';
-import { countChecks, countedScore, isReal, PLACEBO_SCORE, strengthOf, type TestCase } from './test-case.ts';
+import { countedScore, PLACEBO_SCORE, type TestCase } from './test-case.ts';
 
 export type SecurityEntry = Entry & { classification: Verdict };
 export type Drift = 'none' | 'tag-only' | 'ai-only';
@@ -32,15 +31,6 @@ export function isPlacebo(entry: Entry): boolean {
   return isSecurity(entry) && (scoreOf(entry) ?? 0) >= PLACEBO_SCORE;
 }
 
-/** It passed with real checks, or with ones that a reviewer has called sound. */
-export function holds(entry: Entry): boolean {
-  if (statusOf(entry) !== 'passed') return false;
-  const strength = strengthOf(entry.test);
-  // A report of format 1 has only the counts.
-  const hasRealChecks = strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
-  return entry.isSound ?? hasRealChecks;
-}
-
 /** The classifier leans to "security" when unsure, so its doubt starts higher on the other side. */
 const SURE_FROM = { security: 0.5, 'not-security': 0.8 };
 
@@ -65,3 +55,7 @@ export function driftOf(entry: Entry): Drift | undefined {
 export function decimal(value: number): string {
   return value.toFixed(2).replace(/0$/, '');
 }
+
+/** The ids of the tests that are known to be no security tests. */
+export const plainIds = (entries: readonly Entry[]): Set<string> =>
+  new Set(entries.flatMap(({ test, classification }) => (classification.kind === 'not-security' ? test.id : [])));

@@ -150,7 +150,10 @@ export interface TestFacts
       | 'earlierHashes'
       | 'bodyHash'
       | 'shapeHash'
+      | 'rows'
     > {
+  /** The least number of executions that its tables give. */
+  cases?: number;
   span: Span;
   /** Index into the file's `containers`. */
   container: number;
@@ -216,6 +219,10 @@ export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'decla
   hasRows?: boolean;
   /** Subclasses run it too. */
   isInherited?: boolean;
+  /** How many classes or modules run it, if it is inherited. */
+  heirs?: number;
+  /** Subclasses that inherit it and are switched off, of which a runner may say nothing. */
+  skippedIn?: string[];
 }
 
 /** A test with what later stages need of its source, which reports do not keep. */

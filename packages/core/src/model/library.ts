@@ -1,6 +1,6 @@
 import type { HelperCall } from './facts.ts';
 import type { Import, Variable } from './scope.ts';
-import type { Link } from './syntax.ts';
+import type { Lambda, Link } from './syntax.ts';
 
 /** In a name, `*` stands for any letters. */
 export type Names = readonly string[];
@@ -64,6 +64,12 @@ export interface Library {
   /** Checks nothing unless its result is awaited, returned or given a callback. */
   lazy?: Pattern[];
   interaction?: Pattern[];
+  /** Runs its callback later or elsewhere, so that a failure there reaches the test only if that waits for it. */
+  detaches?: Pattern[];
+  /** Expects its callback to throw, and may take a failed check for that. */
+  catches?: Pattern[];
+  /** Takes the fixed value with which a mock is to answer. */
+  answers?: Names;
   /** Arranges a mock that the library verifies unasked. It is an interaction check in a test that has no other. */
   implied?: Pattern[];
   /** Runs code that no call leads to, such as a scenario's steps. */
@@ -99,6 +105,10 @@ export interface CheckRules {
   libraries: readonly Library[];
   /** The first parts of the package names under which libraries may be spelled out. */
   packageRoots: Names;
+  /** The names of the exceptions that a failed check is one of. */
+  failures?: RegExp;
+  /** Whether a test may wait for a detached callback, given the `rest` of its text. Absent where waiting brings no failure back. */
+  mayWait?(test: Lambda, rest: string): boolean;
   /** The name under which the tables know an import, if that is not the one that the file uses. */
   tableName(imported: Import): string | undefined;
   /** Where to look for the function that a link calls, if it may hold checks. A test's last call always may. */

@@ -51,8 +51,15 @@ export interface EarlierTest extends Pick<
   'id' | 'language' | 'file' | 'fqcn' | 'method' | 'bodyHash' | 'knownFrom'
 > {
   shapeHash?: string;
-  /** The ids of tests that were like it even then, and so are not what became of it. */
-  lookalikes?: string[];
+  /** Present if it was a security test. */
+  verdict?: object;
+  /** A test that was no security test had its body even then, so such a test is not what became of it. */
+  hasTwin?: true;
+}
+
+/** Tags that write-back took from the classifier. */
+export interface SuggestedTags extends EarlierTest {
+  tags: string[];
 }
 
 type Tests = readonly DiscoveredTest[];
@@ -89,6 +96,6 @@ export interface Finder {
 export interface Resolver extends Finder {
   /** By the names as they are written, and only failing that as globs. */
   selected(selector: Selector): readonly TestCase[];
-  /** Today's test for each earlier one that still exists, also under another name. */
-  successors<T extends EarlierTest>(earlier: readonly T[]): Map<T, TestCase>;
+  /** Today's test for each earlier one that still exists, also under another name. `plain` are the ids of those that are no security tests. */
+  successors<T extends EarlierTest>(earlier: readonly T[], plain: ReadonlySet<string>): Map<T, TestCase>;
 }

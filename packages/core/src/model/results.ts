@@ -29,15 +29,20 @@ export interface NamedResult extends NamedReference, Pick<TitledResult, 'expects
   status: ExecutionStatus | 'unknown';
   /** It is a suite: one that may be a test with subtests, or one without any result. */
   isGroup?: boolean;
+  /** It started, and the run ended before it did. */
+  isUnfinished?: true;
 }
 
+/** Why the run was not meant to include a test, or all of its cases. */
+export type LeftOut = 'filter' | 'shard';
+
 export type RunOutcome =
-  | { kind: 'matched'; executions: Execution[] }
+  /** `expected` is the least number of cases that a whole run has, where that is more than one. */
+  | { kind: 'matched'; executions: Execution[]; expected?: number; leftOut?: LeftOut }
   | { kind: 'ambiguous' }
   /** Its only results are of other code. */
   | { kind: 'stale' }
-  /** `leftOut` says why the run was not meant to include it. */
-  | { kind: 'not-run'; leftOut?: 'filter' | 'shard' }
+  | { kind: 'not-run'; leftOut?: LeftOut }
   | { kind: 'no-results' };
 
 export type Status = ExecutionStatus | 'not-run' | 'unknown';
@@ -59,6 +64,7 @@ export function statusOf({ test, outcome }: { test: TestCase; outcome: RunOutcom
   if (outcome.kind !== 'matched') return test.declaredSkip ?? (outcome.kind === 'not-run' ? 'not-run' : 'unknown');
   const executions = countingExecutions(outcome.executions);
   const worst = WORST_FIRST.find((status) => executions.some((execution) => execution.status === status));
+  if ((worst === 'passed' || worst === 'flaky') && missingCases(outcome) > 0) return 'not-run';
   // Some runners and reports call a test without a body passed.
   return worst === 'passed' && test.declaredSkip === 'todo' && test.checks.length === 0 ? 'todo' : (worst ?? 'unknown');
 }
@@ -71,4 +77,24 @@ export function compareExecutions(a: Execution, b: Execution): number {
 
 export function countOf(executions: readonly Execution[]): number {
   return executions.reduce((total, { count = 1 }) => total + count, 0);
+}
+
+/** The rows and subclasses that have a result. Several files may report the same one, and rows may share a name. */
+export function casesOf(executions: readonly Execution[]): number {
+  const inFile = new Map<string, number>();
+  const byName = new Map<string, number>();
+  for (const { file, name, count = 1 } of executions) {
+    const key = `${file}\n${name}`;
+    const here = (inFile.get(key) ?? 0) + count;
+    inFile.set(key, here);
+    byName.set(name, Math.max(here, byName.get(name) ?? 0));
+  }
+  return [...byName.values()].reduce((total, count) => total + count, 0);
+}
+
+/** How many of a test's rows and subclasses the run has left out. */
+export function missingCases(outcome: RunOutcome): number {
+  return outcome.kind === 'matched' && outcome.expected
+    ? Math.max(0, outcome.expected - casesOf(outcome.executions))
+    : 0;
 }

@@ -1,6 +1,7 @@
 import type { Declaration, FileFacts, HelperFacts } from './facts.ts';
 import type { Scope } from './scope.ts';
 import type { Expression, Lambda, Span } from './syntax.ts';
+import type { Table } from './tables.ts';
 
 export interface Routine extends Pick<HelperFacts, 'name' | 'type' | 'isExtension'> {
   lambda: Lambda;
@@ -24,6 +25,8 @@ export interface Candidate extends Span {
   scope: Scope;
   /** Arguments of annotations and `each` tables: the values that the test is run with. */
   inputs: Expression[];
+  /** The rows among them, where the source lists those. */
+  table?: Table;
   /** The exceptions that its annotations expect. */
   expected: string[];
   /** How it is written, for editing its tags: its annotations, or the call that declares it. */

@@ -50,6 +50,10 @@ export interface Lambda extends Span {
   /** One list for each position, as a destructured parameter binds several names. */
   parameters: Parameter[][];
   body: Expression[];
+  /** Calling it only starts it, and gives something to wait for. */
+  isAsync?: true;
+  /** What is called under its name is whatever a decorator made of it. */
+  isDecorated?: true;
 }
 
 export interface Target {
@@ -90,6 +94,12 @@ export interface Group extends Span {
   isIrregular?: true;
   /** It runs only if something was thrown. */
   isHandler?: true;
+  /** A loop over a collection. Its first item binds the variable to the collection, and its second is the body. */
+  isLoop?: true;
+  /** Its items are the elements of an array. */
+  isArray?: true;
+  /** It starts its item beside the code that follows. */
+  isConcurrent?: true;
 }
 
 /** An `if` statement. */
@@ -104,6 +114,13 @@ export type Expression = Name | Literal | Member | Call | Lambda | Binding | Pro
 
 /** A `catch` clause. */
 export const handling = (clause: Expression): Expression => ({ ...group('other', clause, [clause]), isHandler: true });
+
+/** `for (x of xs) body`, from the binding and what follows it. */
+export const loop = (span: Span, items: Expression[]): Group => ({
+  ...group('block', span, items),
+  isIrregular: true,
+  isLoop: true,
+});
 
 /** From the condition and the branches, in order. Code with a syntax error may lack some. */
 export function conditional(span: Span, parts: Expression[]): Expression {

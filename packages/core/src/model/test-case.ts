@@ -38,6 +38,10 @@ export interface Check {
   expects?: string;
 }
 
+/** A digest of each row of a test's tables, in hexadecimal. */
+export type Rows = string[];
+export const ROW_DIGEST_LENGTH = 10;
+
 export interface TestCase extends Place {
   id: string;
   /** One of `LANGUAGE_IDS`; or, for a test that is known only from results, its language's name. */
@@ -54,8 +58,15 @@ export interface TestCase extends Place {
   /** Absent differs from empty: an empty one is a finding. */
   displayName?: string;
   declaredSkip?: 'skipped' | 'todo';
-  /** The runner calls it passed when its checks fail. `maybe` depends on a condition. */
-  expectsFailure?: 'always' | 'maybe';
+  /**
+   * The runner calls it passed when its checks fail. `maybe` depends on a condition. `marked` is said of some rows
+   * or under a condition, for a runner whose files show an unexpected pass as a pass.
+   */
+  expectsFailure?: 'always' | 'maybe' | 'marked';
+  /** Absent unless its source lists the values that it is run with. */
+  rows?: Rows;
+  /** How many classes or modules run it, if it is inherited. */
+  heirs?: number;
   contentHash: string;
   testHash: string;
   /** What `testHash` was before tags or a display name were added. The last is without any. */

@@ -1,5 +1,5 @@
 /** Adds what mutants showed to the evidence: each guard's trials, and each test's counts. */
-import picomatch from 'picomatch';
+import { codeTest } from '../evidence/guards.ts';
 import type { Entry, Evidence } from '../model/atlas.ts';
 import type { Guard, MutantCounts, Trial } from '../model/guard.ts';
 import type { Expression, Span } from '../model/syntax.ts';
@@ -13,13 +13,6 @@ import type { Mutant, Mutations } from './mutant.ts';
 import { mergeGuards, mergeTrials } from './trials.ts';
 
 const LONGEST_CODE = 160;
-
-/** A glob may name a folder. */
-export const codeTest = (globs: readonly string[]): ((file: string) => boolean) =>
-  picomatch(
-    globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
-    { dot: true },
-  );
 
 const codeAt = ({ text }: GuardedFile, { start, end }: Span): string =>
   shorten(text.slice(start, end).replace(/\s+/g, ' '), LONGEST_CODE);

@@ -130,7 +130,8 @@ export function readStryker(report: StrykerReport, context: ReportContext): Read
     return some.map((test) => ({
       key,
       file,
-      test,
+      // Some releases join titles by spaces, and some by " > ".
+      test: { ...test, name: test.name.replaceAll(' > ', ' ') },
       isChanged: text !== undefined && project.read(file ?? '') !== text,
     }));
   });

@@ -8,23 +8,14 @@ export type Override = OverrideEntry & { line: number };
 export function openOverrideFile(
   path: string,
   what = 'override file',
-  warn: (line: number, key: string) => void = () => undefined,
+  text?: string,
 ): { file: YamlFile; entries: WrittenEntry[] } {
-  const file = readYamlFile(path, what, 'overrides');
-  return {
-    file,
-    entries: checkEntries(
-      file.value,
-      (problems) => file.refusal(problems),
-      (index, key) => {
-        warn(file.lineOf(['overrides', index, key]), key);
-      },
-    ),
-  };
+  const file = readYamlFile(path, what, 'overrides', text);
+  return { file, entries: checkEntries(file.value, (problems) => file.refusal(problems)) };
 }
 
-export function readOverrideFile(path: string, warn: (line: number, key: string) => void): Override[] {
-  const { file, entries } = openOverrideFile(path, undefined, warn);
+export function readOverrideFile(path: string): Override[] {
+  const { file, entries } = openOverrideFile(path);
   // The note is for the file's readers, and must reach no output.
   return entries.map((entry, index) => ({ ...entry, note: undefined, line: file.lineOf(['overrides', index]) }));
 }

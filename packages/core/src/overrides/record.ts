@@ -12,16 +12,29 @@ const keyOf = ({ fqcn, file, method, testId }: WrittenEntry): string => JSON.str
 
 const hasVerdict = ({ securityRelevant, tags }: WrittenEntry): boolean => (securityRelevant ?? tags) !== undefined;
 
-/** An entry gives way only to one that decides all that it did. Otherwise its decision would get another's name. */
+/** An entry gives way only to one that decides all that it did, and answers for it as fully. */
 function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
-  const isKept = (key: 'displayName' | 'reason' | 'checks'): boolean => !earlier[key] || !!later[key];
+  // Categories describe a verdict, and go with it.
+  const isReversal =
+    later.securityRelevant !== undefined &&
+    later.securityRelevant === !earlier.securityRelevant &&
+    earlier.securityRelevant !== undefined;
+  const keys = [
+    'securityRelevant',
+    'displayName',
+    'reason',
+    'checks',
+    'expires',
+    'testHash',
+    'by',
+    'ticket',
+    'justification',
+    ...(isReversal ? [] : ['tags' as const]),
+  ] as const;
   const holdsAll = (key: 'accept' | 'controls'): boolean =>
     (earlier[key] ?? []).every((item) => later[key]?.includes(item));
   return (
-    (!hasVerdict(earlier) ||
-      later.securityRelevant !== undefined ||
-      (earlier.securityRelevant === undefined && hasVerdict(later))) &&
-    (['displayName', 'reason', 'checks'] as const).every(isKept) &&
+    keys.every((key) => earlier[key] === undefined || later[key] !== undefined) &&
     holdsAll('accept') &&
     holdsAll('controls')
   );
@@ -101,7 +114,11 @@ export function record(
   const counts = { added: added.length, replaced: replaced.length };
   if (added.length + replaced.length === 0) return { text, ...counts };
   const last = list.items.at(-1);
-  if (!list.flow && isNode(last)) return { text: spliced(text, replaced, added, last), ...counts };
+  // A list that was written in several parts may end in brackets, where no line can be added.
+  const isInLines = (item: Node): boolean =>
+    /(?:^|\n) *-\s+(?:[&!]\S+\s+)?$/.test(text.slice(0, item.range?.[0]).slice(-200).replace(/#.*/g, ''));
+  if (!list.flow && isNode(last) && [last, ...replaced].every(isInLines))
+    return { text: spliced(text, replaced, added, last), ...counts };
   // The file was read as text alone, and the new entries hold switches.
   document.setSchema('1.2', { schema: 'core' });
   list.flow = false;

@@ -1,4 +1,3 @@
-import { distance } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
 import type { OverrideEntry } from '../model/decision.ts';
 import { isRuleName } from '../model/finding.ts';
@@ -45,35 +44,22 @@ const splitList = (items: unknown, keepsCase: boolean): unknown =>
       )
     : items;
 
-/** The Java tool allows any other key. One that may be a slip for a known key is refused, as the entry would mean more than was meant. */
-function isUsersOwn(key: string): boolean {
-  const name = key.toLowerCase().replace(/[-_ ]/g, '');
-  const isNear = ENTRY_KEYS.some((known) => distance(name, known.toLowerCase()) <= (known.length > 4 ? 2 : 1));
-  return (
-    !isNear && !/test|method|name|class|path|file|until|expir|secur|relevant|hash|tag|accept|check|control/.test(name)
-  );
-}
-
 /** The entries of an override file's value. A problem's path starts with `overrides` and the entry's index. */
-export function checkEntries(
-  value: unknown,
-  refuse: (problems: Problem[]) => Error,
-  ignore?: (index: number, key: string) => void,
-): WrittenEntry[] {
+export function checkEntries(value: unknown, refuse: (problems: Problem[]) => Error): WrittenEntry[] {
   const meant = asMeant(value ?? {}, fileSchema);
   if (isRecord(meant) && Array.isArray(meant.overrides))
     for (const entry of meant.overrides.filter(isRecord))
       for (const key of ['tags', 'accept', 'controls']) entry[key] &&= splitList(entry[key], key === 'controls');
-  if (ignore && isRecord(meant) && Array.isArray(meant.overrides))
-    meant.overrides = meant.overrides.map((entry: unknown, index) => {
-      if (!isRecord(entry)) return entry;
-      for (const key of Object.keys(entry).filter(isUsersOwn)) ignore(index, key);
-      return Object.fromEntries(Object.entries(entry).filter(([key]) => !isUsersOwn(key)));
-    });
+
   const parsed = fileSchema.safeParse(meant, { reportInput: true });
   if (!parsed.success)
     throw refuse(
-      problemsOf(parsed.error.issues, fileSchema, (keys) => dottedKey(keys.length > 2 ? keys.slice(2) : keys)),
+      problemsOf(parsed.error.issues, fileSchema, (keys) => dottedKey(keys.length > 2 ? keys.slice(2) : keys)).map(
+        (problem) =>
+          problem.message.startsWith('unknown key') && problem.path.length > 2
+            ? { ...problem, message: `${problem.message}. Put remarks of your own under "note"` }
+            : problem,
+      ),
     );
 
   const entries = parsed.data.overrides ?? [];

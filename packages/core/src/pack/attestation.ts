@@ -1,18 +1,23 @@
 /** The in-toto statement and its DSSE envelope. Both follow from the manifest and the files, so both can be checked without a key. */
+import type { KeyObject } from 'node:crypto';
 import * as z from 'zod/mini';
+import { PACK_RESULTS } from '../evidence/pack.ts';
 import { compareText, sha256 } from '../support/text.ts';
+import { fingerprintOf, signWith } from './keys.ts';
 
 export const [MANIFEST, ATTESTATION, COVER] = ['pack.json', 'attestation.json', 'README.html'];
 export const PREDICATE_TYPE = 'https://in-toto.io/attestation/test-result/v0.1';
-export const PACK_FORMAT = 1;
-const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
+/** The envelope again, in the form that cosign takes. */
+export const BUNDLE = 'attestation.sigstore.json';
+export const PACK_FORMAT = 2;
+export const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 
 /** By path within the pack. */
 export type PackFiles = Map<string, Buffer>;
 
 const texts = z.array(z.string());
 export const manifestSchema = z.object({
-  formatVersion: z.literal(PACK_FORMAT),
+  formatVersion: z.int().check(z.gte(1), z.lte(PACK_FORMAT)),
   project: z.string(),
   date: z.string(),
   commit: z.optional(z.string()),
@@ -22,8 +27,10 @@ export const manifestSchema = z.object({
   key: z.optional(z.string()),
   /** What keeps the result from PASSED. */
   reservations: texts,
+  /** The controls in scope and the guards, by state. A pack of format 1 has no counts. */
+  counts: z.optional(z.object({ controls: z.record(z.string(), z.int()), guards: z.record(z.string(), z.int()) })),
   predicate: z.object({
-    result: z.enum(['PASSED', 'WARNED', 'FAILED']),
+    result: z.enum(PACK_RESULTS),
     configuration: z.array(z.object({ name: z.string(), digest: z.object({ sha256: z.string() }) })),
     url: z.optional(z.string()),
     passedTests: texts,
@@ -33,8 +40,10 @@ export const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+export const isSubject = (name: string): boolean => name !== ATTESTATION && name !== BUNDLE;
+
 export function statementOf({ project, commit, hasUncommittedChanges, predicate }: Manifest, files: PackFiles): Buffer {
-  const names = [...files.keys()].filter((name) => name !== ATTESTATION).sort(compareText);
+  const names = [...files.keys()].filter(isSubject).sort(compareText);
   const source = {
     name: project,
     digest: { gitCommit: commit },
@@ -53,9 +62,23 @@ export function statementOf({ project, commit, hasUncommittedChanges, predicate 
 export const signedBytes = (statement: Buffer): Buffer =>
   Buffer.concat([Buffer.from(`DSSEv1 ${PAYLOAD_TYPE.length} ${PAYLOAD_TYPE} ${statement.length} `), statement]);
 
-export function envelopeOf(statement: Buffer, keyid: string | undefined, signature: Buffer | undefined): Buffer {
-  const signatures = keyid === undefined ? [] : [{ keyid, sig: signature?.toString('base64') }];
-  return Buffer.from(
-    `${JSON.stringify({ payloadType: PAYLOAD_TYPE, payload: statement.toString('base64'), signatures })}\n`,
-  );
+/** An envelope needs a signature, so without a key the statement stands by itself. */
+export function attestationFiles(statement: Buffer, key: KeyObject | undefined): PackFiles {
+  const line = (value: unknown): Buffer => Buffer.from(`${JSON.stringify(value)}\n`);
+  if (!key) return new Map([[ATTESTATION, Buffer.concat([statement, Buffer.from('\n')])]]);
+  const signature = { keyid: fingerprintOf(key), sig: signWith(key, signedBytes(statement)).toString('base64') };
+  const envelope = { payloadType: PAYLOAD_TYPE, payload: statement.toString('base64'), signatures: [signature] };
+  return new Map([
+    [ATTESTATION, line(envelope)],
+    [BUNDLE, line(bundleOf(envelope, signature.keyid))],
+  ]);
+}
+
+export function bundleOf(dsseEnvelope: object, keyid: string): object {
+  const publicKey = { hint: Buffer.from(keyid, 'hex').toString('base64') };
+  return {
+    mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json',
+    verificationMaterial: { publicKey },
+    dsseEnvelope,
+  };
 }

@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { unzipSync, zipSync } from 'fflate';
 import { describeError, UsageError } from '../support/errors.ts';
 import { writeWhole } from '../support/files.ts';
@@ -25,7 +25,11 @@ export interface Opened {
   files: PackFiles;
   /** What is wrong with the container itself. */
   faults: string[];
+  /** Where the folder lies, if a pack that was to replace it was interrupted. */
+  setAside?: string;
 }
+
+const asideOf = (path: string): string => `${resolve(path)}.replaced`;
 
 /** A zip keeps local time, so a local date gives the same bytes everywhere. */
 const zipped = (files: PackFiles): Buffer =>
@@ -49,18 +53,27 @@ export function writePack(path: string, files: PackFiles, mayReplace: () => bool
     writeWhole(path, [zipped(files)]);
     return;
   }
+  // An earlier run was interrupted between its two steps.
+  if (!existsSync(path) && existsSync(asideOf(path))) renameSync(asideOf(path), path);
   if (existsSync(path) && !(statSync(path).isDirectory() && (readdirSync(path).length === 0 || mayReplace())))
     throw new UsageError(`${path} holds something else than an untouched pack. Name a new folder with -out.`);
   let temporary: string | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    temporary = mkdtempSync(`${path}.`);
+    temporary = mkdtempSync(`${resolve(path)}.`);
     for (const [name, content] of files) {
       mkdirSync(dirname(join(temporary, 'pack', name)), { recursive: true });
       writeFileSync(join(temporary, 'pack', name), content);
     }
-    rmSync(path, { recursive: true, force: true });
+    // No folder can take the place of another in one step. The old one stays whole until the new one is there.
+    if (existsSync(asideOf(path))) {
+      if (!existsSync(join(asideOf(path), ATTESTATION))) throw new Error(`${asideOf(path)} is in the way`);
+      renameSync(asideOf(path), join(temporary, 'older'));
+    }
+    const replaces = existsSync(path);
+    if (replaces) renameSync(path, asideOf(path));
     renameSync(join(temporary, 'pack'), path);
+    if (replaces) renameSync(asideOf(path), join(temporary, 'old'));
   } catch (error) {
     throw new UsageError(`Cannot write ${path}: ${describeError(error)}.`);
   } finally {
@@ -116,6 +129,8 @@ function openZip(path: string): Opened {
 
 export function openPack(path: string): Opened {
   try {
+    if (!existsSync(path) && existsSync(asideOf(path)))
+      return { ...openFolder(asideOf(path)), setAside: asideOf(path) };
     return statSync(path).isDirectory() ? openFolder(path) : openZip(path);
   } catch (error) {
     throw error instanceof UsageError

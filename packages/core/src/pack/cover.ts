@@ -1,17 +1,16 @@
 /** The page that an auditor opens first. It has no script, and prints on a sheet or two. */
 import type { Atlas } from '../model/atlas.ts';
-import { guardsHeadline } from '../report/guards.ts';
 import { type Markup, markup } from '../report/html/markup.ts';
-import { matrixHeadline } from '../report/matrix.ts';
 import { metricsOf, revisionText } from '../report/metrics.ts';
 import { scopeFacts, scopeWarnings } from '../report/scope.ts';
-import { plural, sha256 } from '../support/text.ts';
-import { ATTESTATION, type Manifest, MANIFEST, PREDICATE_TYPE } from './attestation.ts';
+import { hashText, plural } from '../support/text.ts';
+import { ATTESTATION, BUNDLE, type Manifest, MANIFEST, PREDICATE_TYPE } from './attestation.ts';
+import { countLines } from './counts.ts';
 import type { PackedInput } from './inputs.ts';
 
 const MEANINGS = {
   PASSED:
-    'Every security test passed with real checks, and no test failed. That does not say that every control has a test.',
+    'Every security test passed with real checks, every control in scope is verified or does not apply, and no high finding is open.',
   WARNED: 'No test is known to have failed, but the evidence has gaps.',
   FAILED: 'Something failed.',
 };
@@ -33,10 +32,10 @@ const table = (rows: [Markup | string, string][]): Markup =>
 const link = (name: string): Markup => markup`<a href="${name}">${name}</a>`;
 
 export function coverPage(atlas: Atlas, manifest: Manifest, inputs: readonly PackedInput[]): string {
-  const { project, date, key, limitedTo, reservations, predicate } = manifest;
+  const { project, date, key, limitedTo, reservations, counts, predicate } = manifest;
   const { security, standings } = metricsOf(atlas);
   const described = ({ role, content, sha256: original }: PackedInput): string =>
-    `The ${role} that shaped the report${sha256(content) === original ? '' : ', without its private parts'}`;
+    `The ${role} that shaped the report${hashText(content) === original ? '' : ', without its private parts'}`;
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -69,12 +68,12 @@ ${table([
 ])}
 <h2>What this shows</h2>
 <p>Which automated tests verify security controls in this code, and how they ended. Start with ${link('methodatlas.html')}; it needs no network.</p>
-${list([`${standings.proven} of ${plural(security, 'security test')} passed with real checks`, matrixHeadline(atlas), guardsHeadline(atlas)])}
+${list([`${standings.proven} of ${plural(security, 'security test')} passed with real checks`, ...(counts ? countLines(counts) : [])])}
 ${reservations.length > 0 && markup`<p>Why the result is not PASSED:</p>${list(reservations)}`}
 <h2>What it does not show</h2>
 ${list([
   'That the product is secure, or that what is deployed is this commit.',
-  'That a verified control is fully tested. A person linked its tests, and one of them passed with a real check.',
+  'That a verified control is fully tested. A person linked its tests, and all of them passed, one with a real check.',
   'That every security test was found. Unless a person has decided, a classifier suggests which they are, and it errs.',
   'Who wrote a decision. The names in the register are as people typed them.',
   'That the tests were run honestly. A signature shows only that the holder of the key made this pack.',
@@ -85,7 +84,7 @@ ${
   key
     ? markup`<p>Get the public key from the project's owner by another way than this pack, and save it as key.pub beside this folder, not in it. Then, in this folder, run one of these:</p>
 <pre>methodatlas verify . -key ../key.pub</pre>
-<pre>cosign verify-blob-attestation --key ../key.pub --signature ${ATTESTATION} --type ${PREDICATE_TYPE} --insecure-ignore-tlog methodatlas.html</pre>
+<pre>cosign verify-blob-attestation --key ../key.pub --bundle ${BUNDLE} --type ${PREDICATE_TYPE} --insecure-ignore-tlog methodatlas.html</pre>
 <p>The first checks every file. The second needs nothing from MethodAtlas and checks the one file that it names, so repeat it for each that you rely on.</p>`
     : markup`<p>In this folder, run:</p><pre>methodatlas verify .</pre>`
 }

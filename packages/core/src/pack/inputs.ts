@@ -1,14 +1,16 @@
 /** The files that shaped a report: found by their hashes, and copied without what is private. */
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import type { Input } from '../model/atlas.ts';
 import { ENTRY_KEYS } from '../overrides/schema.ts';
+import { isSmallBaseline } from '../stored/baseline.ts';
+import { openStored } from '../stored/file.ts';
 import { UsageError } from '../support/errors.ts';
-import { decode, sha256 } from '../support/text.ts';
+import { hashText, sha256 } from '../support/text.ts';
 import { isRecord } from '../support/validation.ts';
 import { readYamlFile } from '../support/yaml-file.ts';
+import { publicPath } from './public-part.ts';
 
 export interface PackedInput extends Input {
   /** Its path in the pack. */
@@ -16,49 +18,47 @@ export interface PackedInput extends Input {
   content: Buffer;
 }
 
-const SECRET = /^(?:ai)?(?:apiKey|headers)$/i;
-const ABSOLUTE = /^(?:\/(?!\/)|[a-z]:[\\/]|\\\\|~\/)/i;
-const PATH_KEY =
-  /(?:file|dir|cache(?:out)?|mapping)$|^(?:out|baseline|config|controls|results|mutations|frameworks|exclude|code)$/i;
-
-/** `folders` are where the project may be. */
-export function withoutOwnPaths(text: string, folders: readonly string[]): string {
-  const spelled = (folder: string): string => JSON.stringify(folder).slice(1, -1);
-  const long = [...folders, homedir()].filter((folder) => folder.length > 4);
-  return long.reduce((rest, folder) => rest.replaceAll(`${spelled(folder)}/`, ''), text);
-}
-
-function publicPart(value: unknown, key = ''): unknown {
-  if (Array.isArray(value)) return value.map((item) => publicPart(item, key));
-  if (typeof value === 'string')
-    return PATH_KEY.test(key) && ABSOLUTE.test(value) ? `…/${value.split(/[\\/]/).at(-1) ?? ''}` : value;
+const SECRET = /^(?:ai)?(?:apiKey|headers|baseUrl)$/i;
+/** Under these keys stand names and prose, which may start with a slash and be no path. */
+const PATTERN_KEY = /^(?:method|fqcn|tag|title|reason|justification|displayName|notApplicable)$/;
+function publicValues(value: unknown, key = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => publicValues(item, key));
+  if (typeof value === 'string') return PATTERN_KEY.test(key) ? value : publicPath(value);
   if (!isRecord(value)) return value;
   // An entry's note, and any key that is not known, is for the file's own readers.
   const isKept = (name: string): boolean =>
     !SECRET.test(name) && (key !== 'overrides' || (name !== 'note' && ENTRY_KEYS.some((known) => known === name)));
   return Object.fromEntries(
     Object.entries(value).flatMap(([name, item]) =>
-      isKept(name) && item !== null ? [[name, publicPart(item, name)]] : [],
+      isKept(name) && item !== null ? [[name, publicValues(item, name)]] : [],
     ),
   );
 }
 
 /** A file with nothing to take out keeps its bytes, and so its hash. Comments may hold anything. */
-function contentOf(role: Input['role'], path: string, hasSource: boolean): Buffer {
+function contentOf(role: Input['role'], path: string): Buffer {
   const bytes = readFileSync(path);
-  if (role === 'baseline') {
-    const isCode = (key: string): boolean => key === 'source' || key === 'expects' || key === 'code';
-    const replacer = (key: string, value: unknown): unknown =>
-      !isCode(key) ? value : Array.isArray(value) ? [] : undefined;
-    return hasSource ? bytes : Buffer.from(`${JSON.stringify(JSON.parse(decode(bytes)), replacer)}\n`);
-  }
-  if (role === 'answers' || (role === 'controls' && /\.(?:json|[ct]sv)$/i.test(path))) return bytes;
+  if (
+    role === 'baseline' ||
+    role === 'answers' ||
+    role === 'tags' ||
+    (role === 'controls' && /\.(?:json|[ct]sv)$/i.test(path))
+  )
+    return bytes;
   const { value, text } = readYamlFile(path, `${role} file`, 'overrides');
-  const kept = publicPart(value);
+  const kept = publicValues(value);
   if (JSON.stringify(kept) === JSON.stringify(value) && !/(?:^|\s)#/.test(text)) return bytes;
   const head =
     '# A copy without comments, notes, keys and absolute paths. The report states the hash of the original.\n';
   return Buffer.from(head + stringify(kept ?? {}, { schema: 'failsafe', lineWidth: 0, aliasDuplicateObjects: false }));
+}
+
+const hasHash = (bytes: Buffer, hash: string): boolean => hashText(bytes) === hash || sha256(bytes) === hash;
+
+/** A baseline and a model's answers quote the source. A whole report that serves as a baseline also holds a runner's words. */
+function mayBeCopied(role: Input['role'], path: string, hasSource: boolean): boolean {
+  if (role === 'baseline') return hasSource && isSmallBaseline(openStored(path, 'baseline'));
+  return hasSource || role !== 'answers';
 }
 
 export function packedInputs(inputs: readonly Input[], folders: readonly string[], hasSource: boolean): PackedInput[] {
@@ -67,7 +67,7 @@ export function packedInputs(inputs: readonly Input[], folders: readonly string[
   for (const input of inputs.filter(({ role }) => role !== 'report')) {
     const { role, file } = input;
     const present = folders.map((folder) => resolve(folder, file)).filter((path) => existsSync(path));
-    const path = present.find((each) => sha256(readFileSync(each)) === input.sha256);
+    const path = present.find((each) => hasHash(readFileSync(each), input.sha256));
     // Results are not packed, and often stay behind in the job that made them, or differ by shard.
     const isResults = role === 'results' || role === 'mutations';
     const isOneOfSeveral = inputs.some((other) => other !== input && other.file === file);
@@ -75,13 +75,13 @@ export function packedInputs(inputs: readonly Input[], folders: readonly string[
       faults.push(
         `The ${role} file ${file} ${present.length > 0 ? 'has changed since the report was written' : 'is not here; run pack in the project'}.`,
       );
-    if (!path || isResults) continue;
+    if (!path || isResults || !mayBeCopied(role, path, hasSource)) continue;
     const own = posix
       .basename(file)
       .replace(/^\./, '')
       .replace(/[^\w.-]/g, '_');
     const name = `inputs/${packed.some((each) => each.name.toLowerCase() === `inputs/${own}`.toLowerCase()) ? `${packed.length}-` : ''}${own}`;
-    packed.push({ ...input, name, content: contentOf(role, path, hasSource) });
+    packed.push({ ...input, name, content: contentOf(role, path) });
   }
   if (faults.length > 0) throw new UsageError([...faults, 'Nothing was packed. Write the report again.'].join('\n'));
   return packed;

@@ -3,7 +3,6 @@ import { closest } from 'fastest-levenshtein';
 import { asvsId, asvsNumber, REQUIREMENTS } from '../model/asvs.ts';
 import { type Atlas, keyOfUse } from '../model/atlas.ts';
 import type { ControlRow } from '../model/control.ts';
-import { withoutCode } from '../mutation/trials.ts';
 import { unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 
@@ -71,30 +70,10 @@ export function limited(atlas: Atlas, limit: Limit): Atlas {
     provenance: { ...atlas.provenance, caveats: [...atlas.provenance.caveats, caveat] },
     overrides: atlas.overrides.filter((use) => decisions.has(keyOfUse(use))),
     regressions: atlas.regressions?.filter(({ file }) => files.has(file)),
-    matrix: { rows, loose: [] },
+    matrix: { rows, loose: [], incomplete: atlas.matrix?.incomplete.filter((id) => ids.has(id)) ?? [] },
     controlPlan: atlas.controlPlan && {
       ...atlas.controlPlan,
       controls: atlas.controlPlan.controls.filter(({ id }) => ids.has(id)),
     },
-  };
-}
-
-/** Also without the fragments that checks, guards and findings quote. */
-export function withoutSource(atlas: Atlas): Atlas {
-  const unquoted = (text: string): string =>
-    text.replace(/`[^`]*`/g, '`…`').replace(/must get .*?, which/g, 'must get a value, which');
-  return {
-    ...atlas,
-    entries: atlas.entries.map((entry) => {
-      const checks = entry.test.checks.map((check) => ({
-        ...check,
-        expects: undefined,
-        why: check.why && unquoted(check.why),
-      }));
-      return { ...entry, source: undefined, test: { ...entry.test, checks } };
-    }),
-    guards: atlas.guards && withoutCode(atlas.guards),
-    regressions: atlas.regressions?.map((each) => ({ ...each, detail: each.detail && unquoted(each.detail) })),
-    findings: atlas.findings.map((finding) => ({ ...finding, message: unquoted(finding.message) })),
   };
 }

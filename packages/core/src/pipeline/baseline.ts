@@ -5,9 +5,9 @@ import type { Project } from '../config/project.ts';
 import { baselineOf } from '../gate/remember.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
-import { isSecurity, verdictOf } from '../model/entry.ts';
+import { isSecurity, plainIds, verdictOf } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
-import { lookalikesOf, successors } from '../results/successors.ts';
+import { successors, twinTest } from '../results/successors.ts';
 import { renderBaseline } from '../stored/baseline.ts';
 import { readStoredReport } from '../stored/report.ts';
 import { unique } from '../support/collections.ts';
@@ -80,11 +80,10 @@ const testsOf = (entries: readonly Entry[]): TestCase[] => entries.map(({ test }
 
 function todaysBaseline(atlas: Atlas): Baseline {
   const { tests, known } = baselineOf(atlas, isSecurity);
-  const lookalikes = lookalikesOf(
-    testsOf(atlas.entries.filter(isSecurity)),
-    testsOf(atlas.entries.filter((entry) => !isSecurity(entry))),
-  );
-  return { known, tests: tests.map((test, at) => ({ ...test, lookalikes: lookalikes[at] })) };
+  const security = testsOf(atlas.entries.filter(isSecurity));
+  const hasTwin = twinTest(testsOf(atlas.entries.filter((entry) => !isSecurity(entry))));
+  const twins = new Set(security.filter(hasTwin).map(({ id }) => id));
+  return { known, tests: tests.map((test) => ({ ...test, hasTwin: twins.has(test.id) || undefined })) };
 }
 
 /** Only a run shows these. */
@@ -93,12 +92,18 @@ const isOfRun = (rule: string): boolean => /\/(failed|skipped)$/.test(rule);
 /** Adds what was known of earlier runs. `takesStatus` is false where today's results say more. */
 function recall(today: Baseline, memory: readonly BaselineTest[], atlas: Atlas, takesStatus: boolean): void {
   const byId = new Map(today.tests.map((test) => [test.id, test]));
-  for (const [{ ran, runs, known }, { id }] of successors(memory, testsOf(atlas.entries))) {
+  for (const [{ ran, runs, known, cases, rows, heirs }, { id }] of successors(
+    memory,
+    testsOf(atlas.entries),
+    plainIds(atlas.entries),
+  )) {
     const test = byId.get(id);
     if (!test) continue;
     test.runs = unique([...test.runs, ...runs]);
     if (!takesStatus) continue;
     test.ran = ran;
+    // A count of cases holds only for the rows and subclasses that it was taken with.
+    test.cases = rows?.sum === test.rows?.sum && heirs === test.heirs ? cases : undefined;
     test.known = unique([...test.known, ...known.filter(isOfRun)]);
   }
 }
@@ -128,7 +133,7 @@ function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly
     );
   // A renamed test may be named by either of its ids.
   const chosen = new Set(ids);
-  for (const [before, after] of successors(earlier.tests, tests))
+  for (const [before, after] of successors(earlier.tests, tests, plainIds(atlas.entries)))
     if (ids.includes(before.id) || ids.includes(after.id)) chosen.add(before.id).add(after.id);
   return {
     tests: [...earlier.tests.filter(({ id }) => !chosen.has(id)), ...today.tests.filter(({ id }) => chosen.has(id))],

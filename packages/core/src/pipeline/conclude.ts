@@ -3,14 +3,20 @@ import { linkControls } from '../controls/links.ts';
 import { matrixRows } from '../controls/matrix.ts';
 import { Comparison, type Reach } from '../gate/comparison.ts';
 import { gateVerdict } from '../gate/failures.ts';
-import type { Atlas, Evidence } from '../model/atlas.ts';
+import { isNamedAsTest } from '../languages/index.ts';
+import { type Atlas, type Evidence, withGapsInScope } from '../model/atlas.ts';
 import type { BaselineTest } from '../model/baseline.ts';
+import type { ControlPlan } from '../model/control.ts';
+import { tagKey } from '../model/edit.ts';
 import { namesRule } from '../model/finding.ts';
-import type { Resolver } from '../model/reference.ts';
+import type { Resolver, SuggestedTags } from '../model/reference.ts';
 import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
+import { withoutLapsed } from '../overrides/layers.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
-import { append } from '../support/collections.ts';
+import { append, once } from '../support/collections.ts';
+import { today } from '../support/environment.ts';
+import { ancestors } from '../support/paths.ts';
 import type { Decisions } from './decisions.ts';
 import { outsideTest } from './outside.ts';
 
@@ -26,21 +32,36 @@ export interface Setting {
 }
 
 export function conclude(found: Evidence, setting: Setting): Atlas {
-  const { overrides, baseline } = setting.decisions;
-  const comparison = baseline && new Comparison(baseline, found, setting.resolver, setting.reach);
-  let evidence = comparison ? { ...found, entries: comparison.withCarriedVerdicts(found.entries) } : found;
-  if (overrides) evidence = override(evidence, overrides, setting);
-  evidence = withMatrix(evidence, setting);
-  if (setting.complete) evidence = { ...evidence, entries: setting.complete(evidence.entries) };
-  if (comparison) evidence = withRegressions(evidence, comparison, baseline.tests, overrides);
+  const { overrides, baseline, suggestedTags } = setting.decisions;
+  const day = today();
+  let evidence = withGapsInScope(withoutLapsed(found, day, overrides?.file));
+  const comparison = baseline && new Comparison(baseline, evidence, setting.resolver, setting.reach);
+  if (comparison) evidence = { ...evidence, entries: comparison.withCarriedVerdicts(evidence.entries) };
+  if (suggestedTags) evidence = withSuggestedTags(evidence, suggestedTags, setting.resolver);
+  if (overrides) evidence = override(evidence, overrides, setting, day);
+  // A merge far from the checkout has the plan that its parts had.
+  const controlPlan = setting.decisions.controlPlan ?? evidence.controlPlan;
+  const { entries, loose, incomplete } = link(evidence, controlPlan, setting);
+  evidence = { ...evidence, entries: setting.complete?.(entries) ?? entries, controlPlan };
+  if (comparison) evidence = withRegressions(evidence, comparison, baseline.tests, overrides, day);
+  evidence = { ...evidence, matrix: { rows: matrixRows(evidence, incomplete), loose, incomplete } };
   const findings = comparison?.markKnown(findAll(evidence)) ?? findAll(evidence);
   return { ...evidence, findings, gate: gateVerdict(findings, setting.failOn) };
 }
 
-function override(evidence: Evidence, overrides: Overrides, { resolver, unread }: Setting): Evidence {
-  const { timestamp } = evidence.provenance;
+function withSuggestedTags(evidence: Evidence, record: readonly SuggestedTags[], resolver: Resolver): Evidence {
+  const byId = new Map([...resolver.successors(record, new Set())].map(([{ tags }, { id }]) => [id, tags]));
+  const entries = evidence.entries.map((entry) => {
+    const present = new Set(entry.test.tags.map(tagKey));
+    const tags = byId.get(entry.test.id)?.filter((tag) => present.has(tagKey(tag)));
+    return tags?.length ? { ...entry, suggestedTags: tags } : entry;
+  });
+  return { ...evidence, entries };
+}
+
+function override(evidence: Evidence, overrides: Overrides, { resolver, unread }: Setting, day: string): Evidence {
   const isOutsideScan = outsideTest(evidence, unread);
-  const { entries, uses } = applyOverrides(evidence.entries, overrides, { resolver, timestamp, isOutsideScan });
+  const { entries, uses } = applyOverrides(evidence.entries, overrides, { resolver, today: day, isOutsideScan });
   return {
     ...evidence,
     entries,
@@ -48,16 +69,28 @@ function override(evidence: Evidence, overrides: Overrides, { resolver, unread }
   };
 }
 
-function withMatrix(evidence: Evidence, { decisions, resolver, unread }: Setting): Evidence {
-  // A merge far from the checkout has the plan that its parts had.
-  const controlPlan = decisions.controlPlan ?? evidence.controlPlan;
+function link(
+  evidence: Evidence,
+  plan: ControlPlan | undefined,
+  { resolver, unread }: Setting,
+): ReturnType<typeof linkControls> {
   const isOutsideScan = outsideTest(evidence, unread);
-  const { entries, loose } = linkControls(evidence, controlPlan, {
+  const { leftOut, unreadable } = evidence.scope;
+  const missed = new Set([...leftOut, ...unreadable]);
+  const isInMissedFile = outsideTest(
+    evidence,
+    once(() =>
+      missed.size === 0
+        ? []
+        : unread().filter((file) => isNamedAsTest(file) && ancestors(file).some((path) => missed.has(path))),
+    ),
+  );
+  return linkControls(evidence, plan, {
     select: (selector) => resolver.selected(selector),
     isElsewhere: ({ fqcn, file }) =>
       ((fqcn ?? file) === undefined || resolver.selected({ fqcn, file }).length === 0) && isOutsideScan({ fqcn, file }),
+    namesUnreadTests: ({ file }) => file !== undefined && isInMissedFile({ file }),
   });
-  return { ...evidence, entries, controlPlan, matrix: { rows: matrixRows(entries, controlPlan), loose } };
 }
 
 function withRegressions(
@@ -65,11 +98,12 @@ function withRegressions(
   comparison: Comparison,
   tests: BaselineTest[],
   overrides: Overrides | undefined,
+  day: string,
 ): Evidence {
   const select = selectorIndex(tests);
   const accepting = new Map<BaselineTest, Overrides['entries']>();
   for (const entry of overrides?.entries ?? [])
-    if (overrides && entry.accept && mayAccept(entry, overrides, evidence.provenance.timestamp))
+    if (overrides && entry.accept && mayAccept(entry, overrides, day))
       for (const test of select(entry)) append(accepting, test, entry);
 
   // An entry that accepts the loss of a test matches none, and is in force all the same.

@@ -7,15 +7,17 @@ import { baselineOf } from '../gate/remember.ts';
 import type { Input } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { ControlPlan } from '../model/control.ts';
+import type { SuggestedTags } from '../model/reference.ts';
 import type { Overrides } from '../overrides/apply.ts';
 import { projectPath, shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
-import { NOT_UTF8, sha256 } from '../support/text.ts';
+import { hashText, NOT_UTF8 } from '../support/text.ts';
 
 export interface Decisions {
   overrides?: Overrides;
   controlPlan?: ControlPlan;
   baseline?: Baseline;
+  suggestedTags?: SuggestedTags[];
   /** Their files, and the configuration. */
   inputs: Input[];
 }
@@ -27,6 +29,7 @@ export function overrideFileOf({ root, options }: Project, findsOverrides: boole
   return options.overrideFile ?? usual.find((file) => existsSync(file));
 }
 
+export const SUGGESTED_TAGS_FILE = '.methodatlas-suggested-tags.json';
 export const CONTROLS_FILE = 'methodatlas-controls.yaml';
 
 /** The scanner looks for the file only where its output depends on it. */
@@ -48,21 +51,14 @@ export async function readBaseline(path: string): Promise<Baseline> {
 }
 
 export function inputOf(root: string, role: Input['role'], path: string | undefined): Input[] {
-  return path ? [{ role, file: projectPath(root, path), sha256: sha256(readFileSync(path)) }] : [];
+  return path ? [{ role, file: projectPath(root, path), sha256: hashText(readFileSync(path)) }] : [];
 }
 
 /** Read before any long work, so that a broken file is refused at once. */
 export async function readDecisions(project: Project, findsOverrides: boolean, log: Log): Promise<Decisions> {
   const { root, options, configuration } = project;
   const path = overrideFileOf(project, findsOverrides);
-  const ignored = new Map<string, number>();
-  const entries =
-    path &&
-    (await import('../overrides/file.ts')).readOverrideFile(path, (line, key) =>
-      ignored.set(key, ignored.get(key) ?? line),
-    );
-  for (const [key, line] of ignored)
-    log.warn(`${shownPath(root, path ?? '')}:${line}: The unknown key "${key}" is ignored.`);
+  const entries = path && (await import('../overrides/file.ts')).readOverrideFile(path);
   const damaged = entries ? entries.find((entry) => JSON.stringify(entry).includes('\ufffd')) : undefined;
   if (damaged)
     log.warn(`${shownPath(root, path ?? '')}:${damaged.line}: This entry ${NOT_UTF8}. Save the file as UTF-8.`);
@@ -70,7 +66,9 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
   const controls = controlsFile
     ? (await import('../controls/file.ts')).readControlsFile(controlsFile, root)
     : undefined;
+  const tagsFile = [join(root, SUGGESTED_TAGS_FILE)].find((file) => existsSync(file));
   return {
+    suggestedTags: tagsFile ? (await import('../stored/suggested-tags.ts')).readSuggestedTags(tagsFile) : undefined,
     controlPlan: controls?.plan,
     overrides: entries
       ? { file: projectPath(root, path), entries, requireApproval: options.requireApproval }
@@ -80,6 +78,7 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
       ...inputOf(root, 'configuration', configuration),
       ...inputOf(root, 'overrides', path),
       ...[controlsFile, ...(controls?.catalogues ?? [])].flatMap((each) => inputOf(root, 'controls', each)),
+      ...inputOf(root, 'tags', tagsFile),
       ...inputOf(root, 'answers', findsOverrides ? manualAnswersOf(project) : undefined),
       ...inputOf(root, 'baseline', options.baseline),
     ],

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/project.ts';
-import type { Atlas, Input } from '../model/atlas.ts';
 import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
+import type { Atlas, Input } from '../model/atlas.ts';
 import type { Mutations } from '../mutation/mutant.ts';
 import { withoutCode } from '../mutation/trials.ts';
 import { createResolver } from '../results/resolver.ts';
@@ -57,7 +57,11 @@ export async function mergeReports(
       `${gaps.slice(0, 20).join('\n')}\nTo merge all the same, add -allow-incomplete; the report then says so.`,
     );
   const sources = once(() => listAround(root, ['.']));
-  const current = (await WorkTree.open(root, sources)).state([], [], gaps.length > 0);
+  const workTree = await WorkTree.open(root, sources);
+  const ownFiles = [decisions, ...parts.map(({ scope }) => scope)].flatMap(({ inputs }) =>
+    inputs.map(({ file }) => file),
+  );
+  const current = workTree.state([], ownFiles, gaps.length > 0);
   const evidence = mergeEvidence(parts, VERSION, current);
   // What a part has refused must not come into force because the merge lacks the flag.
   if (decisions.overrides && parts.some(({ overrides }) => overrides.some(({ state }) => state === 'unapproved')))
@@ -74,6 +78,7 @@ export async function mergeReports(
   const isNew = ({ role, sha256 }: Input): boolean =>
     !scope.inputs.some((known) => known.role === role && known.sha256 === sha256);
   scope.inputs.push(...decisions.inputs.filter(isNew), ...paths.flatMap((path) => inputOf(root, 'report', path)));
+  scope.uncommitted = unique([...scope.uncommitted, ...workTree.notCommitted(decisions.inputs)]);
   scope.ciRuns = unique([...scope.ciRuns, ...ciRun()]);
   if (options.noSource) evidence.guards &&= withoutCode(evidence.guards);
   if (options.noSource) for (const entry of entries) entry.source = undefined;

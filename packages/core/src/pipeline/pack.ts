@@ -2,33 +2,38 @@
 import type { KeyObject } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Project } from '../config/project.ts';
-import type { Atlas } from '../model/atlas.ts';
+import { judgePack } from '../evidence/pack.ts';
+import { hasFailed, holds } from '../evidence/test.ts';
+import type { Atlas, Entry } from '../model/atlas.ts';
+import { isSecurity } from '../model/entry.ts';
 import {
-  ATTESTATION,
+  attestationFiles,
   COVER,
-  envelopeOf,
   type Manifest,
   MANIFEST,
   PACK_FORMAT,
   type PackFiles,
-  signedBytes,
   statementOf,
 } from '../pack/attestation.ts';
 import { openPack, writePack } from '../pack/container.ts';
+import { countsOf } from '../pack/counts.ts';
 import { coverPage } from '../pack/cover.ts';
-import { packedInputs, withoutOwnPaths } from '../pack/inputs.ts';
-import { fingerprintOf, readKey, signWith } from '../pack/keys.ts';
-import { type Limit, limited, limitText, withoutSource } from '../pack/limit.ts';
-import { resultOf } from '../pack/result.ts';
+import { packedInputs } from '../pack/inputs.ts';
+import { fingerprintOf, readKey } from '../pack/keys.ts';
+import { type Limit, limited, limitText } from '../pack/limit.ts';
+import { publicPart } from '../pack/public-part.ts';
 import { faultsOf, verifyPack } from '../pack/verify.ts';
 import { CHECKSUMS, renderReportFiles } from '../report/files.ts';
 import { readStoredReport } from '../stored/report.ts';
 import { unique } from '../support/collections.ts';
+import { today } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import { ancestors } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine, readUserFile, sha256 } from '../support/text.ts';
+import { leftOutOf } from './left-out.ts';
 
 export interface PackRequest extends Limit {
   reports: string;
@@ -77,7 +82,19 @@ function rendered(atlas: Atlas): PackFiles {
   return files;
 }
 
-export function pack(request: PackRequest, { root, options }: Project, log: Log): void {
+function predicateOf({ entries, scope }: Atlas): Omit<Manifest['predicate'], 'result' | 'configuration'> {
+  const names = (some: Entry[]): string[] => some.map(({ test }) => `${test.fqcn} ${test.method} [${test.id}]`);
+  const security = entries.filter(isSecurity);
+  return {
+    url: scope.ciRuns.find((run) => run.startsWith('http')),
+    passedTests: names(security.filter(holds)),
+    warnedTests: names(security.filter((entry) => !holds(entry) && !hasFailed(entry))),
+    failedTests: names(entries.filter(hasFailed)),
+  };
+}
+
+export async function pack(request: PackRequest, opened: Project, log: Log): Promise<void> {
+  const { root, options } = opened;
   const key = signingKey(request);
   const folder = resolve(request.reports);
   const written = untouchedFiles(folder);
@@ -85,14 +102,19 @@ export function pack(request: PackRequest, { root, options }: Project, log: Log)
   const hasSource = !options.noSource && whole.entries.some(({ source }) => source !== undefined);
   const inputs = packedInputs(whole.scope.inputs, unique([root, ...ancestors(folder)]), hasSource);
 
-  const part = limited(whole, request);
-  const json = withoutOwnPaths(JSON.stringify(options.noSource ? withoutSource(part) : part), [root]);
-  const shown = JSON.parse(json) as Atlas;
-  const files = json === JSON.stringify(whole) && written.has('methodatlas-controls.csv') ? written : rendered(shown);
+  const shown = publicPart(limited(whole, request), hasSource);
+  const isAsWritten = isDeepStrictEqual(
+    JSON.parse(JSON.stringify(shown)),
+    JSON.parse(written.get('methodatlas.json')?.toString() ?? ''),
+  );
+  const files = isAsWritten ? written : rendered(shown);
   for (const { name, content } of inputs) files.set(name, content);
 
   const { project, timestamp, revision, dirty } = whole.provenance;
-  const { reservations, result, ...tests } = resultOf(shown, whole);
+  const { reservations, result } = judgePack(shown, whole, {
+    today: today(),
+    leftOut: await leftOutOf(whole, opened, log),
+  });
   const described = inputs.length > 0 ? inputs.map(({ name }) => name) : ['methodatlas.json'];
   const configuration = described.map((name) => ({ name, digest: { sha256: sha256(files.get(name) ?? '') } }));
   const manifest: Manifest = {
@@ -103,13 +125,12 @@ export function pack(request: PackRequest, { root, options }: Project, log: Log)
     limitedTo: limitText(request),
     key: key && fingerprintOf(key),
     reservations,
-    predicate: { result, configuration, ...tests },
+    counts: countsOf(shown),
+    predicate: { result, configuration, ...predicateOf(shown) },
   };
   files.set(MANIFEST, Buffer.from(`${JSON.stringify(manifest, null, 1)}\n`));
   files.set(COVER, Buffer.from(coverPage(shown, manifest, inputs)));
-  const statement = statementOf(manifest, files);
-  files.set(ATTESTATION, envelopeOf(statement, manifest.key, key && signWith(key, signedBytes(statement))));
-
+  for (const [name, content] of attestationFiles(statementOf(manifest, files), key)) files.set(name, content);
   writePack(request.out, files, () => faultsOf(openPack(request.out), undefined).faults.length === 0);
   log.info(
     oneLine(

@@ -8,7 +8,7 @@ import { takeInventory } from '../inventory/inventory.ts';
 import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
-import type { Atlas, Entry, Evidence } from '../model/atlas.ts';
+import { type Atlas, type Entry, type Evidence, REPORT_FORMAT } from '../model/atlas.ts';
 import type { Mutations } from '../mutation/mutant.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
@@ -84,8 +84,16 @@ export async function runScan({
   const decided = decisions.inputs.map(({ file }) => file);
   // Taken before the tests end, as they may write into the tree.
   const state = isReport
-    ? workTree?.state([...selection.files, decisions.overrides?.file ?? ''], decided, !!shard)
+    ? workTree?.state(
+        [
+          ...selection.files,
+          ...decisions.inputs.flatMap(({ role, file }) => (role === 'baseline' || role === 'answers' ? [] : file)),
+        ],
+        decided,
+        !!shard,
+      )
     : undefined;
+  const seen = isReport ? { inventory, uncommitted: workTree?.notCommitted(decisions.inputs) ?? [] } : undefined;
 
   const { classifications, startFailure } = await classifier.classify(tests, budget);
   if (startFailure && purpose !== 'run') throw new UsageError(startFailure);
@@ -97,7 +105,7 @@ export async function runScan({
     inventory.finders,
   );
   const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
-  const { outcomes, sourceless, unmatched, diagnostics } = joinResults(tests, run, {
+  const { outcomes, inFailedRun, sourceless, unmatched, diagnostics } = joinResults(tests, run, {
     resolver,
     isShard: (shard?.count ?? 1) > 1,
     whyStale,
@@ -111,6 +119,7 @@ export async function runScan({
       test,
       classification: classifications[at] ?? { kind: 'unclassified' },
       outcome: outcomes[at] ?? { kind: 'no-results' },
+      inFailedRun: inFailedRun[at] ? true : undefined,
     })),
     ...(await Promise.all(
       sourceless.map(async (row) => ({ ...row, classification: await classifier.byName(row.test) })),
@@ -120,7 +129,7 @@ export async function runScan({
   const runScope = { name: runName, filters: run.filters, isPartialList: run.isPartialList };
   const { name: taxonomy, tags: categories } = classifier.taxonomy;
   const evidence: Evidence = {
-    formatVersion: 2,
+    formatVersion: REPORT_FORMAT,
     provenance: {
       toolVersion: VERSION,
       timestamp: started,
@@ -132,12 +141,12 @@ export async function runScan({
       shard,
       caveats: [],
     },
-    scope: scopeOf(project, selection, runScope, [...decisions.inputs, ...(run.named?.inputs ?? [])]),
+    scope: scopeOf(project, selection, runScope, [...decisions.inputs, ...(run.named?.inputs ?? [])], seen),
     files: inventory.wholeFiles,
     entries: entries
-      .map(({ test, classification, outcome }): Entry => {
+      .map(({ test, classification, outcome, inFailedRun: isOfFailure }: Entry): Entry => {
         const runs = runName && (selection.isRunnerList || outcome.kind === 'matched') ? [runName] : undefined;
-        return { test, classification, outcome, runs };
+        return { test, classification, outcome, runs, inFailedRun: isOfFailure };
       })
       .sort((a, b) => compareText(a.test.file, b.test.file)),
     unmatched,
@@ -155,7 +164,7 @@ export async function runScan({
       sourceless.length > 0 || mutated !== evidence
         ? createResolver(mutated.entries.map(({ test }) => test))
         : resolver,
-    reach: reachOfScan(root, selection, runScope, inventory.diagnostics),
+    reach: reachOfScan(root, selection, runScope, inventory),
     failOn: options.failOn,
     unread: inventory.unread,
     complete: showsSource ? (entries) => withExcerpts(root, entries) : undefined,

@@ -1,17 +1,18 @@
 /** What a scan was meant to see, and what it did not. */
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Reach } from '../gate/comparison.ts';
 import { excluder } from '../inventory/files.ts';
+import type { Inventory } from '../inventory/inventory.ts';
 import type { Selection } from '../inventory/selection.ts';
-import { LANGUAGES, mayHoldTests, supportOf, unreadLanguageOf } from '../languages/index.ts';
-import type { Diagnostic, Evidence, Input, Scope } from '../model/atlas.ts';
+import { isNamedAsTest, languageOf, LANGUAGES, mayHoldTests, supportOf, unreadLanguageOf } from '../languages/index.ts';
+import type { Evidence, Input, Scope } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { Language } from '../model/test-case.ts';
-import { groupBy, memoize } from '../support/collections.ts';
+import { groupBy, memoize, unique } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
-import { isWithin } from '../support/paths.ts';
+import { ancestors, isWithin } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
 
 interface RunScope {
@@ -24,8 +25,35 @@ interface RunScope {
 const namesOnPlatform = (language: Language): string[] =>
   Object.values(LANGUAGES).flatMap(({ name, platform }) => (platform === LANGUAGES[language].platform ? name : []));
 
-export function scopeOf({ options }: Project, selection: Selection, run: RunScope, inputs: Input[]): Scope {
-  const { excluded, foreign, nested } = selection.unseen;
+/** The files that may hold tests and gave no rows. A folder of which nothing was read stands for all of them in it. */
+function leftOutOf(selection: Selection, { wholeFiles, tests, diagnostics, uncollected }: Inventory): string[] {
+  const read = new Set([
+    ...wholeFiles,
+    ...tests.map(({ test }) => test.file),
+    ...diagnostics.map(({ file }) => file),
+    ...selection.unseen.foreign,
+  ]);
+  const touched = new Set(unique([...read].map((file) => posix.dirname(file))).flatMap(ancestors));
+  // A runner lists no helpers or fixtures, and that leaves out no test.
+  const looksLikeTests = selection.isRunnerList ? isNamedAsTest : mayHoldTests;
+  const files = selection.around().filter((file) => {
+    if (read.has(file) || !looksLikeTests(file)) return false;
+    const language = languageOf(file);
+    return !language || LANGUAGES[language].isCandidate(file);
+  });
+  const outermost = (file: string): string =>
+    ancestors(file).findLast((path) => path !== '.' && !touched.has(path)) ?? file;
+  return unique([...files, ...uncollected].map(outermost)).sort(compareText);
+}
+
+export function scopeOf(
+  { options }: Project,
+  selection: Selection,
+  run: RunScope,
+  inputs: Input[],
+  seen: { inventory: Inventory; uncommitted: string[] } | undefined,
+): Scope {
+  const { excluded, foreign, nested, linked } = selection.unseen;
   const flags = (flag: string, values: readonly (string | number)[] = []): string[] =>
     values.map((value) => `-${flag} ${value}`);
   const unread = groupBy(
@@ -49,6 +77,11 @@ export function scopeOf({ options }: Project, selection: Selection, run: RunScop
       .map(([language, files]) => ({ language, files }))
       .sort((a, b) => compareText(a.language, b.language)),
     nestedWorkTrees: nested.toSorted(compareText),
+    leftOut: seen ? leftOutOf(selection, seen.inventory) : [],
+    linkedFolders: linked.toSorted(compareText),
+    unreadable: [],
+    staleResults: [],
+    uncommitted: seen?.uncommitted ?? [],
     ciRuns: ciRun(),
     inputs,
   };
@@ -61,12 +94,13 @@ export function reachOfScan(
   root: string,
   selection: Selection,
   { name: run, isPartialList }: RunScope,
-  diagnostics: readonly Diagnostic[],
+  { diagnostics, uncollected }: Inventory,
 ): Reach {
   const { paths, language, isRunnerList, unseen } = selection;
   const damaged = new Set(diagnostics.map(({ file }) => file));
   return {
     isDeleted: deletionTest(root),
+    isWhole: paths.includes('.') && !language,
     covers: (test) =>
       paths.some((path) => isWithin(path, test.file)) &&
       (!language || !!test.knownFrom || LANGUAGES[language].platform === supportOf(test)?.platform),
@@ -74,6 +108,7 @@ export function reachOfScan(
     whyUnread({ file, runs }) {
       if (selection.isExcluded(file)) return 'an "exclude" option names its file';
       if (damaged.has(file)) return 'its file could not be read whole';
+      if (uncollected.includes(file)) return "the test runner's configuration passes its file by";
       if (isRunnerList)
         return run && !isPartialList && runs.includes(run) ? `${run} no longer lists its file` : undefined;
       if (unseen.nested.some((folder) => isWithin(folder, file))) return 'its file is in another work tree';
@@ -90,6 +125,7 @@ export function reachOfMerge(root: string, parts: readonly Evidence[], baseline:
   const lists = parts.filter(({ entries }) => entries.length > 0 && entries.every(({ runs }) => runs));
   return {
     isDeleted: deletionTest(root),
+    isWhole: parts.some(({ provenance, scope }) => provenance.paths.includes('.') && scope.leftOut.length === 0),
     covers: () => true,
     isExcluded,
     whyUnread({ file, language, runs, ran }) {

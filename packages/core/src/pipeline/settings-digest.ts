@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { manualAnswersOf } from '../classify/choose.ts';
 import { checkOptions } from '../config/options.ts';
 import { openProject } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
+import { WorkTree } from '../inventory/work-tree.ts';
 import { ANALYSER } from '../support/build-info.ts';
+import { today } from '../support/environment.ts';
 import { describeError } from '../support/errors.ts';
 import { sha256 } from '../support/text.ts';
-import { controlsFileOf, overrideFileOf } from './decisions.ts';
-import { timestamp } from '../support/environment.ts';
-import { WorkTree } from '../inventory/work-tree.ts';
+import { controlsFileOf, overrideFileOf, SUGGESTED_TAGS_FILE } from './decisions.ts';
 
 /** For a build's up-to-date check: a hash of all that a report depends on besides sources and results. */
 export async function settingsDigest(cwd: string, given: Options = {}): Promise<string> {
@@ -24,6 +25,7 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
       manualAnswersOf(project),
       controlsFile,
       ...catalogues,
+      join(root, SUGGESTED_TAGS_FILE),
       ...(options.mutations ?? []),
       options.baseline,
       options.ai?.taxonomyFile,
@@ -31,7 +33,7 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
     ];
     const contents = named.map((file) => file !== undefined && existsSync(file) && sha256(readFileSync(file)));
     // Overrides expire by the day.
-    const day = timestamp().slice(0, 10);
+    const day = today();
     return sha256(
       JSON.stringify([ANALYSER, options, contents, day, (await WorkTree.open(root, () => [])).state([], [], false)]),
     );

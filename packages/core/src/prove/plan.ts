@@ -1,12 +1,12 @@
 /** Which guards to try, with which tests, in which package or module. */
 import { posix } from 'node:path';
 import { closest } from 'fastest-levenshtein';
+import { codeTest } from '../evidence/guards.ts';
 import { mayHoldTests } from '../languages/index.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { isSecurity } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { findGuards, type GuardedFile } from '../mutation/guards.ts';
-import { codeTest } from '../mutation/join.ts';
 import { namedIn } from '../mutation/named-files.ts';
 import { groupBy, memoize, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';

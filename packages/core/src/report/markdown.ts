@@ -1,5 +1,5 @@
 import type { Atlas } from '../model/atlas.ts';
-import { CONTROL_STATES, STATE_NAMES } from '../model/control.ts';
+import { CONTROL_STATES, proofText, STATE_NAMES } from '../model/control.ts';
 import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
 import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
@@ -45,10 +45,10 @@ function matrixSection(atlas: Atlas): string[] {
     group,
     ...countsByState(members).map(String),
   ]);
-  const lines = rows.map(({ id, state, title, owner = '', tests, suggested, notApplicable, gap }) => [
+  const lines = rows.map(({ id, state, proof, title, owner = '', tests, suggested, notApplicable, gap }) => [
     ...[
       id,
-      state,
+      state === 'verified' ? `${state} (${proofText(proof)})` : state,
       title,
       owner,
       String(tests.length),
@@ -58,7 +58,7 @@ function matrixSection(atlas: Atlas): string[] {
   ]);
   return [
     '## Controls',
-    `**${headline}.** Only a confirmed test that passed with real checks verifies one.`,
+    `**${headline}.** One is verified if all its confirmed tests passed, one of them with real checks, and no experiment speaks against it.`,
     longTable(['Group', ...CONTROL_STATES.map((state) => STATE_NAMES[state])], groups),
     longTable(['Control', 'State', 'Title', 'Owner', 'Confirmed tests', 'Suggested', 'Note'], lines, MOST_CONTROLS),
   ];

@@ -1,7 +1,7 @@
 /** The matrix as a table, for the CSV and the summary. */
+import { holds } from '../evidence/test.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { CONTROL_STATES, type ControlRow, STATE_NAMES } from '../model/control.ts';
-import { holds } from '../model/entry.ts';
 import { statusOf } from '../model/results.ts';
 import { plural } from '../support/text.ts';
 import { defenceAmong } from './guards.ts';
@@ -32,10 +32,11 @@ export function matrixTable(atlas: Atlas): string[][] {
         defenceAmong(atlas, row.tests) ?? '',
       ],
       [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
+      row.proof ?? '',
     ];
   });
   return [
-    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,guards,tests'.split(
+    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,guards,tests,proof'.split(
       ',',
     ),
     ...rows,
@@ -52,5 +53,8 @@ export function matrixHeadline({ matrix, controlPlan }: Atlas): string | undefin
   const parts = CONTROL_STATES.flatMap((state, at) =>
     counts[at] || state === 'verified' ? `${counts[at] ?? 0} ${STATE_NAMES[state].toLowerCase()}` : [],
   );
-  return controlPlan && `${plural(rows.length, 'control')} in scope: ${parts.join(', ')}`;
+  const verified = rows.filter(({ state }) => state === 'verified');
+  const proven = verified.filter(({ proof }) => proof === 'proven').length;
+  const proofs = verified.some(({ proof }) => proof) ? `; ${proven} proven by trying their guards` : '';
+  return controlPlan && `${plural(rows.length, 'control')} in scope: ${parts.join(', ')}${proofs}`;
 }

@@ -1,6 +1,7 @@
+import { holds } from '../evidence/test.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { categoriesOf, driftOf, holds, isPlacebo, isSecurity, verdictOf } from '../model/entry.ts';
-import { statusOf, type Status } from '../model/results.ts';
+import { categoriesOf, driftOf, isPlacebo, isSecurity, verdictOf } from '../model/entry.ts';
+import { type Status, statusOf } from '../model/results.ts';
 import { countChecks, strengthOf } from '../model/test-case.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';

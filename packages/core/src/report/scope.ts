@@ -19,12 +19,20 @@ function gateText({ gate: { failOn, verdict, failures }, regressions }: Atlas): 
 /** What the report covers and what it did not see, as terms with their texts. Hashes are listed apart. */
 export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
   const { runs, exclude, excludedFiles, filters, unread, nestedWorkTrees, ciRuns, inputs } = atlas.scope;
+  const { leftOut, linkedFolders, unreadable, staleResults, uncommitted } = atlas.scope;
+  const ifAny = (term: string, names: readonly string[]): [string, string][] =>
+    names.length > 0 ? [[term, some(names, 20)]] : [];
   const files = inputs.filter(({ role }) => role === 'results').length;
   const sources = [...runs, ...(files > 0 ? [plural(files, 'results file')] : [])];
   return [
     ['Scanned paths', `${some(atlas.provenance.paths, 20)} (${plural(atlas.files.length, 'file')} read)`],
     ['Excluded', exclude.length > 0 ? `${plural(excludedFiles, 'source file')}, by ${exclude.join(', ')}` : 'nothing'],
     ['Filters', filters.join('; ') || 'none'],
+    ...ifAny('Left out, and may hold tests', leftOut),
+    ...ifAny('Not read whole', unreadable),
+    ...ifAny('Links to folders, not followed', linkedFolders),
+    ...ifAny('Results of other code, set aside', staleResults),
+    ...ifAny('Not as in the commit', uncommitted),
     ...unread.map(({ language, files: names }): [string, string] => [
       `Not read: ${language}`,
       `${plural(names.length, 'test file')}: ${some(names)}`,
@@ -41,19 +49,21 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
       ),
     ],
     ['Results from', sources.join(', ') || (hasResults(atlas) ? 'a test run' : 'nowhere: none were given')],
+    ['Baseline', atlas.regressions ? 'compared' : 'none, so a test that was removed or weakened is not seen'],
     ['Gate', gateText(atlas)],
     ['CI run', ciRuns.join(', ') || 'none'],
   ];
 }
 
 /** The gaps that a reader must not miss, for the top of a report. */
-export function scopeWarnings({ scope: { excludedFiles, unread }, entries }: Atlas): string[] {
+export function scopeWarnings({ scope: { excludedFiles, unread, linkedFolders }, entries }: Atlas): string[] {
   const files = unread.map(({ language, files: { length } }) => plural(length, `${language} test file`));
   const listed = entries.filter(({ test }) => test.knownFrom).length;
   const outcome =
     listed > 0 ? `Results name ${plural(listed, 'such test')}.` : 'Give their results to have their tests listed.';
   return [
     ...(excludedFiles > 0 ? [`The "exclude" option left out ${plural(excludedFiles, 'source file')}.`] : []),
+    ...(linkedFolders.length > 0 ? [`Links to folders are not followed: ${some(linkedFolders)}.`] : []),
     ...(files.length > 0
       ? [`Not read, as MethodAtlas does not know their language: ${files.join(', ')}. ${outcome}`]
       : []),

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { languageOf } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import type { DiscoveredTest } from '../model/facts.ts';
 import type { Resolver } from '../model/reference.ts';
@@ -34,6 +35,8 @@ export interface JoinContext extends SourcelessContext {
 export interface Joined {
   /** One for each test. */
   outcomes: RunOutcome[];
+  /** One for each test: its class, file or run failed outside the tests. */
+  inFailedRun: boolean[];
   sourceless: SourcelessRow[];
   unmatched: Execution[];
   diagnostics: Diagnostic[];
@@ -85,8 +88,21 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
     if (filters.length > 0 && (filtered.has(test) || !hasFileRun)) return { kind: 'not-run', leftOut: 'filter' };
     return { kind: 'not-run', leftOut: context.isShard && !hasFileRun ? 'shard' : undefined };
   };
+  const leftOut = filters.length > 0 ? 'filter' : context.isShard ? 'shard' : undefined;
+  const failedFiles = new Set(problems.map(({ file }) => file));
+  // A failure that names no test file is the whole run's.
+  const testFiles = new Set([...tests.map(({ test }) => test.file), ...(titled ?? []).map(({ file }) => file)]);
+  const hasRunFailed = problems.some(({ file }) => !testFiles.has(file) && !languageOf(file));
+  const isOfFailure = (test: DiscoveredTest, outcome: RunOutcome | undefined): boolean =>
+    ledger.inFailedRun.has(test) ||
+    failedFiles.has(test.test.file) ||
+    (outcome?.kind === 'matched' && (hasRunFailed || outcome.executions.some(({ file }) => failedFiles.has(file))));
   return {
-    outcomes: tests.map((test, at) => outcomes[at] ?? absent(test)),
+    inFailedRun: tests.map((test, at) => isOfFailure(test, outcomes[at])),
+    outcomes: tests.map((test, at) => {
+      const outcome = outcomes[at] ?? absent(test);
+      return outcome.kind === 'matched' && leftOut ? { ...outcome, leftOut } : outcome;
+    }),
     sourceless: [...sourceless.values()],
     unmatched: ledger.unmatched,
     diagnostics,

@@ -1,5 +1,5 @@
 import type { DiscoveredTest } from '../model/facts.ts';
-import { compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
+import { casesOf, compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
 import { append, once } from '../support/collections.ts';
 import type { Sourceless } from './sourceless.ts';
 
@@ -12,6 +12,9 @@ export class Ledger {
   private readonly doubts = new Map<Tests, boolean>();
   private readonly remoteDoubts = new Set<Tests>();
   private readonly heirs = new Map<DiscoveredTest, string[]>();
+  private readonly leftOut = new Map<DiscoveredTest, number>();
+  /** The tests of a class, file or run that failed outside its tests. */
+  readonly inFailedRun = new Set<DiscoveredTest>();
   private readonly unsettled: Execution[] = [];
 
   constructor(readonly sourceless: Sourceless) {}
@@ -29,6 +32,11 @@ export class Ledger {
   /** A subclass was part of the run, so a pass elsewhere does not speak for it. */
   expectFrom(test: DiscoveredTest, className: string): void {
     append(this.heirs, test, className);
+  }
+
+  /** The runner was told to leave out one execution of the test. */
+  noteLeftOut(test: DiscoveredTest): void {
+    this.leftOut.set(test, (this.leftOut.get(test) ?? 0) + 1);
   }
 
   leaveUnmatched(execution: Execution): void {
@@ -50,7 +58,24 @@ export class Ledger {
       this.heirs.get(test)?.every((heir) => executions.some(({ name }) => name.startsWith(heir))) ?? true;
     const isCertain =
       (onlyPassesInDoubt !== false && hasAllHeirs) || executions.some(({ status }) => status === 'failed');
-    return isCertain ? { kind: 'matched', executions } : { kind: 'ambiguous' };
+    if (!isCertain) return { kind: 'ambiguous' };
+    // A result that is in doubt may be the one that seems to be missing.
+    const expected = onlyPassesInDoubt === undefined && !remote.has(test) ? this.expectedOf(test, executions) : 0;
+    return {
+      kind: 'matched',
+      executions: withSilentSkips(test, executions),
+      expected: expected > 1 ? expected : undefined,
+    };
+  }
+
+  private expectedOf(test: DiscoveredTest, executions: readonly Execution[]): number {
+    const { facts, declared } = test;
+    const leftOut = this.leftOut.get(test);
+    // A class that is skipped or fails whole has one result for all its rows.
+    const inSource = executions.every(({ status }) => status === 'passed' || status === 'flaky')
+      ? (facts.cases ?? 1) * (declared.heirs ?? 1)
+      : 0;
+    return Math.max(inSource, leftOut ? leftOut + casesOf(executions) : 0);
   }
 
   private readonly inDoubt = once(() => {
@@ -61,4 +86,16 @@ export class Ledger {
     for (const tests of this.remoteDoubts) for (const test of tests) remote.add(test);
     return { suspected, remote };
   });
+}
+
+/** Some runners say nothing of a subclass that is switched off. */
+function withSilentSkips({ test, declared }: DiscoveredTest, executions: Execution[]): Execution[] {
+  if (!declared.skippedIn?.length || executions.some(({ status }) => status === 'skipped')) return executions;
+  const silent = declared.skippedIn.filter(
+    (heir) => !executions.some(({ name }) => name.replace(/[$+]/g, '.').startsWith(`${heir}.`)),
+  );
+  return [
+    ...executions,
+    ...silent.map((heir): Execution => ({ name: `${heir}.${test.method}`, status: 'skipped', file: test.file })),
+  ].sort(compareExecutions);
 }

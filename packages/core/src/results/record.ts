@@ -26,7 +26,11 @@ function asCounted(execution: Execution, expectsFailure: boolean | undefined): E
 function credit(ledger: Ledger, test: DiscoveredTest, { execution, expectsFailure }: Resolved): void {
   const expectation = expectsFailure ? 'always' : test.test.expectsFailure;
   if (hasPassed(execution) && expectation === 'maybe' && expectsFailure === undefined) ledger.doubt([test], [], false);
-  else ledger.credit(test, asCounted(execution, expectation === 'always'));
+  else
+    ledger.credit(
+      test,
+      asCounted(execution, expectation === 'always' || (expectation === 'marked' && expectsFailure === undefined)),
+    );
 }
 
 function record(ledger: Ledger, results: readonly Resolved[]): void {
@@ -62,6 +66,7 @@ export function recordRun(ledger: Ledger, resolver: Resolver, results: readonly 
     const resolved = inRun.flatMap(({ status, file, titles, project, expectsFailure }, at): Resolved[] => {
       const resolution = resolutions[at] ?? NO_TEST;
       const name = `${project ? `[${project}] ` : ''}${titles.join(' > ')}`;
+      if (status === 'filtered' && resolution.kind === 'test') ledger.noteLeftOut(resolution.test);
       if (status === 'filtered') filtered.add(resolution);
       else if (languageOf(file) || resolution.kind === 'test')
         return [{ execution: { name, status, file }, resolution, expectsFailure }];
@@ -81,6 +86,7 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
   const diagnostics: Diagnostic[] = [];
   const resolved: (Resolved & { result: NamedResult })[] = [];
   const containers: typeof resolved = [];
+  const unfinished = new Set<DiscoveredTest>();
 
   results.forEach((result, at) => {
     const { className, status, count, expectsFailure, isGroup } = result;
@@ -95,6 +101,7 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
       if (!isAdopted) list.push({ result, resolution, expectsFailure, execution });
       return;
     }
+    if (result.isUnfinished && resolution.kind === 'test') unfinished.add(resolution.test);
     if (isGroup && resolution.kind === 'container')
       for (const test of resolution.tests.filter(
         ({ declared, test: { fqcn } }) => declared.isInherited && !fqcn.startsWith(className),
@@ -103,7 +110,7 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     else if (resolution.kind === 'test') ledger.doubt([resolution.test], [], false);
     else if (resolution.kind === 'doubt') ledger.doubt(resolution.suspects, isGroup ? [] : resolution.remote, false);
     else if (resolution.kind !== 'outside' && !isGroup) ledger.doubt(resolution.tests, [], false);
-    if (!isGroup)
+    if (!isGroup && !result.isUnfinished)
       diagnostics.push({
         kind: 'results',
         file: source,
@@ -140,7 +147,9 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
       (byTest.get(test) ?? [])
         .filter((each) => !test.declared.isInherited || each.result.className.startsWith(result.className))
         .map((each) => each.execution);
-    const hasStarted = resolution.tests.some((test) => ranHere(test).some(({ status }) => status !== 'skipped'));
+    const hasStarted = resolution.tests.some(
+      (test) => unfinished.has(test) || ranHere(test).some(({ status }) => status !== 'skipped'),
+    );
     const isFailure = execution.status === 'failed';
     const blocked = resolution.tests.filter((test) =>
       isFailure ? !test.test.declaredSkip : ranHere(test).length === 0,
@@ -148,6 +157,7 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
     const cutShort = /before/i.test(result.name) ? blocked.filter(({ declared }) => declared.hasRows) : [];
     if (hasStarted) ledger.doubt(cutShort, blocked, false);
     else for (const test of blocked) ledger.credit(test, execution);
+    for (const test of isFailure ? blocked : []) ledger.inFailedRun.add(test);
     if (isFailure)
       diagnostics.push({
         kind: 'failure',
@@ -155,6 +165,7 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
         message: `"${shorten(execution.name, 200)}" failed outside the tests themselves, as in a hook.`,
       });
   }
+  if (file.failures.length > 0) for (const test of [...byTest.keys(), ...unfinished]) ledger.inFailedRun.add(test);
   return diagnostics;
 }
 

@@ -15,7 +15,7 @@ export function createResolver(tests: readonly TestCase[], finders: readonly (()
     named: (from) => ask(from.references.length, (finder) => finder.named(from)),
     titled: (references) => ask(references.length, (finder) => finder.titled(references)),
     selected: selectorIndex(tests),
-    successors: (earlier) => successors(earlier, tests),
+    successors: (earlier, plain) => successors(earlier, tests, plain),
   };
 }
 

@@ -3,10 +3,11 @@ import type { Entry } from '../model/atlas.ts';
 import { countingExecutions, countOf, statusOf } from '../model/results.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 
-function howSkipped({ outcome }: Entry): string {
+function howSkipped({ test, outcome }: Entry): string {
   const executions = outcome.kind === 'matched' ? countingExecutions(outcome.executions) : [];
   const skips = executions.filter(({ status }) => status === 'skipped');
-  if (skips.some(({ wasExpectedToFail }) => wasExpectedToFail)) return 'expected to fail, and so verifies nothing';
+  if (skips.some(({ wasExpectedToFail }) => wasExpectedToFail))
+    return `${test.expectsFailure === 'marked' ? 'marked in part or under a condition as ' : ''}expected to fail, and so verifies nothing`;
   if (skips.length === executions.length) return 'skipped';
   return `skipped in ${skips.length} of ${countOf(executions)} executions, such as ${skips[0]?.name ?? ''}`;
 }

@@ -6,7 +6,9 @@ import { ORIGINS, SECURITY_TAG, securityTags } from '../model/classification.ts'
 import { STRENGTHS, UNKNOWN_LANGUAGE } from '../model/test-case.ts';
 import { compareText } from '../support/text.ts';
 import { checkStored, checkVersion, type StoredFile } from './file.ts';
+import { upgradedBaseline } from './upgrade.ts';
 
+const BASELINE_FORMAT = 2;
 const KIND = 'methodatlas-baseline';
 const text = z.string();
 const texts = z.optional(z.array(text));
@@ -23,6 +25,10 @@ const lineSchema = z
     strength: z.optional(z.enum(STRENGTHS)),
     isGuarded: z.optional(z.boolean()),
     expects: texts,
+    rows: z.optional(z.string().check(z.regex(/^\d+ [\da-f]+$/))),
+    heirs: z.optional(z.int()),
+    cases: z.optional(z.int()),
+    controls: texts,
     known: texts,
     tags: z.array(text),
     origin: z.enum(ORIGINS),
@@ -31,7 +37,7 @@ const lineSchema = z
     id: text,
     body: text,
     shape: z.optional(text),
-    lookalikes: texts,
+    hasTwin: z.optional(z.literal(true)),
   })
   .check(z.refine(({ file, knownFrom }) => !!knownFrom || languageOf(file) !== undefined, { path: ['file'] }));
 const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) });
@@ -39,8 +45,8 @@ const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) }
 export const isSmallBaseline = ({ value }: StoredFile): boolean => value.kind === KIND;
 
 export function baselineIn(file: StoredFile): Baseline {
-  checkVersion(file, 1);
-  const { tests, known } = checkStored(file, fileSchema);
+  checkVersion(file, BASELINE_FORMAT);
+  const { tests, known } = checkStored({ ...file, value: upgradedBaseline(file.value) }, fileSchema);
   return {
     known,
     tests: tests.flatMap(
@@ -56,8 +62,10 @@ export function baselineIn(file: StoredFile): Baseline {
         confidence,
         body,
         shape,
+        rows,
         ...names
       }) => {
+        const [count = '', sum = ''] = rows?.split(' ') ?? [];
         const language = names.knownFrom ? UNKNOWN_LANGUAGE : languageOf(names.file);
         const verdict = { origin, by, tags: securityTags(tags), confidence };
         const hashes = { bodyHash: body, shapeHash: shape };
@@ -68,6 +76,7 @@ export function baselineIn(file: StoredFile): Baseline {
               language,
               verdict,
               hadOutcome: outcome,
+              rows: rows ? { count: Number(count), sum: parseInt(sum, 16) } : undefined,
               ran,
               runs,
               expects,
@@ -89,10 +98,14 @@ function lineOf(test: BaselineTest): string[] {
     strength: test.strength,
     isGuarded: test.isGuarded,
     expects: some(test.expects),
+    rows: test.rows && `${test.rows.count} ${test.rows.sum.toString(16)}`,
+    heirs: test.heirs,
+    cases: test.cases,
+    controls: some(test.controls),
     known: some(test.known.filter((rule) => rule !== 'security-test')),
     tags: verdict.tags.filter((tag) => tag !== SECURITY_TAG),
     ...{ origin: verdict.origin, by: verdict.by, confidence: verdict.confidence },
-    ...{ id, body: test.bodyHash, shape: test.shapeHash, lookalikes: some(test.lookalikes) },
+    ...{ id, body: test.bodyHash, shape: test.shapeHash, hasTwin: test.hasTwin },
   };
   return [JSON.stringify(line)];
 }
@@ -101,5 +114,5 @@ function lineOf(test: BaselineTest): string[] {
 export function renderBaseline({ tests, known }: Baseline): string {
   const list = (lines: string[]): string => (lines.length > 0 ? `[\n${lines.sort(compareText).join(',\n')}\n]` : '[]');
   const fingerprints = known.map((each) => JSON.stringify(each));
-  return `{\n"kind": "${KIND}",\n"formatVersion": 1,\n"tests": ${list(tests.flatMap(lineOf))},\n"known": ${list(fingerprints)}\n}\n`;
+  return `{\n"kind": "${KIND}",\n"formatVersion": ${BASELINE_FORMAT},\n"tests": ${list(tests.flatMap(lineOf))},\n"known": ${list(fingerprints)}\n}\n`;
 }

@@ -47,11 +47,14 @@ export function gapsBetween(parts: readonly Evidence[]): string[] {
   return [...missingShards(parts), ...otherCode(parts)].sort(compareText);
 }
 
-/** The parts that are of other code than `current`, or than the latest part if none is of that. */
+/** The parts that are of other code than `current`. Where that is another revision, or none, the latest part sets the code. */
 export function staleParts(parts: readonly Evidence[], current: State): Set<Evidence> {
   const states = parts
     .map(({ provenance }) => provenance)
     .sort((a, b) => compareText(b.timestamp + JSON.stringify(b), a.timestamp + JSON.stringify(a)));
-  const reference = states.find((state) => isSameCode(state, current)) ?? states[0] ?? current;
+  const isCheckout =
+    current.changes !== undefined &&
+    states.some(({ revision, changes }) => revision && changes && revision === current.revision);
+  const reference = states.find((state) => isSameCode(state, current)) ?? (isCheckout ? current : states[0]) ?? current;
   return new Set(parts.filter(({ provenance }) => !isSameCode(provenance, reference)));
 }

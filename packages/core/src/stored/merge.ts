@@ -5,12 +5,14 @@ import {
   keyOfUse,
   type OverrideUse,
   type Provenance,
+  REPORT_FORMAT,
   type Scope,
 } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
 import { compareExecutions, type RunOutcome } from '../model/results.ts';
 import { mergeGuards } from '../mutation/trials.ts';
 import { groupBy, unique } from '../support/collections.ts';
+import { ancestors } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
 import { gapsBetween, missingShards, staleParts } from './gaps.ts';
 
@@ -35,7 +37,7 @@ export function mergeEvidence(
   const entries = [...versions.values()].map((same) => mergeEntries(same, hasAllShards));
   const diagnostics = distinct(parts.flatMap((part) => part.diagnostics));
   return {
-    formatVersion: 2,
+    formatVersion: REPORT_FORMAT,
     provenance: mergeProvenance(parts, toolVersion),
     scope: mergeScopes(parts.map(({ scope }) => scope)),
     files: sorted(parts.flatMap(({ files }) => files)),
@@ -57,7 +59,7 @@ export function mergeEvidence(
 function withoutResults(part: Evidence): Evidence {
   const { shard, paths, timestamp } = part.provenance;
   const name = shard ? `shard ${shard.index} of ${shard.count}` : `the report of ${paths.join(', ')}`;
-  const message = `The results of ${name} (${timestamp}) are of other code than the rest, so their tests are unknown. Run that part again.`;
+  const message = `The results of ${name} (${timestamp}) are of other code than the checkout or the other parts, so their tests are unknown. Run that part again.`;
   const hasResults = part.entries.some(({ outcome }) => outcome.kind === 'matched');
   const notice: Diagnostic[] = hasResults ? [{ kind: 'stale', file: paths[0] ?? '.', message }] : [];
   return {
@@ -65,6 +67,7 @@ function withoutResults(part: Evidence): Evidence {
     entries: part.entries.map((entry) => ({
       ...entry,
       mutants: undefined,
+      inFailedRun: undefined,
       outcome: entry.outcome.kind === 'matched' ? { kind: 'stale' } : entry.outcome,
     })),
     unmatched: [],
@@ -73,9 +76,26 @@ function withoutResults(part: Evidence): Evidence {
   };
 }
 
+/** The files and folders that lie within both lists. */
+function inBoth(a: string[], b: string[]): string[] {
+  const within = (paths: string[], others: Set<string>): string[] =>
+    paths.filter((path) => ancestors(path).some((each) => others.has(each)));
+  return unique([...within(a, new Set(b)), ...within(b, new Set(a))]);
+}
+
 function mergeScopes(scopes: Scope[]): Scope {
-  const all = (list: 'runs' | 'exclude' | 'filters' | 'nestedWorkTrees' | 'ciRuns'): string[] =>
-    sorted(scopes.flatMap((scope) => scope[list]));
+  const all = (
+    list:
+      | 'runs'
+      | 'exclude'
+      | 'filters'
+      | 'nestedWorkTrees'
+      | 'ciRuns'
+      | 'linkedFolders'
+      | 'uncommitted'
+      | 'unreadable'
+      | 'staleResults',
+  ): string[] => sorted(scopes.flatMap((scope) => scope[list]));
   const unread = groupBy(
     scopes.flatMap((scope) => scope.unread),
     ({ language }) => language,
@@ -91,6 +111,11 @@ function mergeScopes(scopes: Scope[]): Scope {
       .map(([language, lists]) => ({ language, files: sorted(lists.flatMap(({ files }) => files)) }))
       .sort(byJson),
     nestedWorkTrees: all('nestedWorkTrees'),
+    leftOut: sorted(scopes.map(({ leftOut }) => leftOut).reduce(inBoth)),
+    linkedFolders: all('linkedFolders'),
+    unreadable: all('unreadable'),
+    staleResults: all('staleResults'),
+    uncommitted: all('uncommitted'),
     ciRuns: all('ciRuns'),
     inputs: distinct(scopes.flatMap(({ inputs }) => inputs)).sort(byJson),
   };
@@ -124,7 +149,9 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   const { test, classification, suggested, source } = versions.reduce((first, other) =>
     order(other, first) < 0 ? other : first,
   );
-  const union = (list: 'runs' | 'accepted' | 'decidedAt' | 'controls'): string[] | undefined =>
+  const union = (
+    list: 'runs' | 'accepted' | 'acceptedByName' | 'suggestedTags' | 'decidedAt' | 'controls',
+  ): string[] | undefined =>
     versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
   const [mutants] = versions
     .flatMap((entry) => entry.mutants ?? [])
@@ -137,6 +164,9 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
     ...{ test, classification, outcome, runs: union('runs'), suggested, accepted: union('accepted') },
     ...{
       isSound: versions.some(({ isSound }) => isSound) || undefined,
+      acceptedByName: union('acceptedByName'),
+      inFailedRun: versions.some(({ inFailedRun }) => inFailedRun) || undefined,
+      suggestedTags: union('suggestedTags'),
       decidedAt: union('decidedAt'),
       controls: union('controls'),
       mutants,
@@ -152,7 +182,17 @@ function mergeOutcomes(outcomes: RunOutcome[], hasAllShards: boolean): RunOutcom
   const has = (kind: RunOutcome['kind']): boolean => outcomes.some((outcome) => outcome.kind === kind);
   // A pass in one part does not settle what is unknown in another; a failure does.
   if (has('ambiguous') && !executions.some(({ status }) => status === 'failed')) return { kind: 'ambiguous' };
-  if (executions.length > 0) return { kind: 'matched', executions };
+  const matched = outcomes.filter((outcome) => outcome.kind === 'matched');
+  if (executions.length > 0) {
+    const expected = Math.max(...matched.map((each) => each.expected ?? 0)) || undefined;
+    const isFiltered = matched.every((each) => each.leftOut === 'filter');
+    return {
+      kind: 'matched',
+      executions,
+      expected,
+      leftOut: isFiltered ? 'filter' : hasAllShards ? undefined : 'shard',
+    };
+  }
   if (has('stale')) return { kind: 'stale' };
   const causes = outcomes.flatMap((outcome) => (outcome.kind === 'not-run' ? [outcome.leftOut] : []));
   if (has('no-results')) return { kind: 'no-results' };

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { Atlas } from '../model/atlas.ts';
+import { type Atlas, INPUT_ROLES, REPORT_FORMAT } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
-import { CONTROL_STATES } from '../model/control.ts';
+import { CONTROL_STATES, PROOFS } from '../model/control.ts';
 import { PRIORITIES } from '../model/finding.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
 import { upgraded } from './upgrade.ts';
@@ -45,6 +45,7 @@ const testCase = z.object({
     }),
   ),
   unresolvedHelpers: z.optional(texts),
+  rows: z.optional(texts),
   knownFrom: z.optional(z.enum(['results', 'results-and-file'])),
 });
 
@@ -87,6 +88,7 @@ const matrix = z.object({
   rows: z.array(
     z.extend(control, {
       state: z.enum(CONTROL_STATES),
+      proof: z.optional(z.enum(PROOFS)),
       tests: texts,
       satisfiedBy: texts,
       suggested: number,
@@ -94,6 +96,7 @@ const matrix = z.object({
     }),
   ),
   loose: z.array(z.object({ ...place, message: text })),
+  incomplete: texts,
 });
 
 const guard = z.object({
@@ -104,7 +107,7 @@ const guard = z.object({
 });
 
 const reportSchema = z.object({
-  formatVersion: z.literal(2),
+  formatVersion: z.literal(REPORT_FORMAT),
   provenance: z.object({
     toolVersion: text,
     timestamp: text,
@@ -124,19 +127,15 @@ const reportSchema = z.object({
     filters: texts,
     unread: z.array(z.object({ language: text, files: texts })),
     nestedWorkTrees: texts,
+    leftOut: texts,
+    linkedFolders: texts,
+    unreadable: texts,
+    staleResults: texts,
+    uncommitted: texts,
     ciRuns: texts,
     inputs: z.array(
       z.object({
-        role: z.enum([
-          'configuration',
-          'overrides',
-          'controls',
-          'answers',
-          'baseline',
-          'results',
-          'mutations',
-          'report',
-        ]),
+        role: z.enum(INPUT_ROLES),
         file: text,
         sha256: text,
       }),
@@ -150,6 +149,8 @@ const reportSchema = z.object({
       outcome,
       runs: z.optional(texts),
       accepted: z.optional(texts),
+      acceptedByName: z.optional(texts),
+      suggestedTags: z.optional(texts),
       isSound: z.optional(z.literal(true)),
       suggested: z.optional(classification),
       controls: z.optional(texts),
@@ -191,16 +192,15 @@ const reportSchema = z.object({
   gate: z.object({ failOn: texts, verdict: z.enum(['passed', 'failed', 'off']), failures: number }),
 }) satisfies z.ZodMiniType<Atlas>;
 
-const formatOneSchema = z.extend(z.omit(reportSchema, { scope: true, gate: true }), {
-  formatVersion: z.literal(1),
-  entries: z.array(z.object({ classification: z.object({ kind: text, by: z.optional(text) }) })),
-});
-
 export function reportIn(file: StoredFile): Atlas {
-  const isFormatOne = checkVersion(file, 2) === 1;
-  if (isFormatOne) checkStored(file, formatOneSchema);
-  // The original is kept, with its order of keys and any that the schema does not name.
-  const atlas = upgraded(file.value as unknown as Atlas);
+  checkVersion(file, REPORT_FORMAT);
+  let atlas: Atlas;
+  try {
+    // The original is kept, with its order of keys and any that the schema does not name.
+    atlas = upgraded(file.value as unknown as Atlas);
+  } catch {
+    throw file.refuse('is damaged: it lacks parts that every report of its format has');
+  }
   checkStored({ ...file, value: { ...atlas } }, reportSchema);
   return atlas;
 }

@@ -1,5 +1,7 @@
-import type { Atlas, Entry } from '../model/atlas.ts';
+import { matrixRows } from '../controls/matrix.ts';
+import { type Atlas, type Entry, keyOfUse, REPORT_FORMAT, withGapsInScope } from '../model/atlas.ts';
 import type { Origin } from '../model/classification.ts';
+import { isRecord } from '../support/validation.ts';
 
 const originOf = (by = ''): Origin => (by === 'override' ? 'person' : by.startsWith('builtin@') ? 'builtin' : 'llm');
 
@@ -9,24 +11,65 @@ function withOrigin(entry: Entry): Entry {
   return { ...entry, classification: { ...classification, origin: originOf(classification.by) } };
 }
 
-/** A report of any release, in today's format. Format 1 has no origins, no scope and no gate. */
-export function upgraded(stored: Atlas): Atlas {
-  if ((stored.formatVersion as number) !== 1) return stored;
+/** Format 1 has no origins, no scope and no gate. */
+function fromFormatOne(stored: Atlas): Atlas {
   const filters = ['unknown, as a report of format 1 does not record its scope'];
+  const scope = {
+    runs: [],
+    exclude: [],
+    excludedFiles: 0,
+    filters,
+    unread: [],
+    nestedWorkTrees: [],
+    ciRuns: [],
+    inputs: [],
+  };
   return {
     ...stored,
-    formatVersion: 2,
-    scope: {
-      runs: [],
-      exclude: [],
-      excludedFiles: 0,
-      filters,
-      unread: [],
-      nestedWorkTrees: [],
-      ciRuns: [],
-      inputs: [],
-    },
+    scope: scope as unknown as Atlas['scope'],
     entries: stored.entries.map(withOrigin),
     gate: { failOn: [], verdict: 'off', failures: 0 },
+  };
+}
+
+/** Format 2 does not say which tests a failed run held or what its paths left out, and one sound test verified a control there. */
+function fromFormatTwo(stored: Atlas): Atlas {
+  const { scope, provenance, matrix } = stored;
+  const failed = new Set(stored.diagnostics.flatMap(({ kind, file }) => (kind === 'failure' ? file : [])));
+  const targets = new Map(stored.overrides.map((use) => [keyOfUse(use), use]));
+  const entries = stored.entries.map((entry): Entry => {
+    const { test, outcome, decidedAt = [] } = entry;
+    const files = [test.file, ...(outcome.kind === 'matched' ? outcome.executions.map(({ file }) => file) : [])];
+    const byName = decidedAt.flatMap((place) =>
+      place.endsWith(` ${test.method}`) ? (targets.get(place)?.decision?.accept ?? []) : [],
+    );
+    return {
+      ...entry,
+      inFailedRun: files.some((file) => failed.has(file)) || undefined,
+      acceptedByName: byName.length > 0 ? byName : undefined,
+    };
+  });
+  const leftOut = provenance.paths.includes('.') && scope.excludedFiles === 0 ? [] : ['.'];
+  const atlas = withGapsInScope<Atlas>({
+    ...stored,
+    formatVersion: REPORT_FORMAT,
+    entries,
+    scope: { ...scope, leftOut, linkedFolders: [], uncommitted: [] },
+  });
+  return matrix ? { ...atlas, matrix: { rows: matrixRows(atlas, []), loose: matrix.loose, incomplete: [] } } : atlas;
+}
+
+/** A report of any release, in today's format. */
+export function upgraded(stored: Atlas): Atlas {
+  const version: number = stored.formatVersion;
+  return version === REPORT_FORMAT ? stored : fromFormatTwo(version === 1 ? fromFormatOne(stored) : stored);
+}
+
+/** A small baseline of any release, in today's format. Format 1 lists the tests that looked like each. */
+export function upgradedBaseline(stored: Record<string, unknown>): Record<string, unknown> {
+  if (stored.formatVersion !== 1 || !Array.isArray(stored.tests)) return stored;
+  return {
+    ...stored,
+    tests: stored.tests.map((test: unknown) => (isRecord(test) && test.lookalikes ? { ...test, hasTwin: true } : test)),
   };
 }

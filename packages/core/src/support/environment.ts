@@ -28,3 +28,8 @@ export function ciRun({ env } = process): string[] {
 export function keepCompiledCode(): void {
   (module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
 }
+
+/** The day by which decisions expire. `SOURCE_DATE_EPOCH` may be a commit's date, and must not keep one alive. */
+export function today(): string {
+  return [timestamp(), new Date().toISOString()].sort().at(-1)?.slice(0, 10) ?? '';
+}

@@ -30,7 +30,12 @@ export class ProjectFiles {
 
   /** The files of such a name in the folders above `path`, nearest first. */
   above(path: string, name: RegExp): string[] {
-    return ancestors(posix.dirname(path)).flatMap((folder) =>
+    return this.within(posix.dirname(path), name);
+  }
+
+  /** The same for a folder, itself included. */
+  within(start: string, name: RegExp): string[] {
+    return ancestors(start).flatMap((folder) =>
       [...this.namesIn(folder)].filter((each) => name.test(each)).map((each) => posix.join(folder, each)),
     );
   }

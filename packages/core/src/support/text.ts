@@ -60,3 +60,10 @@ export const NOT_UTF8 = 'is damaged by bytes that are not UTF-8';
 
 /** `toLocaleString` first loads its locale, which takes as long as writing a small report. */
 export const withCommas = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',');
+
+/** SHA-256 of a file as git stores it, so that it is the same in a checkout with Windows line ends. */
+export function hashText(bytes: Buffer): string {
+  return sha256(
+    bytes.includes('\r\n') ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes,
+  );
+}

@@ -32,8 +32,12 @@ function joinLists({ contents }: Document, key: string): void {
 }
 
 /** `repeatable` is the key of a list that may be written in several parts. */
-export function readYamlFile(path: string, what: string, repeatable?: string): YamlFile {
-  const text = readUserFile(path, what);
+export function readYamlFile(
+  path: string,
+  what: string,
+  repeatable?: string,
+  text = readUserFile(path, what),
+): YamlFile {
   const lineCounter = new LineCounter();
   // Every scalar is read as text, so that a hash such as 12e4 or a version such as 1.10 stays as typed.
   const document = parseDocument(text, {
@@ -71,6 +75,8 @@ export function readYamlFile(path: string, what: string, repeatable?: string): Y
   };
   try {
     const value: unknown = document.toJS({
+      // Enough for any number of plain aliases, and too few for those that multiply each other.
+      maxAliasCount: text.length,
       reviver: (_, item) => (typeof item === 'string' && /^(|~|null)$/.test(item) ? null : item),
     });
     return {

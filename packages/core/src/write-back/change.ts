@@ -1,5 +1,5 @@
-import type { Entry } from '../model/atlas.ts';
-import type { Verdict } from '../model/classification.ts';
+import { type Atlas, keyOfUse } from '../model/atlas.ts';
+import { SECURITY_TAG, type Verdict } from '../model/classification.ts';
 import { tagKey } from '../model/edit.ts';
 import { isSecurity } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
@@ -9,6 +9,8 @@ import { oneLine } from '../support/text.ts';
 export interface Change {
   test: TestCase;
   add: string[];
+  /** Those among them that only the classifier stands for. */
+  suggested: string[];
   remove: string[];
   displayName?: string;
 }
@@ -20,19 +22,29 @@ export function lacking(tags: readonly string[], present: readonly string[]): st
   return tags.filter((tag) => !keys.has(tagKey(tag)) && keys.add(tagKey(tag)));
 }
 
-export function changeOf(test: TestCase, add: string[], remove: string[], name: string | undefined): Change[] {
+export function changeOf(tags: Omit<Change, 'displayName'>, name: string | undefined): Change[] {
+  const { test, add, remove } = tags;
   const displayName = name && oneLine(name) !== oneLine(test.displayName ?? '').trim() ? oneLine(name) : undefined;
-  return !test.knownFrom && (add.length + remove.length > 0 || displayName) ? [{ test, add, remove, displayName }] : [];
+  return !test.knownFrom && (add.length + remove.length > 0 || displayName) ? [{ ...tags, displayName }] : [];
 }
 
-/** `ownName` gives a display name that somebody composed. The built-in classifier's only repeats the test's name. */
-export function changesByVerdict(entries: readonly Entry[], ownName: (entry: Entry) => string | undefined): Change[] {
+export function changesByVerdict({ entries, overrides }: Atlas): Change[] {
   const isSettled = ({ origin, confidence }: Verdict): boolean => origin === 'person' || confidence >= LEAST_CONFIDENCE;
+  const byPlace = new Map(overrides.map((use) => [keyOfUse(use), use.decision]));
   return entries.filter(isSecurity).flatMap((entry) => {
-    const { test, classification, suggested = classification } = entry;
+    const { test, classification, suggested = classification, decidedAt = [] } = entry;
     if (!isSettled(classification)) return [];
+    const decisions = decidedAt.flatMap((place) => byPlace.get(place) ?? []);
+    // The built-in classifier's name only repeats the test's.
+    const ownName = decisions.find(
+      ({ displayName }) => displayName && displayName === classification.displayName,
+    )?.displayName;
     const modelsName = suggested.kind === 'security' && suggested.origin === 'llm' ? suggested.displayName : undefined;
-    const name = test.displayName === undefined ? (ownName(entry) ?? modelsName) : undefined;
-    return changeOf(test, lacking(classification.tags, test.tags), [], name);
+    const ownTags = decisions.flatMap(({ tags = [], securityRelevant }) =>
+      securityRelevant ? [SECURITY_TAG, ...tags] : tags,
+    );
+    const add = lacking(classification.tags, test.tags);
+    const name = test.displayName === undefined ? (ownName ?? modelsName) : undefined;
+    return changeOf({ test, add, suggested: lacking(add, ownTags), remove: [] }, name);
   });
 }

@@ -15,7 +15,12 @@ export interface CsvPlan {
 
 export const keyOf = ({ fqcn = '', method = '' }: Selector): string => `${fqcn}::${method}`;
 
-function wishOf(row: Row, promotes: boolean): { tags?: string[]; name?: string } {
+/** `present` are tags in the source, which stay whole though they hold a comma. */
+function wishOf(
+  row: Row,
+  promotes: boolean,
+  present: readonly string[],
+): { tags?: string[]; name?: string; isSuggested: boolean } {
   const confidence = Number(row.ai_confidence?.replace(',', '.') ?? '') || 1;
   const isPromoted = promotes && !/^false$/i.test(row.ai_security_relevant ?? '') && confidence >= LEAST_CONFIDENCE;
   const cell = (column: string): string | undefined =>
@@ -23,7 +28,9 @@ function wishOf(row: Row, promotes: boolean): { tags?: string[]; name?: string }
   return {
     tags: cell('tags')
       ?.split(/\s*[;\n]\s*/)
+      .flatMap((tag) => (present.includes(tag) ? tag : tag.split(/\s*,\s*/)))
       .filter(Boolean),
+    isSuggested: isPromoted && !row.tags,
     name: cell('display_name'),
   };
 }
@@ -45,7 +52,13 @@ export function changesFromCsv(
   const listed = rows.filter(({ known_from: from }) => from !== 'results').map((row) => ({ row, meant: meantBy(row) }));
   for (const same of groupBy(listed, ({ row, meant }) => meant.map(({ id }) => id).join() || keyOf(row)).values()) {
     const { row = {}, meant = [] } = same[0] ?? {};
-    const wishes = same.map((each) => wishOf(each.row, promotes));
+    const wishes = same.map((each) =>
+      wishOf(
+        each.row,
+        promotes,
+        meant.flatMap(({ tags }) => tags),
+      ),
+    );
     const agree = unique(wishes.map((wish) => JSON.stringify(wish))).length === 1;
     // Rows may have been sorted, so their order says nothing. Namesakes that are as their rows say need no change.
     const states = meant.map(({ tags }) => tags.join()).sort();
@@ -58,8 +71,11 @@ export function changesFromCsv(
     if (meant.length === 0) plan.mismatches.push(`${keyOf(row)} is in the CSV, but not in the source`);
     else if (agree && same.length >= meant.length)
       for (const test of meant) {
-        const { tags = test.tags, name } = wishes[0] ?? {};
-        plan.changes.push(...changeOf(test, lacking(tags, test.tags), lacking(test.tags, tags), name));
+        const { tags = test.tags, name, isSuggested } = wishes[0] ?? {};
+        const add = lacking(tags, test.tags);
+        plan.changes.push(
+          ...changeOf({ test, add, remove: lacking(test.tags, tags), suggested: isSuggested ? add : [] }, name),
+        );
       }
     else if (!areAsWished)
       plan.mismatches.push(

@@ -20,6 +20,8 @@ export interface Patch {
   count: number;
   /** Each hash that a test or class no longer answers to, with its new one. */
   renewals: [before: string, after: string][];
+  /** The changes of which nothing could be made. */
+  refused: Set<Change>;
 }
 
 export interface PatchRequest extends Pick<TagContext, 'file' | 'project' | 'files' | 'advise'> {
@@ -122,5 +124,5 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
   const renewals = hashesOf(was).flatMap((hashes, at) =>
     hashes.filter((hash) => !today[at]?.includes(hash)).map((hash): [string, string] => [hash, today[at]?.[0] ?? hash]),
   );
-  return { file, before, after, bytes, count, renewals };
+  return { file, before, after, bytes, count, renewals, refused };
 }

@@ -25,6 +25,9 @@ interface Sheet extends TestClass {
 }
 
 const FINGERPRINT = /^Fingerprint: (\w+)/m;
+/** In a work file that took the place of a prompt whose reply had not come. */
+const REPLACES = 'It replaces an earlier prompt, so the reply must repeat the promptId.';
+const ID_LENGTH = 12;
 const LONGEST_STEM = 180;
 
 function stemFor({ fqcn, questions }: TestClass): string {
@@ -79,6 +82,8 @@ export function prepare(request: Request, folders: ManualFolders): string[] {
       );
       return [];
     }
+    const earlier = contentOf(workFile);
+    const hasRival = earlier.includes(REPLACES) || (earlier !== '' && isOutdated(sheet) && !contentOf(responseFile));
     if (contentOf(responseFile) && isOutdated(sheet)) {
       renameSync(responseFile, `${responseFile}.old`);
       log.warn(oneLine(`${responseFile} answers other source. It is kept as .old; ask again.`));
@@ -87,10 +92,12 @@ export function prepare(request: Request, folders: ManualFolders): string[] {
     const lines = [
       `Give a model all that stands between the two marker lines. Save its whole reply as ${posix.basename(responseFile)},`,
       'then run "methodatlas -manual-consume" with the same folders and paths. Keep this file until then.',
+      ...(hasRival ? [REPLACES] : []),
       `Fingerprint: ${sheet.fingerprint}\n`,
       '--- BEGIN AI PROMPT ---',
       `${instructions(language, taxonomy)}\n`,
       question(fqcn, source, questions),
+      `Beside "tests", put this in your JSON object: "promptId": "${sheet.fingerprint.slice(0, ID_LENGTH)}"`,
       '--- END AI PROMPT ---\n',
     ];
     writeWhole(workFile, [lines.join('\n')]);
@@ -115,6 +122,15 @@ export function consume(request: Request, folders: ManualFolders, store: string)
     if (!existsSync(workFile)) throw new Error('its work file is missing, so the source that it answers is unknown');
     if (isOutdated(sheet))
       throw new Error('the source or the taxonomy has changed since its prompt. Run -manual-prepare again');
+    const id = /"promptId"\s*:\s*"(\w+)"/.exec(reply)?.[1];
+    const isRivals =
+      id === undefined
+        ? contentOf(workFile).includes(REPLACES) || reply === contentOf(`${responseFile}.old`)
+        : id !== sheet.fingerprint.slice(0, ID_LENGTH);
+    if (isRivals)
+      throw new Error(
+        `it ${id ? 'answers' : 'lacks the promptId, and may answer'} an earlier prompt. Give the model the one in ${workFile}`,
+      );
     return readAnswer(
       reply,
       questions.map(({ label }) => label),

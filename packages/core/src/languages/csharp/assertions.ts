@@ -74,6 +74,15 @@ export const ASSERTIONS: Library[] = [
     unfinished: [{ call: ['That'], on: ['Assert'], takes: ['value'], next: [NOTHING] }],
   },
   {
+    name: '.NET',
+    detaches: [
+      { call: ['Run', 'StartNew'], on: ['Task', 'Factory'], next: [NOTHING] },
+      { call: ['ContinueWith'], next: [NOTHING] },
+    ],
+    catches: [{ call: ['ThrowsAny', 'ThrowsAnyAsync', 'Catch', 'CatchAsync'], on: ['Assert'] }],
+    answers: ['Returns', 'ReturnsAsync'],
+  },
+  {
     name: 'NFluent',
     unfinished: [{ call: ['That*'], on: ['Check'], onlyBefore: ['As', 'Not'] }],
     outcome: [{ call: ['That*'], on: ['Check'] }],

@@ -1,3 +1,6 @@
+import { group } from '../../model/syntax.ts';
+import { namedIn } from '../shared/expressions.ts';
+import { constantOf } from '../shared/literals.ts';
 import type { Conventions } from '../shared/unit-builder.ts';
 
 export const csharpConventions: Conventions = {
@@ -5,5 +8,17 @@ export const csharpConventions: Conventions = {
   hooks: ['Before*', 'After*', 'SetUp', 'TearDown', 'OneTimeSetUp', 'OneTimeTearDown', '*Initialize', '*Cleanup'],
   data: ['*Data', '*DataRow', '*Source', 'TestCase', 'Arguments'],
   expected: ({ name, args }) => (name.startsWith('ExpectedException') ? args?.['0'] : undefined),
+  table(annotation, provided) {
+    const { name, args } = annotation;
+    if (/^(?:InlineData|DataRow|TestCase|Arguments)$/.test(name)) {
+      const rows = namedIn(args, /^(?:Skip|Ignore\w*|Explicit)$/) ? [] : [group('list', annotation, args)];
+      return { rows, cases: rows.length };
+    }
+    const [member] =
+      /^(?:MemberData|DynamicData|TestCaseSource|MethodDataSource)$/.test(name) && args[0] ? constantOf(args[0]) : [];
+    const table = typeof member === 'string' ? provided(member) : undefined;
+    // Rows that cannot be serialised are reported as one.
+    return table && { ...table, cases: 0 };
+  },
   mayBeTest: () => false,
 };

@@ -12,6 +12,7 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     checks: {
       libraries: [...MOCKS, ...ASSERTIONS],
       packageRoots: [],
+      failures: /^(?:|Xunit|Assertion|AssertFailed)Exception$/,
       tableName: () => undefined,
       foreignCall: foreignMethod,
     },

@@ -5,6 +5,7 @@ import {
   type Expression,
   group,
   type Lambda,
+  loop,
   type Parameter,
 } from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
@@ -61,7 +62,8 @@ export class CSharpLowering {
     if (last?.type === 'block') body = this.all(last.children);
     else if (last?.type === 'arrow_expression_clause') body = [this.one(last)];
     else if (last && node.type === 'lambda_expression') body = [group('return', last, [this.one(last)])];
-    return { kind: 'lambda', start: last?.start ?? node.end, end: node.end, parameters, body };
+    const isAsync = childrenOfType(node, 'modifier').some((each) => textOf(this.text, each) === 'async') || undefined;
+    return { kind: 'lambda', start: last?.start ?? node.end, end: node.end, parameters, body, isAsync };
   }
 
   /** Arguments of a call or an attribute. Only an attribute's keep their names. */
@@ -165,7 +167,7 @@ export class CSharpLowering {
           value: source && this.one(source),
           declares: true,
         };
-        return { ...group('block', node, [head, ...this.all(children.slice(-1))]), isIrregular: true };
+        return loop(node, [head, ...this.all(children.slice(-1))]);
       }
       case 'await_expression':
       case 'parenthesized_expression':

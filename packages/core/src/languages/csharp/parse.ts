@@ -1,5 +1,7 @@
-import { ownValue } from '../../support/collections.ts';
 import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
+import { group } from '../../model/syntax.ts';
+import { ownValue } from '../../support/collections.ts';
+import type { Parse } from '../language.ts';
 import {
   childOfType,
   childrenOfType,
@@ -10,7 +12,6 @@ import {
   type TreeNode,
 } from '../shared/tree.ts';
 import { argumentFacts, type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
-import type { Parse } from '../language.ts';
 import { csharpConventions } from './conventions.ts';
 import { blankDirectives } from './directives.ts';
 import { CSharpLowering } from './lower.ts';
@@ -134,6 +135,15 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       else if (member.type === 'property_declaration') {
         const [declared, property] = member.children.filter((child) => !/^(modifier|attribute_list)$/.test(child.type));
         type.scope.variables.set(textOf(text, property), { scope: type.scope, type: lowering.typeName(declared) });
+        const value = /^(?:TheoryData|IEnumerable|object\b)/.test(textOf(text, declared)) && member.children.at(-1);
+        const lowered = value ? lowering.one(value) : undefined;
+        if (lowered)
+          builder.providers.set(textOf(text, property), {
+            ...lowered,
+            kind: 'lambda',
+            parameters: [],
+            body: [lowered.kind === 'group' ? lowered : group('return', lowered, [lowered])],
+          });
       } else if (member.type === 'constructor_declaration') {
         builder.addInitializer(type, lowering.lambda(member));
         noteBaseCall(childOfType(member, 'constructor_initializer'));

@@ -11,6 +11,14 @@ export function isTestHandle(value: Expression | undefined): boolean {
   return (value?.kind === 'name' || value?.kind === 'member') && /^[tT]$/.test(value.name);
 }
 
+/** Stands for a variable that holds a `testing.T` of the test's own making, whose failure nobody hears of. */
+export const SPARE_HANDLE = 'spareT';
+
+export const isSpareHandle = (value: Expression): boolean =>
+  value.kind === 'call'
+    ? value.form === 'new' && chainOf(value).links[0]?.name === 'T'
+    : value.kind === 'name' && value.name === SPARE_HANDLE;
+
 /** By custom, a variable that holds an error is named so. */
 const isError = (value: Expression | undefined): boolean =>
   (value?.kind === 'name' || value?.kind === 'member') &&
@@ -68,6 +76,7 @@ export function asChecksRead(call: Call): Expression {
   const isAssertion = 'name' in root && /^(?:assert|require|Assert|Require|this)$/.test(root.name);
   if (!isAssertion && !name.startsWith('Assert')) return call;
   if (name === 'New' || (object.kind === 'name' && object.name === 'this' && isTestHandle(first))) return call;
+  if (first && isSpareHandle(first)) return group('unheeded', call, [call]);
   const values = isTestHandle(first) ? args.slice(1) : args;
   const ofError = isError(values[0]) ? { Nil: 'NoError', NotNil: 'Error' }[name] : undefined;
   return { ...call, callee: { ...callee, name: ofError ?? name }, args: values };

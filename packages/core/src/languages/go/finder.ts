@@ -78,8 +78,19 @@ export function goFinder(
   };
 
   const known = memoize((folder: string) => memoize((name: string) => inPackage(folder, name)));
-  const resolve = ({ className, suites, name }: NamedReference): Resolution => {
-    const folders = [className, suites.at(-1) ?? ''].map(foldersOf).find((some) => some.length > 0) ?? [];
+  /** `test2json` names no package, so it is the one that has all of the tests. */
+  const foldersWith = (references: readonly NamedReference[]): string[] => {
+    const names = unique(references.map(({ name }) => name.split('/')[0] ?? '')).filter((name) =>
+      /^(?:Test|Fuzz)/.test(name),
+    );
+    return names.length === 0
+      ? []
+      : [...inFolder.keys()].filter((folder) => names.every((name) => byName(folder).has(name)));
+  };
+
+  const resolve = ({ className, suites, name }: NamedReference, unnamed: string[]): Resolution => {
+    const folders =
+      [className, suites.at(-1) ?? ''].map(foldersOf).find((some) => some.length > 0) ?? (className ? [] : unnamed);
     const [folder] = folders;
     if (folder === undefined) return NO_TEST;
     if (folders.length === 1) return known(folder)(name);
@@ -94,10 +105,11 @@ export function goFinder(
   return ({ format, references }) => {
     if (format !== 'junit' && format !== 'go-test') return references.map(() => NO_TEST);
     const ofSpecs = findSpecs(references);
+    const unnamed = format === 'go-test' ? foldersWith(references.filter(({ className }) => !className)) : [];
     const parents = new Set(references.map(({ className, name }) => `${className} ${name.replace(/[^/]*$/, '')}`));
     return references.map((reference, at): Resolution => {
       const { className, name } = reference;
-      const found = ofSpecs[at] ?? resolve(reference);
+      const found = ofSpecs[at] ?? resolve(reference, unnamed);
       // XML does not show whether a fuzz function with no seeds was fuzzed, or passed without running its body.
       const mayBeIdle = format === 'junit' && /^Fuzz[^/]*$/.test(name) && !parents.has(`${className} ${name}/`);
       return mayBeIdle && found.kind === 'test' ? { kind: 'doubt', suspects: [found.test], remote: [] } : found;

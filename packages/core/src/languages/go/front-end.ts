@@ -34,6 +34,8 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     checks: {
       libraries: LIBRARIES,
       packageRoots: [],
+      // Any call or receive may block until a goroutine has run.
+      mayWait: (_, rest) => /\(|<-|\brange\b/.test(rest),
       tableName: ({ from }) => lastPart(from.replace(/\/v\d+$/, '').replaceAll('/', '.')),
       foreignCall,
     },

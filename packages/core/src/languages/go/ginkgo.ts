@@ -1,6 +1,7 @@
 /** Ginkgo's containers, specs and tables. */
 import { lookUp, type Scope } from '../../model/scope.ts';
-import { chainOf, type Expression } from '../../model/syntax.ts';
+import { chainOf, type Expression, group } from '../../model/syntax.ts';
+import { certainRows, type Table } from '../../model/tables.ts';
 import { type SpecCall, titleOf } from '../shared/spec-tree.ts';
 
 const NODE = /^([FPX])?(?:(It|Specify|DescribeTable)|Describe|Context|When|DescribeTableSubtree)$/;
@@ -37,6 +38,15 @@ export function ginkgoReader(text: string): (expression: Expression, scope: Scop
       tags: labels.map((label) => titleOf(label, scope, text).text),
       skip: isPending ? 'skipped' : undefined,
       hasTable: name.includes('Table') || undefined,
+      table: inputs.length > 0 ? entriesOf(inputs, text) : undefined,
     };
   };
+}
+
+/** An entry's first argument only describes it. */
+function entriesOf(entries: readonly Expression[], text: string): Table {
+  const rows = entries.flatMap((entry) =>
+    entry.kind === 'call' && /^F?Entry$/.test(nameOf(entry)) ? group('list', entry, entry.args.slice(1)) : [],
+  );
+  return { rows, cases: certainRows(rows, text) };
 }

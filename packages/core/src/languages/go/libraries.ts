@@ -30,6 +30,7 @@ export const LIBRARIES: Library[] = [
     namesCallBy: 'text',
     effects: ['EXPECT'],
     expectsBy: ['On'],
+    answers: ['Return'],
     stubbing: [{ call: ['On'], on: ['*'] }],
     interaction: [{ call: ['AssertCalled', 'AssertNotCalled', 'AssertNumberOfCalls', 'AssertExpectations*'] }],
     wildcard: [{ name: ['Anything', 'AnythingOfType'] }],

@@ -1,9 +1,9 @@
-import { conditional, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
+import { conditional, type Expression, group, type Lambda, loop, type Parameter } from '../../model/syntax.ts';
 import { callOf, elementOf, literalAt, memberOf, nameAt, repeated } from '../shared/expressions.ts';
 import { unescaped } from '../shared/literals.ts';
 import { lowerBinary, lowerUnary } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-import { asAssertion, asChecksRead } from './calls.ts';
+import { asAssertion, asChecksRead, isSpareHandle, SPARE_HANDLE } from './calls.ts';
 
 const isType = ({ type }: TreeNode): boolean =>
   type.endsWith('_type') || (type.startsWith('type_') && !/statement$|expression$|case$/.test(type));
@@ -119,6 +119,7 @@ export class GoLowering {
       case 'if_statement':
         return this.branches(node);
       case 'for_statement':
+        return (first?.type === 'range_clause' ? loop : repeated)(node, this.all(children));
       case 'expression_case':
       case 'type_case':
       case 'default_case':
@@ -128,8 +129,9 @@ export class GoLowering {
         return group('block', node, this.all(children));
       case 'expression_statement':
       case 'defer_statement':
-      case 'go_statement':
         return group('statement', node, this.all(children));
+      case 'go_statement':
+        return { ...group('statement', node, this.all(children)), isConcurrent: true };
       case 'return_statement':
         return group('return', node, this.all(first?.children ?? []));
     }
@@ -153,6 +155,7 @@ export class GoLowering {
       return (this.aliases.get(root) === 'this' && rest.length > 0 ? rest : [root, ...rest]).join('.');
     });
     const made = /^(?:(assert|require)\.New|\w+\.(Assert|Require))\(/.exec(textOf(this.text, source));
+    if (names[0] && values[0] && isSpareHandle(values[0])) this.aliases.set(names[0], SPARE_HANDLE);
     if (made && names[0]) this.aliases.set(names[0], (made[1] ?? made[2] ?? '').toLowerCase());
     return {
       ...{ kind: 'binding', start: node.start, end: node.end, declares },

@@ -19,7 +19,7 @@ export function packageName(file: string, name: string): string {
 export function importPaths(project: ProjectFiles): (folder: string) => string | undefined {
   const moduleOf = memoize((file: string) => /^\s*module\s+"?([^\s"]+)/m.exec(project.read(file))?.[1]);
   return memoize((folder) => {
-    const [file] = project.above(`${folder}/_`, /^go\.mod$/);
+    const [file] = project.within(folder, /^go\.mod$/);
     const module = file && moduleOf(file);
     return module ? posix.join(module, posix.relative(`/${posix.dirname(file)}`, `/${folder}`)) : undefined;
   });

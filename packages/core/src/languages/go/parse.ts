@@ -1,7 +1,9 @@
 import type { Annotation, TypeFacts } from '../../model/facts.ts';
-import { openScope, type Scope } from '../../model/scope.ts';
+import { alwaysReturns } from '../../model/flow.ts';
+import { enterLambda, openScope, type Scope } from '../../model/scope.ts';
 import { emptyUnit, type SourceUnit } from '../../model/source-unit.ts';
 import { chainOf, childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
+import { collectionOf, type Table, tableIn } from '../../model/tables.ts';
 import { append, memoize, unique } from '../../support/collections.ts';
 import type { Parse } from '../language.ts';
 import { addSpecs, type SpecHome } from '../shared/spec-tree.ts';
@@ -135,6 +137,7 @@ class GoReader {
           method: name,
         },
         ...{ container: this.home.container, body: lambda, scope, inputs: [], expected: [] },
+        table: subtestsOf(lambda, scope, this.text),
         declaration: {
           ...{ kind: 'method', type: index, parameterTypes: types ? [types] : [], isPublicVoid: true },
           annotations: this.annotationsOf(lambda),
@@ -168,4 +171,28 @@ class GoReader {
       ...(/\b(?:RunSpecs\w*|TestingT)\(/.test(source) ? [{ name: RUNS_SPECS }] : []),
     ];
   }
+}
+
+/** A loop that starts a subtest for each row reports each, and the function itself. Check analysis finds the rows. */
+function subtestsOf(test: Lambda, outer: Scope, text: string): Table | undefined {
+  const scope = enterLambda(outer, test);
+  const isCertain = (statement: Expression): boolean =>
+    statement.kind === 'binding' || (statement.kind === 'group' && statement.role === 'statement');
+  const startsSubtest = (statement: Expression): boolean =>
+    isCertain(statement) &&
+    /^\w+\.Run\(/.test(textOf(text, statement)) &&
+    chainOf(childrenOf(statement)[0] ?? statement).links[0]?.name === 't';
+  const end = test.body.findIndex((statement) => statement.kind === 'conditional' && alwaysReturns(statement.then));
+  const subtests = test.body.slice(0, end < 0 ? undefined : end).reduce((count, statement) => {
+    const [, body] = statement.kind === 'group' && statement.isLoop ? statement.items : [];
+    const steps = body ? childrenOf(body) : [];
+    const runs = steps.every(isCertain) && steps.some(startsSubtest);
+    return (
+      count +
+      (runs
+        ? (tableIn(collectionOf(statement), scope, textOf(text, test))?.cases ?? 0)
+        : Number(startsSubtest(statement)))
+    );
+  }, 0);
+  return subtests > 0 ? { rows: [], cases: subtests + 1 } : undefined;
 }

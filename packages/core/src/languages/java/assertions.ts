@@ -111,6 +111,16 @@ export const ASSERTIONS: Library[] = [
       { call: ['failNow', 'fail'], takes: ['nothing', 'value'], onType: ['VertxTestContext', 'TestContext'] },
     ],
   },
+  {
+    name: 'Java',
+    detaches: [
+      { call: ['Thread'], next: ['start'] },
+      { call: ['runAsync', 'supplyAsync'], on: ['CompletableFuture'], onlyBefore: ['then*'] },
+      { call: ['submit'], on: ['executor*', '*Executor*', '*ool'], next: [NOTHING] },
+    ],
+    catches: [{ call: ['assertThrows', 'expectThrows', 'assertThatThrownBy', 'assertThatExceptionOfType'] }],
+    answers: ['thenReturn', 'willReturn', 'doReturn', 'andReturn'],
+  },
   { name: 'ArchUnit', onlyWith: ['archunit'], outcome: [{ call: ['check'], on: ['*'], takes: ['value'] }] },
   { name: 'MockMvc', outcome: [{ call: ['andExpect', 'andExpectAll'], on: ['*'] }] },
   {
@@ -157,3 +167,5 @@ export const ASSERTIONS: Library[] = [
   { name: 'ApprovalTests', outcome: [{ call: ['verify*'], on: ['Approvals'] }] },
   { name: 'JSONassert', outcome: [{ call: ['*'], on: ['JSONAssert'] }] },
 ];
+
+export const FAILURES = /^(?:Throwable|(?:Assertion(?:Failed)?)?Error)$/;

@@ -1,6 +1,6 @@
 import type { FrontEnd } from '../language.ts';
 import { foreignMethod } from '../shared/class-helpers.ts';
-import { ASSERTIONS } from './assertions.ts';
+import { ASSERTIONS, FAILURES } from './assertions.ts';
 import { MOCKS } from './mocks.ts';
 import { loadJavaParser } from './parse.ts';
 import { jvmTags } from './tags.ts';
@@ -12,6 +12,7 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     checks: {
       libraries: [...MOCKS, ...ASSERTIONS],
       packageRoots: ['org', 'com', 'io', 'reactor', 'junit'],
+      failures: FAILURES,
       tableName: () => undefined,
       foreignCall: foreignMethod,
     },

@@ -1,4 +1,12 @@
-import { type Binding, conditional, type Expression, group, type Lambda, type Parameter } from '../../model/syntax.ts';
+import {
+  type Binding,
+  conditional,
+  type Expression,
+  group,
+  type Lambda,
+  loop,
+  type Parameter,
+} from '../../model/syntax.ts';
 import { stringLiteral } from '../shared/literals.ts';
 import { lowerBinary, lowerLoop, lowerUnary } from '../shared/operators.ts';
 import { lowerTry } from '../shared/swallowing.ts';
@@ -96,7 +104,7 @@ export class JavaLowering {
         return this.declare(node, this.typeOf(node));
       case 'enhanced_for_statement': {
         const head = this.declare({ ...node, children: children.slice(0, -1) }, this.typeOf(node));
-        return { ...group('block', node, [head, ...this.all(children.slice(-1))]), isIrregular: true };
+        return loop(node, [head, ...this.all(children.slice(-1))]);
       }
       case 'element_value_pair':
         if (!last) break;
@@ -117,6 +125,8 @@ export class JavaLowering {
         return group('throw', node, this.all(children));
       case 'assert_statement':
         return group('assert', node, this.all(children));
+      case 'array_initializer':
+        return { ...group('other', node, this.all(children)), isArray: true };
       case 'element_value_array_initializer':
         return group('list', node, this.all(children));
     }

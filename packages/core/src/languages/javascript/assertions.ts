@@ -112,6 +112,18 @@ export const ASSERTIONS: Library[] = [
       },
     ],
   },
+  {
+    name: 'JavaScript',
+    catches: [{ call: ['toThrow', 'toThrowError', 'throw', 'throws'] }, { call: ['rejects'], on: ['assert'] }],
+    answers: ['mockReturnValue', 'mockResolvedValue', 'returns', 'thenReturn'],
+    detaches: [{ call: ['setTimeout', 'setInterval', 'setImmediate'], on: [NOTHING, 'window', 'global*'] }],
+  },
+  // Cypress and Protractor queue such a call, and wait for it themselves.
+  {
+    name: 'JavaScript',
+    notWith: ['cy.', 'ypress', 'protractor', 'Protractor', 'browser.'],
+    detaches: [{ call: ['then'], on: ['*'], onlyBefore: ['then', 'catch', 'finally'] }],
+  },
   { name: 'Cypress', outcome: [{ name: ['cy'], on: [NOTHING], before: ['should', 'contains'] }] },
   {
     name: 'Testing Library',

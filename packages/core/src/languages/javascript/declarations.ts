@@ -1,12 +1,13 @@
 import type { CallFacts, Title } from '../../model/facts.ts';
 import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../../model/scope.ts';
 import type { SourceUnit } from '../../model/source-unit.ts';
-import { type Call, chainOf, childrenOf, type Expression, group, type Lambda } from '../../model/syntax.ts';
+import { type Call, chainOf, childrenOf, type Expression, group, type Group, type Lambda } from '../../model/syntax.ts';
+import { collectionOf, crossed, type Table, tableIn } from '../../model/tables.ts';
 import { unique } from '../../support/collections.ts';
 import type { SourceFile } from '../language.ts';
-import { EXPECTS_FAILURE, importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
 import { annotationsIn } from './annotations.ts';
 import { dottedName } from './paths.ts';
+import { EXPECTS_FAILURE, importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
 import { titleFrom } from './title-template.ts';
 import { tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
 
@@ -17,6 +18,8 @@ interface Surroundings extends Pick<
 > {
   scope: Scope;
   tables: Expression[];
+  /** What the loops around it go through. */
+  loops: Table[];
   /** The `t` of the enclosing `node:test` test, whose `t.test(…)` declares a subtest. */
   testContext?: Variable;
   insideTest?: boolean;
@@ -171,6 +174,7 @@ export function collectDeclarations(
         body: inner.expectsFailure === 'always' ? { ...body, body: [group('unheeded', body, body.body)] } : body,
         scope: outer.scope,
         inputs: inner.tables,
+        table: crossed([...inner.tables.map((each) => eachTable(each, outer.scope, text)), ...inner.loops]),
         expected: [],
         call,
       });
@@ -209,7 +213,10 @@ export function collectDeclarations(
       expression.kind === 'conditional' ||
       expression.kind === 'lambda' ||
       (expression.kind === 'group' && expression.isIrregular);
-    const around: Surroundings = isIrregular && !outer.isIrregular ? { ...outer, isIrregular } : outer;
+    let around: Surroundings = isIrregular && !outer.isIrregular ? { ...outer, isIrregular } : outer;
+    const looped = outer.insideTest ? undefined : tableIn(collectionOf(expression), outer.scope, text);
+    // A loop may declare a test for only some of its rows.
+    if (looped) around = { ...around, loops: [...around.loops, { ...looped, cases: 1 }] };
     const { scope } = around;
     if (expression.kind === 'call') {
       const runner = runnerOf(expression, around);
@@ -260,6 +267,7 @@ export function collectDeclarations(
     titles: [],
     tags: tagsInDocblock(program.header),
     tables: [],
+    loops: [],
   });
 }
 
@@ -277,4 +285,17 @@ function asCall(value: Expression): Expression {
   return isNamed
     ? { kind: 'call', start: value.start, end: value.end, callee: value, args: [], form: 'reference' }
     : value;
+}
+
+/** An array, or a template with a head and a line for each row. */
+function eachTable(written: Expression, scope: Scope, text: string): Table | undefined {
+  if (written.kind !== 'group' || written.role !== 'text') return tableIn(written, scope, text);
+  const rows: Group[] = [];
+  for (const item of written.items) {
+    const isBetween = item.kind === 'literal' && /[|\n]/.test(text.slice(item.start, item.end));
+    if (!isBetween) rows.at(-1)?.items.push(item);
+    else if (item.text.includes('\n')) rows.push(group('list', item, []));
+  }
+  const filled = rows.filter(({ items }) => items.length > 0);
+  return { rows: filled, cases: filled.length };
 }

@@ -1,6 +1,7 @@
 import { HARMLESS, MAY_CHECK, PAGE_OBJECT } from '../../model/helper-names.ts';
 import type { CheckRules } from '../../model/library.ts';
 import { type Import, lookUp, typeOf } from '../../model/scope.ts';
+import type { Lambda } from '../../model/syntax.ts';
 import type { FrontEnd } from '../language.ts';
 import { ASSERTIONS } from './assertions.ts';
 import { MOCKS } from './mocks.ts';
@@ -42,8 +43,20 @@ const foreignCall: CheckRules['foreignCall'] = ({ links, variable }, index, isLa
   return isLast || (MAY_CHECK.test(name) && name !== 'then') ? { name, owner: '' } : undefined;
 };
 
+/** A parameter may be the `done` that the runner waits for, and fake timers run a callback at once. */
+const mayWait = ({ parameters }: Lambda, rest: string): boolean =>
+  parameters.some((names) => names.length === 1 && !names[0]?.name.startsWith('_')) ||
+  /\b(?:await|return|yield|tick|flush\w*|clock)\b|Time(?:rs?|ToNext)/.test(rest);
+
 export const frontEnd: FrontEnd = {
   parse: parseJavaScript,
   tags: scriptTags,
-  checks: { libraries: [...MOCKS, ...ASSERTIONS], packageRoots: [], tableName, foreignCall },
+  checks: {
+    libraries: [...MOCKS, ...ASSERTIONS],
+    packageRoots: [],
+    failures: /^(?:Assertion)?Error$/,
+    mayWait,
+    tableName,
+    foreignCall,
+  },
 };

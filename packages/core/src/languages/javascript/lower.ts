@@ -6,9 +6,10 @@ import {
   conditional,
   type Expression,
   group,
-  handling,
   type GroupRole,
+  handling,
   type Lambda,
+  loop,
   operation,
   type Span,
   type Target,
@@ -207,10 +208,7 @@ export class JavaScriptLowering {
       case 'ForOfStatement':
       case 'ForInStatement': {
         const pattern = node.left.type === 'VariableDeclaration' ? node.left.declarations[0]?.id : node.left;
-        return group('block', { start, end }, [
-          this.bind(node, targetsOf(pattern, '[]'), node.right, true),
-          this.one(node.body),
-        ]);
+        return loop({ start, end }, [this.bind(node, targetsOf(pattern, '[]'), node.right, true), this.one(node.body)]);
       }
       case 'ConditionalExpression':
         return group('choice', { start, end }, [
@@ -230,6 +228,7 @@ export class JavaScriptLowering {
     return {
       kind: 'lambda',
       ...spanOf(node),
+      isAsync: node.async || undefined,
       parameters: node.params.map((parameter) => targetsOf(parameter)),
       body: body.type === 'BlockStatement' ? this.all(body.body) : [group('return', spanOf(body), [this.one(body)])],
     };

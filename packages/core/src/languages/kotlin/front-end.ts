@@ -1,5 +1,5 @@
 import type { CheckRules } from '../../model/library.ts';
-import { ASSERTIONS } from '../java/assertions.ts';
+import { ASSERTIONS, FAILURES } from '../java/assertions.ts';
 import { MOCKS } from '../java/mocks.ts';
 import type { FrontEnd } from '../language.ts';
 import { foreignMethod } from '../shared/class-helpers.ts';
@@ -26,6 +26,7 @@ export async function loadFrontEnd(): Promise<FrontEnd> {
     checks: {
       libraries: [{ name: 'Kotlin', opaque: [{ call: [UNREAD] }] }, ...LIBRARIES, ...MOCKS, ...ASSERTIONS],
       packageRoots: ['org', 'com', 'io', 'reactor', 'junit'],
+      failures: FAILURES,
       tableName: ({ name }) => name,
       foreignCall,
     },

@@ -3,6 +3,7 @@ import type { Title } from '../../model/facts.ts';
 import { truthOf } from '../../model/flow.ts';
 import { lookUp, type Scope } from '../../model/scope.ts';
 import { type Call, chainOf, childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
+import { tableIn } from '../../model/tables.ts';
 import { namedIn } from '../shared/expressions.ts';
 import { type SpecCall, titleOf } from '../shared/spec-tree.ts';
 
@@ -89,7 +90,18 @@ export function kotestReader(text: string): (expression: Expression, scope: Scop
       if (body && TABLE.test(name)) {
         const title: Title = { text: name, pieces: ['', ''] };
         const inputs = expression.args.slice(0, -1);
-        return { kind: 'suite', title, body, inputs, tags: [], hasTable: true, mayBeTest: true };
+        const rows = inputs.length === 1 ? tableIn(inputs[0], scope, text)?.rows : inputs;
+        // Runners name a row by its value, so its results may not be told from another test's.
+        return {
+          kind: 'suite',
+          title,
+          body,
+          inputs,
+          table: rows && { rows, cases: 0 },
+          tags: [],
+          hasTable: true,
+          mayBeTest: true,
+        };
       }
     }
     const written =

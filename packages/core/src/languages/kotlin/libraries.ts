@@ -87,6 +87,14 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: 'Kotlin',
+    detaches: [
+      { call: ['thread'], on: [NOTHING] },
+      { call: ['launch', 'async'], on: ['GlobalScope'], notBefore: ['await'] },
+    ],
+    catches: [
+      { call: ['shouldThrow', 'shouldThrowAny', 'shouldThrowUnit', 'shouldFail', 'assertFails', 'assertFailsWith'] },
+    ],
+    answers: ['returns'],
     statement: [{ call: ['check', 'require'], takes: ['value', 'values'], on: [NOTHING], next: [NOTHING] }],
   },
   {

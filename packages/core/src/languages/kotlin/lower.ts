@@ -7,6 +7,7 @@ import {
   group,
   handling,
   type Lambda,
+  loop,
   operation,
   type Parameter,
   type Span,
@@ -182,7 +183,7 @@ export class KotlinLowering {
       case 'when_entry':
         return repeated(node, [...this.all(children.slice(0, -1)), ...this.statements(children.slice(-1))]);
       case 'for_statement':
-        return repeated(node, [
+        return loop(node, [
           this.variable({ ...node, children: children.slice(0, -1) }),
           ...this.statements(children.slice(-1)),
         ]);

@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { Annotation, FileFacts, TestFacts } from '../../model/facts.ts';
 import { append, groupBy, memoize } from '../../support/collections.ts';
-import type { LinkContext } from '../language.ts';
-import { type TestNames, testNames } from './configuration.ts';
+import type { Gaps, LinkContext } from '../language.ts';
+import { Configuration, type TestNames } from './configuration.ts';
 import { MARKS } from './marks.ts';
 import type { Modules, Owner } from './modules.ts';
 import { isTestCode } from './paths.ts';
@@ -32,17 +32,25 @@ export class Collection {
   /** Every test, with what runs it. A definition that a later one replaces has nothing. */
   readonly runnersOf = new Map<TestFacts, Runner[]>();
 
+  /** Files with tests that pytest is set to pass by, and a configuration that cannot be read. */
+  readonly gaps: Gaps;
+
   constructor(
     private readonly modules: Modules,
-    { files, project }: LinkContext,
+    { files, project, paths }: LinkContext,
   ) {
-    const namesFor = testNames(project);
+    const configuration = new Configuration(project, paths);
+    this.gaps = { leftOut: [], diagnostics: configuration.problems };
     for (const file of files) {
       const [module] = modules.ownersIn(file);
-      const names = namesFor(file.file);
-      if (file.skimmed && names.isFile(file.file)) this.unparsed.push(file.file);
+      const names = configuration.namesFor(file.file);
+      if (file.skimmed && names.isFile && !names.isLeftOut) this.unparsed.push(file.file);
       if (!module || has(module.facts.annotations, MARKS.noTest)) continue;
-      const isCollected = names.isFile(file.file) || posix.basename(file.file) === 'tests.py';
+      const isCollected = names.isFile || posix.basename(file.file) === 'tests.py';
+      if (names.isLeftOut) {
+        if (file.tests.some(({ method }) => names.isFunction(method))) this.gaps.leftOut.push(file.file);
+        continue;
+      }
       if (isCollected) this.addModule(module, names);
       // unittest is often told to load a module of any name, and then runs its test cases.
       if (isCollected || isTestCode(file.file) || /^test/.test(posix.basename(file.file)))
@@ -62,7 +70,7 @@ export class Collection {
     const runner: Runner = { file, path: '', marks: facts.annotations, tests: new Map() };
     for (const [name, definitions] of this.functionsOf(module))
       if (names.isFunction(name)) this.add(runner, name, definitions);
-    for (const name of this.importedNames(file).filter((each) => each.startsWith('test'))) {
+    for (const name of names.takesImported ? this.importedNames(file).filter((each) => each.startsWith('test')) : []) {
       const origin = this.modules.originOf(name, file);
       const [home] = origin && origin.file !== file ? this.modules.ownersIn(origin.file) : [];
       const definitions = home && this.functionsOf(home).get(origin?.name ?? '');
@@ -105,7 +113,9 @@ export class Collection {
     };
 
     for (const owner of nestedIn(module)) visit(owner, owner.facts.name, module.facts.annotations);
-    for (const name of names ? new Set(this.importedNames(module.file).filter((each) => /^\p{Lu}/u.test(each))) : []) {
+    for (const name of names?.takesImported
+      ? new Set(this.importedNames(module.file).filter((each) => /^\p{Lu}/u.test(each)))
+      : []) {
       const origin = modules.originOf(name, module.file);
       const owner = origin && origin.file !== module.file ? modules.classAt(origin) : undefined;
       if (owner) visit(owner, name, module.facts.annotations);

@@ -1,68 +1,141 @@
-/** The names by which pytest finds tests, which a project may change. */
+/** Which files pytest collects, and the names by which it finds tests there. A project may change both. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { memoize } from '../../support/collections.ts';
-import type { ProjectFiles } from '../../support/project-files.ts';
+import type { Diagnostic } from '../../model/atlas.ts';
+import { memoize, once } from '../../support/collections.ts';
+import { ancestors, isWithin } from '../../support/paths.ts';
+import { ProjectFiles } from '../../support/project-files.ts';
 import { isTestCode } from './paths.ts';
+import { Settings, settingsIn } from './settings.ts';
 
 export interface TestNames {
-  isFile(file: string): boolean;
+  /** Whether a file's name is that of a test module. */
+  isFile: boolean;
+  /** pytest is set not to look where the file lies. */
+  isLeftOut: boolean;
+  takesImported: boolean;
   isClass(name: string): boolean;
   isFunction(name: string): boolean;
 }
 
-export const CONFIGURATION = /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg)$/;
 export const DEPENDENCIES = /^(?:pyproject\.toml|setup\.(?:py|cfg)|.*requirements.*\.txt)$/;
 const USUAL_FILES = ['test_*.py', '*_test.py'];
-const SECTION = /^\[(?:tool[.:])?pytest\b.*\n((?:(?!\[\w).*\n)*)/m;
+const USUAL_NO_RECURSION = ['*.egg', '.*', '_darcs', 'build', 'CVS', 'dist', 'node_modules', 'venv', '{arch}'];
 
-/** INI and TOML both write such a list as words, in brackets or on indented lines. */
-function listed(section: string, key: string): string[] | undefined {
-  const value = new RegExp(String.raw`^${key}\s*[=:][ \t]*(\[\s*["'][^]*?["'],?\s*\]|.*(?:\n[ \t]+\S.*)*)`, 'm');
-  return (
-    value
-      .exec(section.replace(/(?:^|\s)[#;].*/gm, ''))?.[1]
-      ?.replace(/^\[|\]$/g, '')
-      .match(/[^\s"',]+/g) ?? undefined
-  );
+type Test = (text: string) => boolean;
+
+/** As Python's `fnmatch`, in which a star also takes slashes. */
+const globTest = (patterns: readonly string[]): Test =>
+  patterns.length === 0
+    ? () => false
+    : picomatch([...patterns], { dot: true, bash: true, posix: true, nobrace: true, nonegate: true });
+
+/** A pattern without a slash is for the name alone. */
+function pathTest(patterns: readonly string[]): Test {
+  const isName = globTest(patterns.filter((pattern) => !pattern.includes('/')));
+  const isEnd = globTest(patterns.filter((pattern) => pattern.includes('/')).map((pattern) => `*/${pattern}`));
+  return (path) => isName(posix.basename(path)) || isEnd(`root/${path}`);
 }
 
 /** A pattern without a wildcard is a prefix. */
-function nameTest(patterns: string[]): (name: string) => boolean {
-  return picomatch(
-    patterns.map((pattern) => (/[*?[]/.test(pattern) ? pattern : `${pattern}*`)),
-    { posix: true },
-  );
-}
+const prefixTest = (patterns: readonly string[]): Test =>
+  globTest(patterns.map((pattern) => (/[*?[]/.test(pattern) ? pattern : `${pattern}*`)));
 
-export function testNames(project: ProjectFiles): (file: string) => TestNames {
-  const sectionOf = memoize((file: string) => SECTION.exec(`${project.read(file)}\n`)?.[1]);
-  const namesIn = memoize((configuration: string): ((file: string) => TestNames) => {
-    const section = configuration ? (sectionOf(configuration) ?? '') : '';
-    const isNamed = (patterns: string[]): ((file: string) => boolean) =>
-      picomatch(
-        patterns.map((pattern) => `**/${pattern}`),
-        { dot: true },
-      );
-    const [isUsual, isConfigured] = [isNamed(USUAL_FILES), isNamed(listed(section, 'python_files') ?? USUAL_FILES)];
-    const paths = listed(section, 'testpaths')?.map((path) => posix.join(posix.dirname(configuration), path, '**'));
-    // A pattern such as `*` is meant for the folders that pytest is pointed to.
-    const takesAnyFile = isConfigured('any/file.py');
-    const isInPaths = paths ? picomatch(paths, { dot: true }) : isTestCode;
+/** What one configuration makes of the files below it. */
+class Collector {
+  private readonly isModule: Test;
+  private readonly isAvoided: Test;
+  private readonly isIgnored: Test;
+  private readonly isTestPath: Test | undefined;
+  private readonly usual: Pick<TestNames, 'isClass' | 'isFunction'>;
+  private readonly relaxed: Pick<TestNames, 'isClass' | 'isFunction'> | undefined;
+
+  constructor(
+    readonly settings: Settings,
+    project: ProjectFiles,
+  ) {
+    const { folder } = settings;
+    const inProject = (path: string): string => posix.join(folder, path).replace(/\/$/, '');
+    const namesOf = (classes: string, functions: string): Collector['usual'] => ({
+      isClass: prefixTest(settings.words('python_classes') ?? [classes]),
+      isFunction: prefixTest(settings.words('python_functions') ?? [functions]),
+    });
+    this.isModule = pathTest(settings.words('python_files') ?? USUAL_FILES);
+    this.isAvoided = pathTest(settings.words('norecursedirs') ?? USUAL_NO_RECURSION);
+    this.isIgnored = globTest(settings.option('--ignore', '--ignore-glob').map(inProject));
+    // pytest looks everywhere if none of them is there.
+    const paths = settings
+      .words('testpaths')
+      ?.map(inProject)
+      .filter((path) => /[*?[]/.test(path) || path === '.' || project.exists(path));
+    this.isTestPath = paths?.length && !paths.includes(folder) ? picomatch(paths) : undefined;
+    this.usual = namesOf('Test', 'test');
     // With this plugin, every public class and function is a test.
     const isRelaxed = project
-      .above(configuration, DEPENDENCIES)
-      .some((file) => configuration && /^[^#\n]*\bpytest[-_]relaxed\b/m.test(project.read(file)));
-    const namesOf = (classes: string, functions: string): TestNames => ({
-      isFile: (file) => isConfigured(file) && (!takesAnyFile || isUsual(file) || isInPaths(file)),
-      isClass: nameTest(listed(section, 'python_classes') ?? [classes]),
-      isFunction: nameTest(listed(section, 'python_functions') ?? [functions]),
-    });
-    const [usual, relaxed] = [namesOf('Test', 'test'), namesOf('[!_]*', '!(teardown*|setup*)')];
-    return (file) => (isRelaxed && !/^(?:_|test_|conftest\.py)/.test(posix.basename(file)) ? relaxed : usual);
+      .within(folder, DEPENDENCIES)
+      .some((file) => /^[^#\n]*\bpytest[-_]relaxed\b/m.test(project.read(file)));
+    this.relaxed = isRelaxed ? namesOf('[!_]*', '!(teardown*|setup*)') : undefined;
+  }
+
+  /** Whether pytest gets to the file when it is given `start`. Given its own folder, it goes by `testpaths`. */
+  reaches(file: string, start: string): boolean {
+    const steps = ancestors(file);
+    const from = this.isTestPath && isWithin(start, this.settings.folder) ? steps.find(this.isTestPath) : start;
+    if (from === undefined) return false;
+    return !steps
+      .slice(0, steps.indexOf(from))
+      .some((path) => this.isIgnored(path) || (path !== file && this.isAvoided(path)));
+  }
+
+  namesFor(file: string, isLeftOut: boolean): TestNames {
+    // A pattern such as `*` is meant for the folders that pytest is pointed to.
+    const isMeant =
+      !this.isModule('any/file.py') || (this.isTestPath ? !isLeftOut : isTestCode(file)) || pathTest(USUAL_FILES)(file);
+    return {
+      ...((!/^(?:_|test_|conftest\.py)/.test(posix.basename(file)) && this.relaxed) || this.usual),
+      isFile: this.isModule(file) && isMeant,
+      isLeftOut,
+      takesImported: this.settings.isOn('collect_imported_tests') ?? true,
+    };
+  }
+}
+
+/** The scanned paths stand for pytest's arguments. */
+export class Configuration {
+  readonly problems: Diagnostic[] = [];
+  private readonly starts: Set<string>;
+
+  constructor(
+    private readonly project: ProjectFiles,
+    paths: readonly string[],
+  ) {
+    this.starts = new Set(paths);
+  }
+
+  private readonly collectorIn = memoize((folder: string): Collector | undefined => {
+    const settings = settingsIn(this.project, folder);
+    if (settings?.problem) this.problems.push(settings.problem);
+    return settings && new Collector(settings, this.project);
   });
-  const inFolder = memoize((folder: string) =>
-    namesIn(project.above(`${folder}/_`, CONFIGURATION).find((file) => sectionOf(file) !== undefined) ?? ''),
-  );
-  return (file) => inFolder(posix.dirname(file))(file);
+
+  private readonly unconfigured = once(() => new Collector(new Settings('.'), this.project));
+
+  /** One run has one configuration. Another further down is that of a project of its own, for what the first does not reach. */
+  namesFor(file: string): TestNames {
+    const steps = ancestors(file);
+    const start = steps.find((path) => this.starts.has(path)) ?? '.';
+    const at = Math.max(1, steps.indexOf(start));
+    const outer = steps.slice(at).map(this.collectorIn).find(Boolean);
+    if (outer?.reaches(file, start)) return outer.namesFor(file, false);
+    const plain = this.unconfigured();
+    const isIgnored = outer ? false : !plain.reaches(file, start);
+    const nested = steps
+      .slice(1, at)
+      .reverse()
+      .flatMap((folder) => this.collectorIn(folder) ?? []);
+    const own = nested.find((collector) => !isIgnored && collector.reaches(file, collector.settings.folder));
+    if (own) return own.namesFor(file, false);
+    const governing = outer ?? nested[0];
+    return (governing ?? plain).namesFor(file, governing !== undefined || isIgnored);
+  }
 }

@@ -3,9 +3,11 @@ import { posix } from 'node:path';
 import type { DiscoveredTest } from '../../model/facts.ts';
 import { type Finder, type NamedReference, NO_TEST, type Resolution, UNDECLARED } from '../../model/reference.ts';
 import { best, groupBy, memoize, unique } from '../../support/collections.ts';
+import { ProjectFiles } from '../../support/project-files.ts';
 import type { Collection } from './collection.ts';
 import type { Modules } from './modules.ts';
 import { dottedName } from './paths.ts';
+import { CONFIGURATION } from './settings.ts';
 
 /** A module that a reported name may start with. */
 interface Reading {
@@ -19,10 +21,17 @@ interface Reading {
 /** Without a row's id, and without the group that pytest-xdist adds. */
 const functionOf = (name: string): string => name.replace(/[[@ ][^]*/, '');
 
+/** unittest reports a hook that fails or skips as a test, `setUpClass (app.tests.LoginTests)`. It stands for that class or module. */
+function asContainer(reference: NamedReference): NamedReference {
+  const owner = /^(?:setUp|tearDown)(?:Class|Module) \(([\w.]+)\)$/.exec(reference.name)?.[1];
+  return owner ? { ...reference, className: '', name: owner } : reference;
+}
+
 export function pytestFinder(
   modules: Modules,
   collection: Collection,
   tests: readonly DiscoveredTest[],
+  project: ProjectFiles,
 ): Finder['named'] {
   const rows = new Map(tests.map((test) => [test.facts, test]));
   const runnersIn = groupBy(collection.runners, ({ file }) => file.file);
@@ -47,8 +56,30 @@ export function pytestFinder(
   // A module that could not be collected, or was skipped whole, is reported without a class.
   const moduleOf = ({ className, name }: NamedReference): string => className || name;
 
-  return ({ source, format, references }) => {
-    if (format !== 'junit') return references.map(() => NO_TEST);
+  /** `--junit-prefix` stands before every class. It is taken off if that explains names which nothing else does. */
+  const withoutPrefix = (references: NamedReference[]): NamedReference[] => {
+    const isKnown = (reference: NamedReference): boolean => readingsOf(moduleOf(reference)).length > 0;
+    const parts = references[0]?.className.split('.') ?? [];
+    // A folder's name leads to a module that is gone, whose results are not its namesake's.
+    if (references.some(isKnown) || project.exists(parts[0] ?? '')) return references;
+    const attempts = parts
+      .map((_, at) => `${parts.slice(0, at + 1).join('.')}.`)
+      .filter((prefix) => references.every(({ className }) => `${className}.`.startsWith(prefix)))
+      .map((prefix) =>
+        references.map((reference) => ({ ...reference, className: reference.className.slice(prefix.length) })),
+      );
+    const isWholePath = (reference: NamedReference): boolean =>
+      readingsOf(moduleOf(reference)).some(
+        (reading) => isRootdir(reading.root) && (!reference.className || definitionsOf(reading, reference.name)),
+      );
+    return attempts.find((shorter) => shorter.some(isWholePath)) ?? references;
+  };
+  const isRootdir = (root: string): boolean =>
+    root === '' || [...project.namesIn(root.replaceAll('.', '/'))].some((name) => CONFIGURATION.test(name));
+
+  return ({ source, format, references: written }) => {
+    if (format !== 'junit') return written.map(() => NO_TEST);
+    const references = withoutPrefix(written.map(asContainer));
     // Names count from a folder that the file does not state: the one that explains the most of them.
     const explained = groupBy(
       references.flatMap((reference) =>

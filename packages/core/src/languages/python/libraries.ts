@@ -32,8 +32,11 @@ export const LIBRARIES: Library[] = [
     ],
     recorded: [{ read: [...CALLS, ...AWAITS], on: ['*'] }],
     wildcard: [{ read: ['ANY'] }],
+    answers: ['return_value'],
     never: [{ call: ['assert_not_called', 'assert_not_awaited'] }],
   },
+  // An exception in a thread is only printed.
+  { name: 'threading', detaches: [{ call: ['Thread', 'Timer'] }, { call: ['submit'], on: ['*'], next: [NOTHING] }] },
   { name: 'pretend', onlyWith: ['pretend'], recorded: [{ read: ['calls'], on: ['*'] }] },
   {
     name: 'pytest',

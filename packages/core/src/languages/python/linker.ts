@@ -30,6 +30,7 @@ export function linkPython(context: LinkContext): Linker {
       return unique([...support, ...collection().unparsed]);
     },
 
+    gaps: () => collection().gaps,
     declare(file, test) {
       const runners = collection().runnersOf.get(test);
       const owner = modules.ownersIn(file)[test.declaration.type ?? 0];
@@ -41,20 +42,27 @@ export function linkPython(context: LinkContext): Linker {
         marks.some((each) => JSON.stringify(each) === JSON.stringify(mark));
       const marks = [...own, ...first.filter((mark) => others.every((each) => isAmong(mark, each)))];
       const has = (name: string): boolean => marks.some((mark) => mark.name === name);
+      const mayFail = [own, first, ...others]
+        .flat()
+        .some(({ name }) => name === MARKS.mayFail || name === MARKS.expectsFailure);
+      const isInherited = runners.some((runner) => runner.file !== file || !test.fqcn.endsWith(runner.path));
       return {
         tags: unique(marks.flatMap(({ args }) => args?.['0']?.flat() ?? []).filter((tag) => typeof tag === 'string')),
         declaredSkip: has(MARKS.skip) ? 'skipped' : undefined,
-        expectsFailure: has(MARKS.expectsFailure) ? 'always' : undefined,
+        expectsFailure: has(MARKS.expectsFailure) ? 'always' : mayFail ? 'marked' : undefined,
         expectations: [],
         hasRows: has(MARKS.hasRows),
-        isInherited: runners.some((runner) => runner.file !== file || !test.fqcn.endsWith(runner.path)),
+        isInherited,
+        heirs: isInherited
+          ? runners.filter(({ marks: some }) => !some.some(({ name }) => name === MARKS.skip)).length
+          : undefined,
       };
     },
 
     findHelpers: (call, file, type) => helpers()(call, file, type),
 
     finder: (tests) => ({
-      named: pytestFinder(modules, collection(), tests),
+      named: pytestFinder(modules, collection(), tests, context.project),
       titled: (references) => references.map(() => NO_TEST),
     }),
   };

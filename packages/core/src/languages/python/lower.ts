@@ -7,6 +7,7 @@ import {
   group,
   handling,
   type Lambda,
+  loop,
   operation,
   type Parameter,
 } from '../../model/syntax.ts';
@@ -19,6 +20,8 @@ import { childOfType, childrenOfType, textOf, type TreeNode } from '../shared/tr
 const OPERATORS = new Map(Object.entries({ and: '&&', or: '||', is: '===', 'is not': '!==' }));
 const CONSTANTS = new Map(Object.entries({ true: 'true', false: 'false', none: 'null' }));
 const TAKES_FAILURES = /^except\s*:|\b(?:AssertionError|(?:Base)?Exception)\b/;
+const EXPECTS_ANYTHING = /(?:\braises|assertRaises)\(\s*(?:AssertionError|(?:Base)?Exception)\s*\)/;
+const CHECK = /^(?:assert\b|self\.(?:assert[A-Z]|fail\()|pytest\.fail\()/;
 const MOCK = /^(?:\w*Mock|create_autospec)$/;
 
 /** Turns tree-sitter's Python nodes into the common expression tree. */
@@ -46,7 +49,8 @@ export class PythonLowering {
       body?.type === 'block' ? this.all(withoutDocstring(body)) : body ? [group('return', body, [this.one(body)])] : [];
     this.assigned = outer;
     const start = body?.start ?? node.end;
-    return { kind: 'lambda', start, end: node.end, parameters: parameters.map((each) => [each]), body: items };
+    const isAsync = this.text.startsWith('async ', node.start) || undefined;
+    return { kind: 'lambda', start, end: node.end, parameters: parameters.map((each) => [each]), body: items, isAsync };
   }
 
   one(node: TreeNode): Expression {
@@ -97,7 +101,12 @@ export class PythonLowering {
       }
       case 'lambda':
         return this.function(node);
-      case 'decorated_definition':
+      case 'decorated_definition': {
+        if (!last) break;
+        const defined = this.one(last);
+        if (defined.kind === 'binding' && defined.value?.kind === 'lambda') defined.value.isDecorated = true;
+        return defined;
+      }
       case 'parenthesized_expression':
       case 'list_splat':
       case 'dictionary_splat':
@@ -140,15 +149,19 @@ export class PythonLowering {
         return operation(node, OPERATORS.get(written) ?? written, this.all(children));
       }
       case 'assert_statement': {
-        // `assert (x, "message")` asks only whether the pair is empty.
-        const isPair = first?.type === 'tuple' && first.children.length > 0;
+        // `assert (x, "message")` asks only whether the pair is empty, and a generator is never run.
+        const isPair = first && /^(?:tuple|generator_expression|lambda)$/.test(first.type) && first.children.length > 0;
         return group('assert', node, isPair ? [literalAt(first, 'true')] : this.all(children.slice(0, 1)));
       }
       case 'if_statement':
       case 'elif_clause':
         return this.branches(node);
       case 'for_statement':
-        return repeated(node, [this.assign(node, first, second), ...this.all(children.slice(2))]);
+        // Its `else` runs also if the collection is empty.
+        return (last?.type === 'else_clause' ? repeated : loop)(node, [
+          this.assign(node, first, second),
+          ...this.all(children.slice(2)),
+        ]);
       case 'while_statement':
         return lowerLoop(node, this.all(children));
       case 'case_clause':
@@ -209,7 +222,17 @@ export class PythonLowering {
         TAKES_FAILURES.test(textOf(this.text, item)),
     );
     const heads = items.map((item) => (item.kind === 'binding' ? item : group('other', item, [item])));
-    return suppresses ? [group('unheeded', node, body)] : [...heads, ...body];
+    if (suppresses) return [group('unheeded', node, body)];
+    const statements = childOfType(node, 'block')?.children.map((each) => textOf(this.text, each)) ?? [];
+    if (
+      !EXPECTS_ANYTHING.test(textOf(this.text, childOfType(node, 'with_clause'))) ||
+      !statements.some((each) => CHECK.test(each))
+    )
+      return [...heads, ...body];
+    // A failed check is what such a block is content with. If it ends in one, it is meant to raise nothing else.
+    return CHECK.test(statements.at(-1) ?? '')
+      ? [group('unheeded', node, [...heads, ...body])]
+      : [...heads, group('unheeded', node, body)];
   }
 
   private branches(node: TreeNode): Expression {

@@ -2,7 +2,9 @@
 import type { Annotation } from '../../model/facts.ts';
 import { truthOf } from '../../model/flow.ts';
 import { lookUp, type Scope } from '../../model/scope.ts';
-import { chainOf, type Expression } from '../../model/syntax.ts';
+import { chainOf, type Expression, group } from '../../model/syntax.ts';
+import { itemsIn, type Table, tableIn } from '../../model/tables.ts';
+import { lastPart } from '../../support/text.ts';
 import { namedIn } from '../shared/expressions.ts';
 
 /** The names of the annotations that stand for them. */
@@ -10,6 +12,8 @@ export const MARKS = {
   tag: 'tag',
   skip: 'skip',
   expectsFailure: 'xfail',
+  /** Some rows are expected to fail, or all under a condition. */
+  mayFail: 'xfail in part',
   hasRows: 'parametrize',
   /** A fixture, or something with `__test__ = False`. */
   noTest: 'not a test',
@@ -47,7 +51,14 @@ export function marksOf(expression: Expression, scope: Scope, depth = 0): Annota
   if (last === 'skip' || (/^skip[iI]f$/.test(last) && holds) || (last === 'skipUnless' && holds === false))
     return mark(MARKS.skip);
   if (last === 'expectedFailure' || (last === 'xfail' && (!condition || holds))) return mark(MARKS.expectsFailure);
-  if (/^(?:parametrize|expand|data|given)$/.test(last)) return mark(MARKS.hasRows);
+  if (last === 'xfail' && holds === undefined) return mark(MARKS.mayFail);
+  if (/^(?:parametrize|expand|data|given)$/.test(last)) {
+    const rows = rowsOf(expression, scope) ?? [];
+    const mayFail = rows.some((row) =>
+      marksOfRow(row, scope).some((each) => each.name === MARKS.expectsFailure || each.name === MARKS.mayFail),
+    );
+    return [...mark(MARKS.hasRows), ...(mayFail ? mark(MARKS.mayFail) : [])];
+  }
   if (pytestMark) return /^(?:skipif|xfail|usefixtures|filterwarnings)$/.test(last) ? [] : [tag(last)];
   if (/^(?:\w*fixture|property|cached_property|nottest|contextmanager)$/.test(last)) return mark(MARKS.noTest);
   if (!/^django\.test\.(?:utils\.)?tag$/.test(name)) return [];
@@ -58,4 +69,43 @@ export function marksOf(expression: Expression, scope: Scope, depth = 0): Annota
 export function skips(statement: Expression | undefined, scope: Scope): boolean {
   const [call] = statement?.kind === 'group' && /^(?:statement|throw)$/.test(statement.role) ? statement.items : [];
   return call?.kind === 'call' && /^pytest\.skip$|^this\.skipTest$|\bSkipTest$/.test(fullName(call, scope));
+}
+
+function valuesOf(decorator: Expression): Expression | undefined {
+  if (decorator.kind !== 'call') return undefined;
+  return (
+    namedIn(decorator.args, /^argvalues$/) ?? decorator.args[chainOf(decorator).links.at(-1)?.name === 'expand' ? 0 : 1]
+  );
+}
+
+function rowsOf(decorator: Expression, scope: Scope): Expression[] | undefined {
+  const values = valuesOf(decorator);
+  return values && itemsIn(values, scope, () => true);
+}
+
+function marksOfRow(row: Expression, scope: Scope): Annotation[] {
+  const marks = row.kind === 'call' ? namedIn(row.args, /^marks$/) : undefined;
+  return marks ? marksOf(marks, scope) : [];
+}
+
+/** The rows of `parametrize` and its like, without those that are switched off. */
+export function tableOf(decorator: Expression, scope: Scope, text: string): Table | undefined {
+  const name = lastPart(fullName(decorator, scope));
+  const table = name === 'parametrize' || name === 'expand' ? tableIn(valuesOf(decorator), scope, text) : undefined;
+  const isOff = (row: Expression): boolean =>
+    marksOfRow(row, scope).some((each) => each.name === MARKS.skip || each.name === MARKS.expectsFailure);
+  // `pytest.param(a, b, id="x")` is the row `(a, b)`.
+  const bare = (row: Expression): Expression => {
+    const values =
+      row.kind === 'call' && lastPart(fullName(row, scope)) === 'param'
+        ? row.args.filter(({ kind }) => kind !== 'property')
+        : undefined;
+    return !values ? row : values.length === 1 && values[0] ? values[0] : group('list', row, values);
+  };
+  return (
+    table && {
+      rows: table.rows.filter((row) => !isOff(row)).map(bare),
+      cases: name === 'parametrize' ? table.cases : 0,
+    }
+  );
 }

@@ -3,13 +3,14 @@ import { truthOf } from '../../model/flow.ts';
 import { lookUp, openScope, type Scope } from '../../model/scope.ts';
 import { emptyUnit, type SourceUnit } from '../../model/source-unit.ts';
 import { type Expression, group, type Span } from '../../model/syntax.ts';
+import { crossed, type Table } from '../../model/tables.ts';
 import { append } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
 import type { Parse } from '../language.ts';
 import { childOfType, childrenOfType, loadGrammar, textOf, type TreeNode } from '../shared/tree.ts';
 import { syntaxProblem } from '../shared/unit-builder.ts';
 import { PythonLowering } from './lower.ts';
-import { fullName, MARKS, marksOf, skips } from './marks.ts';
+import { fullName, MARKS, marksOf, skips, tableOf } from './marks.ts';
 import { dottedName, isTestCode } from './paths.ts';
 
 const OMITTED = /^(?:comment|module|line_continuation|escape_\w+|string_end|as_pattern_target|type_parameter)$/;
@@ -29,6 +30,8 @@ interface Owner extends Span {
   facts: TypeFacts;
   index: number;
   scope: Scope;
+  /** The rows that all its tests are run with. */
+  tables: (Table | undefined)[];
 }
 
 class PythonReader {
@@ -47,7 +50,7 @@ class PythonReader {
     const facts: TypeFacts = { fqcn, name: lastPart(fqcn), namespace: fqcn, annotations: [], bases: [] };
     const scope = openScope(undefined, []);
     this.unit.types.push(facts);
-    this.readMembers(root.children, { start: 0, end: this.text.length, facts, index: 0, scope }, false);
+    this.readMembers(root.children, { start: 0, end: this.text.length, facts, index: 0, scope, tables: [] }, false);
     return this.unit;
   }
 
@@ -115,7 +118,8 @@ class PythonReader {
     this.unit.classes.set(name, scope);
     const index = this.unit.types.push(facts) - 1;
     const members = definition.children.at(-1)?.children ?? [];
-    this.readMembers(members, { start: node.start, end: node.end, facts, index, scope }, false);
+    const tables = decorators.map(({ value }) => tableOf(value, outer.scope, this.text));
+    this.readMembers(members, { start: node.start, end: node.end, facts, index, scope, tables }, false);
     for (const field of this.lowering.fields) if (!scope.variables.has(field)) scope.variables.set(field, { scope });
     this.lowering.fields.clear();
   }
@@ -131,6 +135,7 @@ class PythonReader {
     const [identifier] = definition.children;
     const name = textOf(this.text, identifier);
     const lambda = this.lowering.function(definition);
+    if (decorators.length > 0) lambda.isDecorated = true;
     const marks = decorators.map(({ value }) => marksOf(value, scope));
     const has = (some: Annotation[], mark: string): boolean => some.some((each) => each.name === mark);
     const isFixture = has(marks.flat(), MARKS.noTest);
@@ -166,6 +171,7 @@ class PythonReader {
         ],
       },
       body: { ...lambda, body: [...expecting.map(({ value }) => group('statement', value, [value])), ...statements] },
+      table: crossed([...owner.tables, ...decorators.map(({ value }) => tableOf(value, scope, this.text))]),
       inputs: decorators
         .filter((_, at) => has(marks[at] ?? [], MARKS.hasRows))
         .flatMap(({ value }) => argumentsOf(value)),

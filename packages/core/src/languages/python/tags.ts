@@ -1,7 +1,9 @@
 /** pytest's marks, and Django's `@tag` where pytest does not run the tests. */
+import { posix } from 'node:path';
 import type { Edit } from '../../model/edit.ts';
 import { lookUp } from '../../model/scope.ts';
 import type { Candidate, WrittenAnnotation } from '../../model/source-unit.ts';
+import { ancestors } from '../../support/paths.ts';
 import { lastPart } from '../../support/text.ts';
 import type { TagContext, TagIdiom } from '../language.ts';
 import {
@@ -13,22 +15,27 @@ import {
   listedTags,
   quoted,
 } from '../shared/edits.ts';
-import { CONFIGURATION, DEPENDENCIES } from './configuration.ts';
+import { DEPENDENCIES } from './configuration.ts';
 import { MARKS } from './marks.ts';
+import { CONFIGURATION, Settings, settingsIn } from './settings.ts';
 
 const PREAMBLE = /(?:#.*\n|\s*\n)*(?:[rRuU]?("""|'''|"|')[^]*?\1.*\n)?/y;
 const IMPORTS = /(?:(?:#.*\n|[ \t]*\n)*(?:import |from \S+ import )(?:\([^)]*\)|.*\\\n)*.*\n)*/y;
-/** With these, a mark that is not registered fails the run. */
-const STRICT =
-  /--strict\b(?!-config)|^strict(?:_markers)?\s*=\s*true|^filterwarnings\s*=[^]*?["'\s]error["'\s,]|-W ?error\b/im;
 
 const READS_MARK = /(?:get_closest_marker|iter_markers)\([^)]*|["']\w+["'] (?:not )?in \w+\.keywords/g;
-const SELECTS_BY_MARK = /(?<!python\S*)[\s"']-m["',\s=]+not [\w ]+/g;
+
 /** Plugins' marks, which change how a test runs, as do all that take arguments. */
 const SETTING =
   /^(?:django_db|asyncio|anyio|trio|tornado|gen_test|vcr|forked|flaky|no_cover|freeze_time|(?:en|dis)able_socket|block_network)$/;
 
 const isDjango = ({ qualified = '' }: WrittenAnnotation): boolean => qualified.startsWith('django.');
+
+const refusesUnknownMarks = (settings: Settings): boolean =>
+  settings.options.some((option) => /^--strict(?:-markers)?$/.test(option)) ||
+  (settings.isOn('strict_markers') ?? settings.isOn('strict') ?? false) ||
+  [...settings.lines('filterwarnings'), ...settings.option('-W')].some((filter) =>
+    /^error(?:$|::.*(?:UnknownMark|Pytest|User)Warning)/.test(filter),
+  );
 
 function importing(text: string, statement: string): Edit {
   let at = 0;
@@ -54,21 +61,24 @@ function addMarks(context: TagContext, candidate: Candidate, tags: readonly stri
     )
   )
     return 'a tag is no name for a mark';
-  const [settings = '', hooks = ''] = [CONFIGURATION, /^conftest\.py$/].map((name) =>
-    project
-      .above(file, name)
-      .map((each) => project.read(each))
-      .join('\n'),
-  );
-  const selections = [hooks.match(READS_MARK), settings.match(SELECTS_BY_MARK)].flat().join(' ');
+  const settings = ancestors(posix.dirname(file)).flatMap((folder) => settingsIn(project, folder) ?? []);
+  const hooks = project
+    .above(file, /^conftest\.py$/)
+    .map((each) => project.read(each))
+    .join('\n');
+  const selections = [hooks.match(READS_MARK), ...settings.map((each) => each.option('-m'))].flat().join(' ');
   const taken = marks.find((mark) => new RegExp(String.raw`\b${mark}\b`).test(selections));
   if (taken) return `the project already gives the mark "${taken}" a meaning, by which it skips or selects tests`;
-  const registered = `${/^markers\s*=[^]*/m.exec(settings)?.[0] ?? ''} ${hooks.match(/addinivalue_line\([^)]*/g)?.join() ?? ''}`;
+  const registered = [
+    ...settings.flatMap((each) => each.lines('markers')),
+    ...(hooks.match(/addinivalue_line\([^)]*/g) ?? []),
+  ].join('\n');
   const unknown = marks.filter(
-    (mark) => !new RegExp(String.raw`(?:^\s*|=\s*|["'])${mark}\s*(?:[:("']|$)`, 'm').test(registered),
+    (mark) => !new RegExp(String.raw`(?:^|["'])${mark}\s*(?:[:("']|$)`, 'm').test(registered),
   );
   for (const mark of unknown) context.advise(`Register the mark "${mark}" under "markers" in pytest's configuration.`);
-  if (unknown.length > 0 && STRICT.test(settings)) return 'pytest is set to refuse marks that are not registered';
+  if (unknown.length > 0 && settings.some(refusesUnknownMarks))
+    return 'pytest is set to refuse marks that are not registered';
   const known = lookUp(candidate.scope, 'pytest');
   const decorators = annotate(
     text,

@@ -5,14 +5,14 @@ import { NO_TEST } from '../../model/reference.ts';
 import { isCapitalised } from '../../model/scope.ts';
 import type { TestCase } from '../../model/test-case.ts';
 import { memoize, once } from '../../support/collections.ts';
-import { lastPart } from '../../support/text.ts';
 import { stemOf } from '../../support/paths.ts';
+import { lastPart } from '../../support/text.ts';
 import type { LinkContext, Linker, Platform } from '../language.ts';
 import { classHelpers, TOP_LEVEL } from './class-helpers.ts';
 import { ClassSpecs } from './class-specs.ts';
 import type { Dialect } from './dialect.ts';
 import { methodFinder } from './method-finder.ts';
-import { TestClasses } from './test-classes.ts';
+import { inheritance, TestClasses } from './test-classes.ts';
 import { simpleName } from './type-index.ts';
 
 export const nameOfMethod = ({ fqcn, method }: Pick<TestCase, 'fqcn' | 'method'>): string =>
@@ -51,7 +51,9 @@ function linkClasses(dialect: Dialect, context: LinkContext): Linker {
       const declared = method && classes.describe(method);
       if (!declared) return undefined;
       const declaredSkip = classes.isDisabled(method) ? 'skipped' : undefined;
-      return { ...declared, declaredSkip, isInherited: classes.heirsOf(method).length > 0 };
+      const heirs = classes.heirsOf(method);
+      const off = heirs.filter((heir) => classes.isDisabledIn(method, heir));
+      return { ...declared, declaredSkip, isInherited: heirs.length > 0, ...inheritance(heirs, off) };
     },
     findHelpers: (call, file, type) => helpers()(call, file, type),
     finder: (tests) => ({

@@ -4,7 +4,7 @@ import type { NamedReference, Resolution } from '../../model/reference.ts';
 import { groupBy, memoize, narrow, once, unique } from '../../support/collections.ts';
 import type { FoundClasses } from './class-finder.ts';
 import type { Dialect } from './dialect.ts';
-import type { TestClasses } from './test-classes.ts';
+import { inheritance, type TestClasses } from './test-classes.ts';
 import { flatten, isTelling, pathMatches, titleMatches } from './title-patterns.ts';
 import { simpleName, type Type } from './type-index.ts';
 
@@ -50,7 +50,10 @@ export class ClassSpecs {
     const bases = types.lineage(owner).flatMap(({ facts }) => facts.bases.map(simpleName));
     const spec = this.dialect.describeSpec?.(this.classes.annotationsOf(owner), bases);
     if (!spec || !(spec.isSpec || call.detached)) return undefined;
+    const heirs = call.detached ? [] : this.classes.subclassesOf(owner);
+    const off = heirs.filter((heir) => this.dialect.describeSpec?.(this.classes.annotationsOf(heir), bases).isDisabled);
     return {
+      ...inheritance(heirs, off),
       tags: unique([...call.tags, ...spec.tags]),
       declaredSkip: spec.isDisabled ? 'skipped' : call.skip,
       expectations: [],

@@ -3,18 +3,23 @@ import type { CallFacts, Title } from '../../model/facts.ts';
 import { enterLambda, lookUp, openScope, type Scope } from '../../model/scope.ts';
 import type { Candidate, SourceUnit } from '../../model/source-unit.ts';
 import { childrenOf, type Expression, type Lambda } from '../../model/syntax.ts';
+import { crossed, type Table } from '../../model/tables.ts';
 import { unique } from '../../support/collections.ts';
 
 /** What a framework makes of one expression. A suite that `mayBeTest` is one if it declares none. */
 export type SpecCall =
   | { kind: 'hook'; body: Lambda }
-  | ({ kind: 'suite' | 'test'; title: Title; body?: Lambda; inputs?: Expression[]; mayBeTest?: boolean } & Pick<
-      CallFacts,
-      'tags' | 'skip' | 'hasTable'
-    >);
+  | ({
+      kind: 'suite' | 'test';
+      title: Title;
+      body?: Lambda;
+      inputs?: Expression[];
+      table?: Table;
+      mayBeTest?: boolean;
+    } & Pick<CallFacts, 'tags' | 'skip' | 'hasTable'>);
 
 /** What a test takes from the code around it. */
-export type SpecHome = Pick<Candidate, 'fqcn' | 'container'> & Omit<CallFacts, 'kind'>;
+export type SpecHome = Pick<Candidate, 'fqcn' | 'container'> & Omit<CallFacts, 'kind'> & { table?: Table };
 
 /** Adds the tests and hooks that `code` declares to the unit. */
 export function addSpecs(
@@ -52,6 +57,7 @@ export function addSpecs(
       tags: unique([...home.tags, ...call.tags]),
       skip: home.skip ?? call.skip,
       hasTable: home.hasTable ?? call.hasTable,
+      table: crossed([home.table, call.table]),
     };
     if (call.kind === 'suite') {
       const before = unit.candidates.length;
@@ -64,9 +70,9 @@ export function addSpecs(
       if (unit.candidates.length > before || !call.mayBeTest) return;
     }
     const { start, end } = expression;
-    const { fqcn, container, ...declared } = inside;
+    const { fqcn, container, table, ...declared } = inside;
     unit.candidates.push({
-      ...{ start, end, nameStart: start, fqcn, container, scope, inputs, expected: [], call: expression },
+      ...{ start, end, nameStart: start, fqcn, container, scope, inputs, table, expected: [], call: expression },
       method: inside.titles.map(({ text }) => text).join(' > '),
       declaration: { kind: 'call', ...declared },
       body: body ?? { kind: 'lambda', start: end, end, parameters: [], body: [] },

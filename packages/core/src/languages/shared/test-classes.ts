@@ -1,4 +1,4 @@
-import type { FileFacts, MethodFacts, TestFacts } from '../../model/facts.ts';
+import type { Declared, FileFacts, MethodFacts, TestFacts } from '../../model/facts.ts';
 import { append, memoize, once } from '../../support/collections.ts';
 import type { LinkContext } from '../language.ts';
 import { annotationReader } from './annotations.ts';
@@ -47,7 +47,16 @@ export class TestClasses {
     const type = this.types.typeOf(method.part);
     const runners = this.heirsOf(method);
     if (runners.length === 0 || !type.facts.isAbstract) runners.push(type);
-    return runners.every((runner) => this.dialect.isDisabled(this.inContext(method, runner)));
+    return runners.every((runner) => this.isDisabledIn(method, runner));
+  }
+
+  isDisabledIn(method: Method, runner: Type): boolean {
+    return this.dialect.isDisabled(this.inContext(method, runner));
+  }
+
+  /** Without the abstract ones. */
+  subclassesOf(type: Type): Type[] {
+    return this.subclasses().get(type) ?? [];
   }
 
   /** The subclasses that run a test. */
@@ -152,4 +161,9 @@ export class TestClasses {
       bases: lineage.flatMap(({ parts }) => parts.flatMap(({ facts }) => facts.bases.map(simpleName))),
     };
   });
+}
+
+/** What is known of an inherited test, given its subclasses and those among them that are switched off. */
+export function inheritance(heirs: readonly Type[], off: readonly Type[]): Pick<Declared, 'heirs' | 'skippedIn'> {
+  return heirs.length === 0 ? {} : { heirs: heirs.length - off.length, skippedIn: off.map(({ facts }) => facts.fqcn) };
 }

@@ -1,8 +1,9 @@
 import type { Annotation, Constant, Imports, MethodFacts, TypeFacts } from '../../model/facts.ts';
 import type { Names } from '../../model/library.ts';
-import { openScope, type Scope } from '../../model/scope.ts';
-import { emptyUnit, type SourceUnit, type WrittenAnnotation } from '../../model/source-unit.ts';
+import { enterLambda, lookUp, openScope, type Scope } from '../../model/scope.ts';
+import { type Candidate, emptyUnit, type SourceUnit, type WrittenAnnotation } from '../../model/source-unit.ts';
 import type { Binding, Expression, Lambda, Span } from '../../model/syntax.ts';
+import { certainRows, type Table, tableIn } from '../../model/tables.ts';
 import { append, memoize } from '../../support/collections.ts';
 import { LineIndex } from '../../support/lines.ts';
 import { nameTest } from '../../support/text.ts';
@@ -36,6 +37,12 @@ export interface Conventions {
   data: Names;
   /** The exceptions that an annotation expects the test to throw. */
   expected(annotation: Annotation): Constant[] | undefined;
+  /** The rows that an annotation runs its test with. `provided` finds those of a member of the class. */
+  table(
+    annotation: WrittenAnnotation,
+    provided: (member: string | undefined) => Table | undefined,
+    text: string,
+  ): Table | undefined;
   /** Whether it may be a test though no annotation of its own says so. */
   mayBeTest(method: WrittenMethod, type: TypeFacts): boolean;
 }
@@ -47,6 +54,9 @@ export class UnitBuilder {
   readonly imports: Imports = { types: {}, open: [], statics: [] };
   readonly unit: SourceUnit = { ...emptyUnit(), imports: this.imports };
   readonly fileScope: Scope = openScope(undefined, []);
+
+  /** The values of members that are no methods or fields, and that may give a test its rows. */
+  readonly providers = new Map<string, Expression>();
 
   constructor(private readonly conventions: Conventions) {}
 
@@ -125,7 +135,26 @@ export class UnitBuilder {
 
   finish(text: string, errorAt: number | undefined): SourceUnit {
     this.unit.problem = syntaxProblem(text, errorAt);
+    // A provider may stand below its test.
+    for (const candidate of this.unit.candidates) candidate.table ??= this.tableOf(candidate, text);
     return this.unit;
+  }
+
+  private tableOf({ annotations = [], method, scope }: Candidate, text: string): Table | undefined {
+    const provided = (member = method): Table | undefined =>
+      providedTable(
+        scope.methods?.get(member)?.find(({ parameters }) => parameters.length === 0) ??
+          this.providers.get(member) ??
+          lookUp(scope, member)?.value,
+        scope,
+        text,
+      );
+    const tables = annotations.flatMap((annotation) => this.conventions.table(annotation, provided, text) ?? []);
+    if (tables.length === 0) return undefined;
+    const rows = tables.flatMap((table) => table.rows);
+    const cases = tables.reduce((all, table) => all + table.cases, 0);
+    // Some runners drop a row that is there twice.
+    return { rows, cases: Math.min(cases, certainRows(rows, text)) };
   }
 }
 
@@ -150,4 +179,12 @@ export function argumentFacts(args: Expression[], keepPositional = true): Annota
 function distinct(annotations: Annotation[]): Annotation[] {
   if (annotations.length < 3) return annotations;
   return [...new Map(annotations.map((annotation) => [JSON.stringify(annotation), annotation])).values()];
+}
+
+/** A method that builds its rows one by one has a statement for each. */
+function providedTable(provider: Expression | undefined, scope: Scope, text: string): Table | undefined {
+  if (provider?.kind !== 'lambda') return tableIn(provider, scope, text);
+  const [only, ...rest] = provider.body;
+  const given = rest.length === 0 && only?.kind === 'group' && only.role === 'return' ? only.items[0] : undefined;
+  return tableIn(given, enterLambda(scope, provider), text) ?? { rows: provider.body, cases: 0 };
 }

@@ -52,6 +52,8 @@ export function junitReader(): XmlReader {
   let failedCases = 0;
   let isBrokenOff = false;
   let previous: NamedResult | undefined;
+  let isOfPytest = false;
+  const seen = new Set<string>();
 
   const fail = (why: string): void => {
     const name = suites.at(-1)?.path.at(-1);
@@ -79,6 +81,9 @@ export function junitReader(): XmlReader {
       else if (element === 'testsuite' || element === 'testsuites') {
         isSurefire ||= /surefire-test-report/.test(attributes['xsi:noNamespaceSchemaLocation'] ?? '');
         statedTime = laterTime(statedTime, timestamp);
+        isOfPytest ||= element === 'testsuites' && name === 'pytest tests';
+        // A later suite is another run.
+        seen.clear();
         suites.push({
           path: element === 'testsuite' ? [...(suite?.path ?? []), kept(name)] : [],
           file,
@@ -108,8 +113,11 @@ export function junitReader(): XmlReader {
       if (depthInCase > 0) depthInCase--;
       else if (current) {
         // pytest leaves a case without a name when it is interrupted, and repeats one that it has tried again.
-        const isPytest = suite?.path[0] === 'pytest';
-        const isRepeat = isPytest && previous?.name === current.name && previous.className === current.className;
+        const isPytest = isOfPytest || suite?.path[0] === 'pytest';
+        // Other workers' cases may lie between the attempts.
+        const key = isPytest ? kept(`${current.className} ${current.name}`) : '';
+        const isRepeat = isPytest && seen.has(key);
+        seen.add(key);
         if (current.status === 'passed' && (isRepeat || suite?.isDryRun))
           current.status = isRepeat ? 'flaky' : 'skipped';
         if (isPytest && !current.name && !current.className) {

@@ -50,6 +50,9 @@ export function httpFailure(
     .trim();
   const said = `HTTP ${status}${detail ? `: ${shorten(detail.replace(/\s+/g, ' '), 200)}` : ''}`;
 
+  // OpenRouter holds credit back for requests that are under way, and frees it when they end.
+  if (status === 402 && whole.includes('openrouter_in_flight_budget'))
+    return new ProviderError('limited', `${name} answered ${said}`, retryAfter);
   if (status === 402 || SPENT.test(whole))
     return new ProviderError(
       'fatal',
@@ -58,7 +61,8 @@ export function httpFailure(
   const [, cause, remedy] =
     (status === 400 || status === 404 ? PERMANENT.find(([sign]) => sign.test(whole)) : undefined) ?? [];
   if (cause) return new ProviderError('fatal', `${name} ${cause} (${said}). ${remedy ?? ''}`);
-  if (status === 401 || (status === 403 && !/moderat|flagged/i.test(whole)))
+  // OpenRouter refuses a key with 401. Its 403 is a guardrail's or a moderator's word on one request.
+  if (status === 401 || (status === 403 && name !== 'openrouter' && !/moderat|flagged/i.test(whole)))
     return new ProviderError('fatal', `${name} refused the key (${said}). Check -ai-api-key-env`);
   if (status === 404 || /model_not_found|invalid_model|not a valid model/i.test(whole)) {
     const remedy =
@@ -91,5 +95,11 @@ export function sdkFailure(endpoint: Endpoint, error: unknown): unknown {
     error: body,
     message,
   } = error as { status?: number; headers?: Headers; error?: unknown; message?: string };
-  return status ? httpFailure(endpoint, status, body ?? message, headers?.get('retry-after')) : error;
+  return status ? httpFailure(endpoint, status, body ?? message, retryAfterIn(headers)) : error;
+}
+
+/** In seconds, or as a date. Azure gives milliseconds in a header of its own. */
+export function retryAfterIn(headers: Pick<Headers, 'get'> | undefined): string | null | undefined {
+  const milliseconds = parseFloat(headers?.get('retry-after-ms') ?? '');
+  return milliseconds >= 0 ? String(milliseconds / 1000) : headers?.get('retry-after');
 }

@@ -1,4 +1,4 @@
-import { httpFailure } from './failures.ts';
+import { httpFailure, retryAfterIn } from './failures.ts';
 import type { Endpoint, Send } from './provider.ts';
 
 interface ChatResponse {
@@ -42,7 +42,7 @@ export function ollamaSender(endpoint: Endpoint, baseUrl: string, transport: typ
       }),
     });
     if (!response.ok)
-      throw httpFailure(endpoint, response.status, await response.text(), response.headers.get('retry-after'));
+      throw httpFailure(endpoint, response.status, await response.text(), retryAfterIn(response.headers));
     const body = (await response.json()) as ChatResponse;
     if (body.error) throw httpFailure(endpoint, 500, body.error);
     const reason = body.done === false ? 'length' : (body.done_reason ?? 'stop');

@@ -9,7 +9,7 @@ import { type Endpoint, type Prompt, ProviderError } from './provider.ts';
 const WAIT_WORTH_SAYING_MS = 10_000;
 /** After this many classes in a row failed despite their retries, the provider is plainly down. */
 const FAILURES_IN_A_ROW = 5;
-const OF_ONE_CLASS = /context|too l(?:ong|arge)|tokens|moderat|filter|flagged|policy/i;
+const OF_ONE_CLASS = /context|too l(?:ong|arge)|tokens|moderat|filter|flagged|policy|guardrail|injection/i;
 const OUT_OF_TIME = 'the time for the model (-ai-budget-sec) ran out; the next run continues';
 
 /** All requests of one scan to one provider, under the one retry policy. */
@@ -73,7 +73,7 @@ export class Session {
   /** A provider that has never answered, and calls one request after another bad in the same words, will take none. */
   private noteRefusal(failure: ProviderError): ProviderError {
     const { message } = failure;
-    if (this.hasAnswered || !message.includes('HTTP 400') || OF_ONE_CLASS.test(message)) return failure;
+    if (this.hasAnswered || !/HTTP 40[03]/.test(message) || OF_ONE_CLASS.test(message)) return failure;
     this.refusals.push(message);
     if (this.refusals.filter((each) => each === message).length >= FAILURES_IN_A_ROW)
       this.stoppedBy ??= new ProviderError('fatal', `${message}, to every request. Check -ai-model and -ai-base-url`);

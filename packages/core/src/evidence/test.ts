@@ -1,0 +1,41 @@
+/** What one test is worth as evidence. */
+import type { Entry } from '../model/atlas.ts';
+import { isPlacebo } from '../model/entry.ts';
+import { namesRule } from '../model/finding.ts';
+import { missingCases, statusOf } from '../model/results.ts';
+import { countChecks, isReal, strengthOf } from '../model/test-case.ts';
+
+/** It passed with real checks, or with ones that a reviewer has called sound. */
+export function holds(entry: Entry): boolean {
+  if (statusOf(entry) !== 'passed') return false;
+  const strength = strengthOf(entry.test);
+  // A report of format 1 has only the counts.
+  const hasRealChecks = strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
+  return entry.isSound ?? hasRealChecks;
+}
+
+export const hasFailed = (entry: Entry): boolean => statusOf(entry) === 'failed';
+
+/** It passed, or a person has accepted that this very test is skipped. */
+export function isSettled(entry: Entry): boolean {
+  const status = statusOf(entry);
+  const isSkipped = status === 'skipped' || status === 'todo';
+  return (
+    status === 'passed' ||
+    (isSkipped && acceptsByName(entry, 'security-test/skipped') && missingCases(entry.outcome) === 0)
+  );
+}
+
+export const acceptsByName = ({ acceptedByName = [] }: Entry, rule: string): boolean =>
+  acceptedByName.some((name) => namesRule(name, rule));
+
+/** Why a test does not hold, in words that follow a count. */
+export function shortfallOf(entry: Entry): string {
+  const status = statusOf(entry);
+  if (status === 'unknown') return 'with an unknown result';
+  if (status === 'flaky') return 'passed only after a retry';
+  if (status === 'not-run') return entry.outcome.kind === 'matched' ? 'run only in part' : 'not run';
+  if (status !== 'passed') return isSettled(entry) ? `${status}, which is accepted` : status;
+  const strength = strengthOf(entry.test);
+  return `passed with ${strength === 'none' ? 'no' : (strength ?? 'unknown')} checks`;
+}
