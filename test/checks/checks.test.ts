@@ -229,7 +229,7 @@ table(
     ['await waitFor(() => expect(spy).toHaveBeenCalled());', '0/1'],
     ['spy.mockReturnValue(1); verifyToken(token);', '0/0'],
     ['expect(value); expect(value).toBeDefined; expect(true).toBe(true);', '0/0'],
-    ['equal(f(), 1); save().then(done.fail); const result = ok(1);', '2/0'],
+    ['equal(f(), 1); await save().then(done.fail); const result = ok(1);', '2/0'],
     ['await scenario();', '?'],
     [
       'expect(f()).to.equal; expect(g).to.throw; f().should.equal; expect(spy).to.have.been.calledWith; f().should;',

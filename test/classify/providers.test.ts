@@ -235,6 +235,27 @@ describe('the retry policy', () => {
     expect([code, server.requests.length, output]).toEqual([2, requests, expect.stringContaining(cause)]);
   });
 
+  it('waits as long as retry-after-ms says while OpenRouter holds credit back', async () => {
+    const error = { message: 'Busy', metadata: { limit_source: 'openrouter_in_flight_budget' } };
+    const headers = { 'retry-after-ms': '5', 'retry-after': '290' };
+    const server = await providerServer((_, count) =>
+      count === 1 ? { status: 402, headers, json: { error } } : undefined,
+    );
+    expect(verdicts((await oneClass().cli(...server.flags('openrouter'), '-ai-budget-sec', '60')).stdout)).toEqual([
+      'true',
+      'true',
+    ]);
+  });
+
+  it("goes on after OpenRouter's guardrail has blocked one request", async () => {
+    const server = await providerServer((_, count) =>
+      count === 1 ? { status: 403, json: { error: { message: 'Request blocked' } } } : undefined,
+    );
+    expect(
+      verdicts((await manyClasses(3).cli(...server.flags('openrouter'), '-ai-concurrency', '1')).stdout).sort(),
+    ).toEqual(['', 'true', 'true']);
+  });
+
   it('gives up on a provider that is plainly down', async () => {
     const server = await providerServer(() => ({ status: 500, headers: NOW, json: {} }));
     await manyClasses(20).rows(...server.flags(), '-ai-concurrency', '1');

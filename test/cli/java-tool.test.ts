@@ -23,12 +23,12 @@ it.each([
   expect(await methods(...args)).toBe(expected);
 });
 
-it('takes its configuration, and the names and extra keys of its overrides', async () => {
+it('takes its configuration, and the names in its overrides', async () => {
   const moved = project().write({
     'c.yaml':
       'properties:\n  functionNames: [it, scenario]\nsarifOmitScores: true\noverrideFile: o.yaml\ndriftDetect: true\n',
     'o.yaml': `overrides:
-  - { fqcn: app.Inner, method: b, securityRelevant: true, tags: [auth], owner: platform }
+  - { fqcn: app.Inner, method: b, securityRelevant: true, tags: [auth], note: platform }
   - { fqcn: app.OuterTest, method: b, reason: Mine. }
   - { fqcn: app.OuterTest, method: a, securityRelevant: true }
   - { fqcn: auth.login, method: f, securityRelevant: true }`,

@@ -27,7 +27,7 @@ const states = async (project: Project, args = ['-results', 'r.xml']) => {
 
 const CONTROLS = `frameworks: ['asvs-5.0:L2']
 controls:
-  - { id: SOUND, satisfies: ['asvs-5.0:6.3.1', 'soc2:CC6.1', OUTER], tests: [{ fqcn: login, method: '* > rejects *' }] }
+  - { id: SOUND, satisfies: ['asvs-5.0:6.3.1', 'soc2:CC6.1', OUTER], tests: [{ fqcn: login, method: '* > rejects a *' }] }
   - { id: OUTER, satisfies: [v5.0.0-6.3.4, 'asvs-5.0:17.3'] }
   - { id: HOLLOW, tests: [{ method: '${PLACEBO}' }] }
   - { id: SKIPPED, tests: [{ method: '${SKIPPED}' }] }
@@ -143,6 +143,12 @@ it("names a selector that matches nothing, unless it may be another module's; an
   expect((await project.cli('merge', 'reports', '-out', 'all')).stderr.match(/^.*yaml:\d: A selector.*/gm)).toEqual([
     expect.stringContaining(':4: A selector of A matches no test (tag: typo)'),
   ]);
+  expect(rowsIn(project, 'all')[0].note).toContain('A selector means tests that are not in this report');
+
+  project.edit(FILE, / +- tag: typo\n +- file.*\n/, '');
+  await project.findings('login.test.js', '-results', 'r.xml');
+  await project.cli('report', 'other', '-out', 'reports/other');
+  await project.cli('merge', 'reports', '-out', 'all');
   project.remove(FILE);
   await project.cli('merge', 'reports', '-out', 'far');
   expect([statesIn(project, 'all'), statesIn(project, 'far')]).toEqual([{ A: 'verified' }, { A: 'verified' }]);

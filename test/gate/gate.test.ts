@@ -65,8 +65,9 @@ it('does not count as removed what lies outside the scanned paths, or what an ov
 it.each([
   [undefined, 'it does not exist'],
   ['{"formatVersion":1,', 'is damaged'],
-  ['{"formatVersion":1}', 'is damaged at provenance'],
-  ['{"formatVersion":3}', 'newer format 3'],
+  ['{"formatVersion":1}', 'is damaged: it lacks parts'],
+  ['{"formatVersion":3}', 'is damaged at provenance'],
+  ['{"formatVersion":99}', 'newer format 99'],
 ])('refuses the baseline %s', async (content, cause) => {
   const { code, stderr } = await gate(new Project(content ? { 'baseline/methodatlas.json': content } : {}));
   expect(code).toBe(2);

@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import { unzipSync, zipSync } from 'fflate';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { openPack } from '../../packages/core/src/pack/container.ts';
-import { readKey } from '../../packages/core/src/pack/keys.ts';
+import { readKey, signWith } from '../../packages/core/src/pack/keys.ts';
+import { signedBytes } from '../../packages/core/src/pack/attestation.ts';
 import { verifyPack } from '../../packages/core/src/pack/verify.ts';
 import { Project, ROOT } from '../support/project.ts';
 import { LOGIN, PLACEBO, SKIPPED, SOUND } from '../support/suites.ts';
@@ -33,10 +34,17 @@ async function reported(
   return project;
 }
 const pack = (project: Project, out: string, ...args: string[]) => project.cli('pack', REPORTS, '-out', out, ...args);
-const statementIn = (project: Project) =>
-  JSON.parse(Buffer.from(JSON.parse(project.read('pack/attestation.json')).payload, 'base64').toString());
+const statementIn = (project: Project) => JSON.parse(project.read('pack/attestation.json'));
 const everything = (project: Project) =>
   [...openPack(project.path('pack')).files.values()].join('\n') + JSON.stringify(statementIn(project));
+
+function isTrue(claim: () => boolean) {
+  try {
+    return claim();
+  } catch {
+    return false;
+  }
+}
 
 async function makeKey(project: Project, name: string, algorithm: string) {
   const script = `openssl genpkey ${algorithm} -out ${name}.pem && openssl pkey -in ${name}.pem -passin pass:word -pubout -out ${name}.pub`;
@@ -76,6 +84,17 @@ describe.skipIf(!program('openssl')).each(['-algorithm ed25519', '-algorithm EC 
       expect((await cosign('other.pub')).code).not.toBe(0);
     });
 
+    it('is verified with a second signature, and with its envelope laid out anew', () => {
+      const { files } = openPack(project.path('pack'));
+      const envelope = JSON.parse(`${files.get('attestation.json')}`);
+      const other = readKey(project.read('other.pem'), 'other.pem', 'private');
+      const sig = signWith(other, signedBytes(Buffer.from(envelope.payload, 'base64'))).toString('base64url');
+      envelope.signatures.unshift({ sig });
+      files.set('attestation.json', Buffer.from(JSON.stringify(envelope, null, 2)));
+      for (const name of ['key.pub', 'other.pub'])
+        expect(verifyPack({ files, faults: [] }, readKey(project.read(name), name, 'public')).isSound).toBe(true);
+    });
+
     it('has the same bytes each time, also with the key in a variable', async () => {
       project.env.SIGNING = project.read('key.pem').replaceAll('\n', '\\n');
       await pack(project, 'again.zip', '-key-env', 'SIGNING');
@@ -107,6 +126,17 @@ describe.skipIf(!program('openssl')).each(['-algorithm ed25519', '-algorithm EC 
                 kind === 'copy' ? `${name}.old` : name,
                 kind === 'copy' ? bytes : edit(bytes, at % bytes.length, bit),
               );
+            // An envelope may be laid out in any way.
+            const same = () =>
+              JSON.stringify(JSON.parse(`${changed.get(name)}`)) === JSON.stringify(JSON.parse(`${bytes}`));
+            fc.pre(
+              !(
+                kind === 'edit' &&
+                name.startsWith('attestation') &&
+                /^\{.*\}\s*$/.test(`${changed.get(name)}`) &&
+                isTrue(same)
+              ),
+            );
             expect(verifyPack({ files: changed, faults: [] }, key)).toEqual({
               isSound: false,
               text: expect.stringContaining(name),
@@ -141,7 +171,10 @@ it.each([
   ['WARNED', { 'rejects a wrong password': '<skipped/>' }, 0],
   ['WARNED', {}, 0],
 ])('attests %s for %j', async (result, cases, passed) => {
-  const project = await reported({ 'login.test.js': ONE_TEST }, cases);
+  const project = await reported(
+    { 'login.test.js': ONE_TEST, 'methodatlas-controls.yaml': 'controls: [{ id: A, tests: { fqcn: login } }]' },
+    cases,
+  );
   await pack(project, 'pack');
   const { subject, predicate } = statementIn(project);
   expect([predicate.result, predicate.passedTests.length]).toEqual([result, passed]);
@@ -161,7 +194,7 @@ it('holds nothing private, and with -no-source no source', async () => {
   });
   await project.findings();
   await pack(project, 'pack');
-  expect(readdirSync(project.path('pack/inputs'))).toHaveLength(4);
+  expect(readdirSync(project.path('pack/inputs'))).toHaveLength(3);
   expect(everything(project)).toContain('go-away-4711');
   expect((await pack(project, 'pack', '-no-source')).code).toBe(0);
   for (const secret of ['hush', 'whisper', '-secret', project.dir, 'go-away-4711'])

@@ -36,7 +36,11 @@ it('joins the results of subclasses that show no sign of tests', async () => {
     'C.java': 'package app; class C<T> extends app.B implements Runnable {}',
     'D.cs': 'namespace App; class D { [Fact] void d() {} }',
     'E.cs': 'namespace App; class E(Fixture f) : D(f), IDisposable {}',
-    'r.xml': suite('<testcase classname="app.C" name="a"/>', '<testcase classname="App.E" name="d"/>'),
+    'r.xml': suite(
+      '<testcase classname="app.B" name="a"/>',
+      '<testcase classname="app.C" name="a"/>',
+      '<testcase classname="App.E" name="d"/>',
+    ),
   });
   expect(await statuses(project)).toEqual({ a: 'passed', d: 'passed' });
 });

@@ -7,6 +7,49 @@ const file = (name: string, imports: string[], code: string) =>
 const TESTIFY = 'github.com/stretchr/testify';
 const GINKGO = ['testing', '. "github.com/onsi/ginkgo/v2"', '. "github.com/onsi/gomega"'];
 
+describe.skipIf(!program('go'))('a log of go test', () => {
+  const statuses = async (tests: string, command: string) => {
+    const project = new Project({
+      'go.mod': 'module example.com/app\ngo 1.24\n',
+      'auth/a_test.go': file('auth', ['os', 'testing', 'time'], `var _, _ = os.Args, time.Second\n${tests}`),
+    });
+    await project.run('sh', ['-c', `(${command}) > go.json`]);
+    return byMethod(await project.rows('-results', 'go.json'), 'status');
+  };
+
+  it('may name no package', async () => {
+    const tests = 'func TestGood(t *testing.T) {}\nfunc TestBad(t *testing.T) { t.Fail() }';
+    expect(
+      await statuses(tests, 'go test -c -o a.test ./auth && go tool test2json ./a.test -test.v=test2json'),
+    ).toEqual({ TestGood: 'passed', TestBad: 'failed' });
+  });
+
+  it('blames only the running test for a timeout', async () => {
+    const tests =
+      'func TestPaused(t *testing.T) { t.Parallel() }\nfunc TestHangs(t *testing.T) { time.Sleep(time.Minute) }\nfunc TestLater(t *testing.T) {}';
+    expect(await statuses(tests, 'go test -json -timeout 1s ./...')).toEqual({
+      TestPaused: 'unknown',
+      TestHangs: 'failed',
+      TestLater: 'unknown',
+    });
+  });
+
+  const FLAKY =
+    'func TestSteady(t *testing.T) {}\nfunc TestFlaky(t *testing.T) { if os.Mkdir("seen", 0o700) == nil { t.Fail() } }';
+  it.each([
+    ["go test -json ./...; go test -json -run '^TestFlaky$' ./...", 'flaky'],
+    ['go test -json -count=2 ./...', 'failed'],
+  ])('tells a retry from a repetition in %s', async (command, status) => {
+    expect(await statuses(FLAKY, command)).toEqual({ TestSteady: 'passed', TestFlaky: status });
+  });
+
+  it('passes no table of which a filter ran one row', async () => {
+    const tests =
+      'func TestRows(t *testing.T) { for _, name := range []string{"owner", "stranger"} { t.Run(name, func(*testing.T) {}) } }';
+    expect(await statuses(tests, 'go test -json -run TestRows/owner ./...')).toEqual({ TestRows: 'not-run' });
+  });
+});
+
 describe.skipIf(!program('go'))('go test', () => {
   const project = new Project({
     'go.mod': `module example.com/app\ngo 1.24\nrequire (\n${TESTIFY} v1.11.1\ngithub.com/onsi/ginkgo/v2 v2.32.0\ngithub.com/onsi/gomega v1.42.1\n)\n`,

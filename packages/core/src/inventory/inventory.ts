@@ -36,7 +36,7 @@ export interface Inventory {
   unread: () => readonly string[];
   /** The files that were read whole and could have given rows. */
   wholeFiles: string[];
-  /** Files with tests that their runner is set to pass by. */
+  /** Files with tests that their runner is set to pass by. It is known once the results are. */
   uncollected: string[];
   diagnostics: Diagnostic[];
 }
@@ -68,9 +68,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     for (const [platform, facts] of groupBy(loaded, ({ language }) => LANGUAGES[language].platform)) {
       const { files, linker } = await loadWanted(loader, platform, { ...context, files: facts });
       const linkChecks = checkLinker(linker.findHelpers);
-      const gaps = linker.gaps?.();
-      const uncollected = new Set(gaps?.leftOut);
-      inventory.diagnostics.push(...(gaps?.diagnostics ?? []));
+      inventory.diagnostics.push(...(linker.problems?.() ?? []));
       const tests = files.flatMap((file) => {
         read.add(file.file);
         const sourceRoot = selection.sourceRootOf(file.file);
@@ -80,8 +78,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
           return selection.takesInherited && !selection.isExcluded(file.file)
             ? rows().filter(({ declared }) => declared.isInherited)
             : [];
-        if (uncollected.has(file.file)) inventory.uncollected.push(file.file);
-        else if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
+        if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
         else inventory.wholeFiles.push(file.file);
         return rows();
       });
@@ -177,4 +174,19 @@ function testsOf(
     });
   }
   return tests.sort((a, b) => a.facts.span.start - b.facts.span.start);
+}
+
+/** Without the tests that their runner is set to pass by, unless their file has results. */
+export function withoutUncollected(inventory: Inventory, hasResult: (at: number) => boolean): Inventory {
+  const { tests, wholeFiles } = inventory;
+  if (!tests.some(({ declared }) => declared.isUncollected)) return inventory;
+  const run = new Set(tests.flatMap(({ test }, at) => (hasResult(at) ? test.file : [])));
+  const isKept = ({ declared, test }: DiscoveredTest): boolean => !declared.isUncollected || run.has(test.file);
+  const uncollected = new Set(tests.flatMap((each) => (isKept(each) ? [] : each.test.file)));
+  return {
+    ...inventory,
+    tests: tests.filter(isKept),
+    wholeFiles: wholeFiles.filter((file) => !uncollected.has(file)),
+    uncollected: [...uncollected],
+  };
 }

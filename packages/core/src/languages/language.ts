@@ -65,16 +65,10 @@ export interface LinkContext {
   unread(): readonly string[];
 }
 
-/** What a runner's own configuration keeps from the scan. */
-export interface Gaps {
-  /** Files with tests that it is set to pass by. */
-  leftOut: string[];
-  diagnostics: Diagnostic[];
-}
-
 /** Settles across files what one file could not. */
 export interface Linker {
-  gaps?(): Gaps;
+  /** Files of a runner's configuration that cannot be read. */
+  problems?(): Diagnostic[];
   /** Files that are not parsed yet and that may change the answers. */
   wanted(): string[];
   /** Undefined when the declaration proves not to be a test. */

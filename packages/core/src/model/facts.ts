@@ -219,6 +219,8 @@ export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'decla
   hasRows?: boolean;
   /** Subclasses run it too. */
   isInherited?: boolean;
+  /** Its runner is set to pass its file by. It gives a row only if results show that the file was run all the same. */
+  isUncollected?: boolean;
   /** How many classes or modules run it, if it is inherited. */
   heirs?: number;
   /** Subclasses that inherit it and are switched off, of which a runner may say nothing. */

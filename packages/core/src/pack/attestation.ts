@@ -70,15 +70,19 @@ export function attestationFiles(statement: Buffer, key: KeyObject | undefined):
   const envelope = { payloadType: PAYLOAD_TYPE, payload: statement.toString('base64'), signatures: [signature] };
   return new Map([
     [ATTESTATION, line(envelope)],
-    [BUNDLE, line(bundleOf(envelope, signature.keyid))],
+    [BUNDLE, line(bundleOf(statement, Buffer.from(signature.sig, 'base64'), signature.keyid))],
   ]);
 }
 
-export function bundleOf(dsseEnvelope: object, keyid: string): object {
-  const publicKey = { hint: Buffer.from(keyid, 'hex').toString('base64') };
+/** cosign names keys in a way of its own, and passes over a signature that bears another name. */
+export function bundleOf(statement: Buffer, signature: Buffer, keyid: string): object {
   return {
     mediaType: 'application/vnd.dev.sigstore.bundle.v0.3+json',
-    verificationMaterial: { publicKey },
-    dsseEnvelope,
+    verificationMaterial: { publicKey: { hint: Buffer.from(keyid, 'hex').toString('base64') } },
+    dsseEnvelope: {
+      payloadType: PAYLOAD_TYPE,
+      payload: statement.toString('base64'),
+      signatures: [{ sig: signature.toString('base64') }],
+    },
   };
 }

@@ -27,7 +27,7 @@ const envelopeSchema = z.strictObject({
   payload: z.string(),
   signatures: z.array(z.strictObject({ keyid: z.optional(z.string()), sig: z.string() })),
 });
-const bundleSchema = z.object({ dsseEnvelope: envelopeSchema });
+
 const statementSchema = z.object({
   subject: z.array(z.object({ name: z.string(), digest: z.object({ sha256: z.optional(z.string()) }) })),
 });
@@ -92,12 +92,7 @@ function bundleFaults(
   if (!files.has(BUNDLE)) return isDue ? [`Missing: ${BUNDLE}`] : [];
   if (!isDue) return [`Added: ${BUNDLE}`];
   const bundle = parsed(files.get(BUNDLE));
-  const envelope = bundleSchema.safeParse(bundle).data?.dsseEnvelope;
-  const own = envelope && isDeepStrictEqual(bundle, bundleOf(envelope, key)) ? attestationIn(envelope) : undefined;
-  const agrees =
-    own?.statement.equals(statement) &&
-    own.signatures.length === 1 &&
-    signatures.some((each) => isDeepStrictEqual(each, own.signatures[0]));
+  const agrees = signatures.some(({ sig }) => isDeepStrictEqual(bundle, bundleOf(statement, sig, key)));
   return agrees ? [] : [`Changed: ${BUNDLE} or ${ATTESTATION}`];
 }
 

@@ -4,16 +4,18 @@ import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
-import { takeInventory } from '../inventory/inventory.ts';
+import { takeInventory, withoutUncollected } from '../inventory/inventory.ts';
 import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import { type Atlas, type Entry, type Evidence, REPORT_FORMAT } from '../model/atlas.ts';
+import type { TestCase } from '../model/test-case.ts';
 import type { Mutations } from '../mutation/mutant.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
 import { createResolver } from '../results/resolver.ts';
 import { VERSION } from '../support/build-info.ts';
+import { once } from '../support/collections.ts';
 import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import { ProjectFiles } from '../support/project-files.ts';
@@ -70,7 +72,7 @@ export async function runScan({
     judgesTrees: classifier.readsTrees,
   };
   const analyse = async (batch: Batch): Promise<string[]> => (await import('./worker.ts')).default(batch);
-  const inventory = await takeInventory({
+  const discovered = await takeInventory({
     root,
     selection,
     settings,
@@ -79,7 +81,7 @@ export async function runScan({
     workers: options.workers,
     log,
   });
-  const { tests } = inventory;
+  const { tests } = discovered;
   const workTree = await opening;
   const decided = decisions.inputs.map(({ file }) => file);
   // Taken before the tests end, as they may write into the tree.
@@ -93,7 +95,7 @@ export async function runScan({
         !!shard,
       )
     : undefined;
-  const seen = isReport ? { inventory, uncommitted: workTree?.notCommitted(decisions.inputs) ?? [] } : undefined;
+  const uncommitted = isReport ? workTree?.notCommitted(decisions.inputs) : undefined;
 
   const { classifications, startFailure } = await classifier.classify(tests, budget);
   if (startFailure && purpose !== 'run') throw new UsageError(startFailure);
@@ -102,7 +104,7 @@ export async function runScan({
   const run = await results;
   const resolver = createResolver(
     tests.map(({ test }) => test),
-    inventory.finders,
+    discovered.finders,
   );
   const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
   const { outcomes, inFailedRun, sourceless, unmatched, diagnostics } = joinResults(tests, run, {
@@ -114,13 +116,17 @@ export async function runScan({
     leftOutIn: (folder) => listAround(root, [folder]).filter((file) => selection.sourceRootOf(file) === undefined),
     isExcluded: (file) => selection.isExcluded(file),
   });
+  const inventory = withoutUncollected(discovered, (at) => !/^(?:not-run|no-results)$/.test(outcomes[at]?.kind ?? ''));
+  const listed = new Set<TestCase>(inventory.tests.map(({ test }) => test));
   const entries = [
-    ...tests.map(({ test }, at): Entry => ({
-      test,
-      classification: classifications[at] ?? { kind: 'unclassified' },
-      outcome: outcomes[at] ?? { kind: 'no-results' },
-      inFailedRun: inFailedRun[at] ? true : undefined,
-    })),
+    ...tests
+      .map(({ test }, at): Entry => ({
+        test,
+        classification: classifications[at] ?? { kind: 'unclassified' },
+        outcome: outcomes[at] ?? { kind: 'no-results' },
+        inFailedRun: inFailedRun[at] ? true : undefined,
+      }))
+      .filter(({ test }) => listed.has(test)),
     ...(await Promise.all(
       sourceless.map(async (row) => ({ ...row, classification: await classifier.byName(row.test) })),
     )),
@@ -141,7 +147,13 @@ export async function runScan({
       shard,
       caveats: [],
     },
-    scope: scopeOf(project, selection, runScope, [...decisions.inputs, ...(run.named?.inputs ?? [])], seen),
+    scope: scopeOf(
+      project,
+      selection,
+      runScope,
+      [...decisions.inputs, ...(run.named?.inputs ?? [])],
+      uncommitted && { inventory, uncommitted },
+    ),
     files: inventory.wholeFiles,
     entries: entries
       .map(({ test, classification, outcome, inFailedRun: isOfFailure }: Entry): Entry => {
@@ -161,12 +173,12 @@ export async function runScan({
   return conclude(mutated, {
     decisions,
     resolver:
-      sourceless.length > 0 || mutated !== evidence
+      sourceless.length > 0 || mutated !== evidence || inventory !== discovered
         ? createResolver(mutated.entries.map(({ test }) => test))
         : resolver,
     reach: reachOfScan(root, selection, runScope, inventory),
     failOn: options.failOn,
-    unread: inventory.unread,
+    unread: once(() => [...inventory.unread(), ...inventory.uncollected]),
     complete: showsSource ? (entries) => withExcerpts(root, entries) : undefined,
   });
 }

@@ -188,10 +188,7 @@ function subtestsOf(test: Lambda, outer: Scope, text: string): Table | undefined
     const steps = body ? childrenOf(body) : [];
     const runs = steps.every(isCertain) && steps.some(startsSubtest);
     return (
-      count +
-      (runs
-        ? (tableIn(collectionOf(statement), scope, textOf(text, test))?.cases ?? 0)
-        : Number(startsSubtest(statement)))
+      count + (runs ? (tableIn(collectionOf(statement), scope, text)?.cases ?? 0) : Number(startsSubtest(statement)))
     );
   }, 0);
   return subtests > 0 ? { rows: [], cases: subtests + 1 } : undefined;

@@ -1,8 +1,9 @@
 /** Which functions pytest and unittest collect, and under which modules and classes. */
 import { posix } from 'node:path';
+import type { Diagnostic } from '../../model/atlas.ts';
 import type { Annotation, FileFacts, TestFacts } from '../../model/facts.ts';
 import { append, groupBy, memoize } from '../../support/collections.ts';
-import type { Gaps, LinkContext } from '../language.ts';
+import type { LinkContext } from '../language.ts';
 import { Configuration, type TestNames } from './configuration.ts';
 import { MARKS } from './marks.ts';
 import type { Modules, Owner } from './modules.ts';
@@ -18,6 +19,8 @@ export interface Runner {
   marks: Annotation[];
   /** By name. Several are definitions of which it is not known which holds. */
   tests: Map<string, TestFacts[]>;
+  /** pytest is set not to look there, unless it is told to. */
+  isLeftOut?: true;
 }
 
 const TEST_CASE = /Test(?:Case|s|Base|Suite)?\w*$|Case$/;
@@ -32,29 +35,26 @@ export class Collection {
   /** Every test, with what runs it. A definition that a later one replaces has nothing. */
   readonly runnersOf = new Map<TestFacts, Runner[]>();
 
-  /** Files with tests that pytest is set to pass by, and a configuration that cannot be read. */
-  readonly gaps: Gaps;
-
+  /** Configuration files that cannot be read. */
+  readonly problems: Diagnostic[];
   constructor(
     private readonly modules: Modules,
     { files, project, paths }: LinkContext,
   ) {
     const configuration = new Configuration(project, paths);
-    this.gaps = { leftOut: [], diagnostics: configuration.problems };
+    this.problems = configuration.problems;
     for (const file of files) {
       const [module] = modules.ownersIn(file);
       const names = configuration.namesFor(file.file);
       if (file.skimmed && names.isFile && !names.isLeftOut) this.unparsed.push(file.file);
       if (!module || has(module.facts.annotations, MARKS.noTest)) continue;
       const isCollected = names.isFile || posix.basename(file.file) === 'tests.py';
-      if (names.isLeftOut) {
-        if (file.tests.some(({ method }) => names.isFunction(method))) this.gaps.leftOut.push(file.file);
-        continue;
-      }
+      const before = this.runners.length;
       if (isCollected) this.addModule(module, names);
       // unittest is often told to load a module of any name, and then runs its test cases.
       if (isCollected || isTestCode(file.file) || /^test/.test(posix.basename(file.file)))
         this.addClasses(module, isCollected ? names : undefined);
+      if (names.isLeftOut) for (const runner of this.runners.slice(before)) runner.isLeftOut = true;
     }
   }
 
@@ -70,7 +70,7 @@ export class Collection {
     const runner: Runner = { file, path: '', marks: facts.annotations, tests: new Map() };
     for (const [name, definitions] of this.functionsOf(module))
       if (names.isFunction(name)) this.add(runner, name, definitions);
-    for (const name of names.takesImported ? this.importedNames(file).filter((each) => each.startsWith('test')) : []) {
+    for (const name of names.takesImported ? this.importedNames(file).filter((each) => names.isFunction(each)) : []) {
       const origin = this.modules.originOf(name, file);
       const [home] = origin && origin.file !== file ? this.modules.ownersIn(origin.file) : [];
       const definitions = home && this.functionsOf(home).get(origin?.name ?? '');

@@ -30,7 +30,7 @@ export function linkPython(context: LinkContext): Linker {
       return unique([...support, ...collection().unparsed]);
     },
 
-    gaps: () => collection().gaps,
+    problems: () => collection().problems,
     declare(file, test) {
       const runners = collection().runnersOf.get(test);
       const owner = modules.ownersIn(file)[test.declaration.type ?? 0];
@@ -52,9 +52,11 @@ export function linkPython(context: LinkContext): Linker {
         expectsFailure: has(MARKS.expectsFailure) ? 'always' : mayFail ? 'marked' : undefined,
         expectations: [],
         hasRows: has(MARKS.hasRows),
+        isUncollected: runners.length > 0 && runners.every(({ isLeftOut }) => isLeftOut),
         isInherited,
         heirs: isInherited
-          ? runners.filter(({ marks: some }) => !some.some(({ name }) => name === MARKS.skip)).length
+          ? runners.filter(({ marks: some, isLeftOut }) => !isLeftOut && !some.some(({ name }) => name === MARKS.skip))
+              .length
           : undefined,
       };
     },
