@@ -101,7 +101,7 @@ export class Stubs {
     const links = written.filter(({ name }) => !BETWEEN.test(name));
     const [first] = links;
     const variable = first && lookUp(scope, first.name);
-    if (links.length === 1 && variable && (first?.call ? this.constantFunctions : this.answered).has(variable))
+    if (links.length === 1 && variable && (first.call ? this.constantFunctions : this.answered).has(variable))
       return true;
     return !!links.at(-1)?.call && this.calls.some((names) => links.every(({ name }) => names.has(name)));
   }

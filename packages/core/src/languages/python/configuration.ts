@@ -91,11 +91,12 @@ class Collector {
     // A pattern such as `*` is meant for the folders that pytest is pointed to.
     const isMeant =
       !this.isModule('any/file.py') || (this.isTestPath ? !isLeftOut : isTestCode(file)) || pathTest(USUAL_FILES)(file);
+    const relaxed = /^(?:_|test_|conftest\.py)/.test(posix.basename(file)) ? undefined : this.relaxed;
     return {
-      ...((!/^(?:_|test_|conftest\.py)/.test(posix.basename(file)) && this.relaxed) || this.usual),
+      ...(relaxed ?? this.usual),
       isFile: this.isModule(file) && isMeant,
       isLeftOut,
-      takesImported: this.settings.isOn('collect_imported_tests') ?? true,
+      takesImported: !relaxed && (this.settings.isOn('collect_imported_tests') ?? true),
     };
   }
 }
