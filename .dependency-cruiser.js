@@ -1,55 +1,55 @@
 const CORE = '^packages/core/src';
-const FOUNDATIONS = ['model', 'support'];
+const FOUNDATIONS = ['syntax', 'model', 'support', 'vocabulary', 'evidence'];
 /** A stage takes what is true of a language from the registry, never from a language's folder. */
 const STAGE = [...FOUNDATIONS, 'config', 'languages/index.ts'];
 
+const SCAN = [
+  'inventory',
+  'classify',
+  'results',
+  'overrides',
+  'controls',
+  'rules',
+  'gate',
+  'stored',
+  'report',
+  'mutation',
+];
+
 /** What each folder of core may import besides itself. A folder that is not listed may import nothing. */
 const LAYERS = {
-  model: [],
-  support: ['model'],
+  syntax: ['support'],
+  model: ['syntax'],
+  support: ['syntax', 'model'],
+  vocabulary: ['model', 'support'],
+  evidence: FOUNDATIONS,
   config: FOUNDATIONS,
   checks: FOUNDATIONS,
+  runners: FOUNDATIONS,
   classify: STAGE,
   results: STAGE,
   overrides: STAGE,
-  evidence: FOUNDATIONS,
-  controls: [...STAGE, 'evidence'],
-  rules: [...STAGE, 'evidence'],
+  controls: STAGE,
+  rules: STAGE,
   gate: STAGE,
   diff: STAGE,
   // Guards are found with the parsers that read the tests.
-  mutation: [...STAGE, 'evidence', 'inventory/parse-file.ts'],
-  prove: [...STAGE, 'evidence', 'mutation'],
-  pack: [...STAGE, 'evidence', 'report', 'rules', 'stored', 'overrides/schema.ts', 'mutation/trials.ts'],
+  mutation: [...STAGE, 'inventory/parse-file.ts'],
+  prove: [...STAGE, 'mutation'],
+  pack: [...STAGE, 'report', 'rules', 'stored', 'overrides/schema.ts', 'mutation/trials.ts'],
   // An earlier report's controls are judged by today's rule.
   stored: [...STAGE, 'controls/matrix.ts', 'mutation/trials.ts'],
   // It runs check analysis on each file while the tree is there.
   inventory: [...STAGE, 'checks'],
   // Formats show the rules' help texts, and which findings fail the gate.
-  report: [...STAGE, 'evidence', 'rules', 'gate/failures.ts'],
+  report: [...STAGE, 'rules', 'gate/failures.ts'],
   // It analyses a file again before it is written.
   'write-back': [...STAGE, 'inventory', 'diff/scan-csv.ts', 'stored/file.ts'],
-  pipeline: [
-    ...STAGE,
-    'inventory',
-    'classify',
-    'results',
-    'overrides',
-    'controls',
-    'evidence',
-    'rules',
-    'gate',
-    'stored',
-    'report',
-    'diff',
-    'write-back',
-    'mutation',
-    'prove',
-    'pack',
-  ],
-  cli: [...STAGE, 'pipeline', 'report', 'diff'],
+  pipeline: [...STAGE, ...SCAN],
+  run: [...STAGE, ...SCAN, 'pipeline'],
+  commands: [...STAGE, ...SCAN, 'pipeline', 'runners', 'diff', 'write-back', 'prove', 'pack'],
+  cli: [...STAGE, 'commands', 'runners'],
 };
-
 const inCore = (...paths) => paths.map((path) => `${CORE}/${path}(/|$)`);
 const allow = (from, to) => ({ from: { path: from }, to: { path: to } });
 
@@ -65,24 +65,47 @@ export default {
     allow(inCore('languages/kotlin'), inCore('languages/java')),
     allow(inCore('languages/index.ts'), [`${CORE}/languages/\\w+(/index)?\\.ts$`, ...inCore('model')]),
     allow(inCore('languages/language.ts', 'languages/unread.ts'), inCore(...FOUNDATIONS)),
-    allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'report', 'diff', 'stored')),
+    allow(inCore('index.ts'), inCore(...FOUNDATIONS, 'config', 'pipeline', 'run', 'report', 'diff', 'stored')),
     allow(inCore('support/build-info.ts'), '^package\\.json$'),
     allow('^packages/core/page/', [
       '^packages/core/page/',
-      ...inCore('model', 'report/html/data.ts', 'support/collections.ts'),
+      ...inCore(
+        'model',
+        'evidence/(defence|wording).ts',
+        'vocabulary/asvs.ts',
+        'report/html/data.ts',
+        'support/(collections|decisions).ts',
+      ),
       'node_modules/preact/',
     ]),
     // `startRun` has a way in of its own, so that a runner does not load the rest.
-    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts', 'pipeline/start-run.ts')]),
+    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts', 'run/start-run.ts')]),
     {
-      from: { pathNot: [...inCore('model'), '^packages/core/page/'] },
+      from: { pathNot: [...inCore('model', 'syntax'), '^packages/core/page/'] },
       to: { dependencyTypesNot: ['local', 'aliased'], pathNot: '^packages/' },
     },
   ],
-  forbidden: [{ name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } }],
+  forbidden: [
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    {
+      name: 'declared-in-its-package',
+      severity: 'error',
+      from: {},
+      to: { dependencyTypes: ['npm-no-pkg', 'npm-unknown'] },
+    },
+    {
+      name: 'front-ends-know-no-tests',
+      severity: 'error',
+      from: { path: `${CORE}/languages/\\w+/(?!index)[^/]+$` },
+      to: {
+        path: [`${CORE}/languages/\\w+/tests/`, ...inCore('model/(facts|test-case|test-unit|library).ts', 'checks')],
+      },
+    },
+  ],
   options: {
     tsPreCompilationDeps: true,
     tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
     doNotFollow: { path: 'node_modules' },
   },
 };

@@ -15,6 +15,19 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
+  {
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'ObjectExpression > SpreadElement > ObjectExpression', message: 'Write the properties out.' },
+        { selector: 'ArrayExpression > SpreadElement > ArrayExpression', message: 'Write the items out.' },
+        {
+          selector: 'VariableDeclarator[id.type="ArrayPattern"] > ArrayExpression.init:not(:has(> SpreadElement))',
+          message: 'Declare each variable by itself.',
+        },
+      ],
+    },
+  },
   { files: ['test/**/*.ts', 'vitest.config.ts'], extends: [tseslint.configs.recommended] },
   {
     files: ['examples/**/*.js'],

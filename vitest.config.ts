@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { noSkips } from './test/support/no-skips.ts';
 
 const project = (name: string, include: string, testTimeout: number) => ({
   test: { name, include: [`test/${include}/*.test.ts`], testTimeout, hookTimeout: testTimeout },
@@ -9,6 +10,7 @@ export default defineConfig({
   test: {
     // A worker mostly waits for the command that it tests, so no core is kept back.
     maxWorkers: availableParallelism(),
+    reporters: process.env.METHODATLAS_REQUIRE_TOOLCHAINS ? ['default', noSkips] : ['default'],
     projects: [
       project('main', '!(toolchains|install|live)', 400_000),
       project('toolchains', 'toolchains', 600_000),

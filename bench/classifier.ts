@@ -23,7 +23,8 @@ export async function benchClassifier(checkouts: string): Promise<void> {
     outfile,
   });
   const { classifyOffline } = (await import(pathToFileURL(outfile).href)) as typeof Builtin;
-  let [count, milliseconds] = [0, 0];
+  let count = 0;
+  let milliseconds = 0;
   for (const [name, language] of CASES) {
     const root = resolve(checkouts, name);
     const tests = await readTests(

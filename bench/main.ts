@@ -25,7 +25,8 @@ const rounds = Number(values.rounds);
 /** A prepared suite, run by the given commands without MethodAtlas and with it. */
 async function benchSuites(): Promise<void> {
   for (const [index, folder] of values.suite.entries()) {
-    const [without, including] = [values.without[index], values.with[index]];
+    const without = values.without[index];
+    const including = values.with[index];
     if (!without || !including) throw new Error('Each --suite needs a --without and a --with command.');
     const [plain, cold, warm] = await sideBySide(['sh', '-c', without], ['sh', '-c', including], folder, rounds);
     const added = (time: number): string =>

@@ -18,7 +18,9 @@ async function javaParser(): Promise<string[]> {
 const eslint = (): string[] => [
   process.execPath,
   join(ROOT, 'node_modules/eslint/bin/eslint.js'),
-  ...['--no-inline-config', '--config', join(BASELINES, 'expect-expect.js')],
+  '--no-inline-config',
+  '--config',
+  join(BASELINES, 'expect-expect.js'),
 ];
 
 const treeSitter = (): string[] => [process.execPath, join(BASELINES, 'parse-only.js')];
@@ -43,7 +45,8 @@ export async function benchScans(checkouts: string, rounds: number): Promise<voi
     );
 
     emptyCache();
-    const [first, second] = [await run(WHOLE_JOB, checkout), await run(WHOLE_JOB, checkout)];
+    const first = await run(WHOLE_JOB, checkout);
+    const second = await run(WHOLE_JOB, checkout);
     console.log(`  the whole checkout, once: cold ${seconds(first.seconds)}, warm ${seconds(second.seconds)}`);
   }
 }

@@ -29,7 +29,7 @@ const { metafile } = await build({
     'methodatlas-bridge': 'packages/gradle-bridge/src/index.ts',
     core: 'packages/core/src/index.ts',
     worker: 'packages/core/src/pipeline/worker.ts',
-    'run-thread': 'packages/core/src/pipeline/run-thread.ts',
+    'run-thread': 'packages/core/src/run/run-thread.ts',
     jest: 'packages/jest-reporter/src/index.ts',
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',

@@ -5,7 +5,7 @@
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TAXONOMY_MEANINGS } from '../packages/core/src/model/classification.ts';
+import { TAXONOMY_MEANINGS } from '../packages/core/src/vocabulary/tags.ts';
 import { type Label, readLabels, writeLabels } from './labels.ts';
 
 const [sheets] = process.argv.slice(2);

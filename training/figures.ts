@@ -1,4 +1,4 @@
-import type { CheckCounts } from '../packages/core/src/model/test-case.ts';
+import type { CheckCounts } from '../packages/core/src/evidence/strength.ts';
 
 export const shapeOf = (counts?: CheckCounts): string =>
   counts

@@ -1,7 +1,7 @@
 /** Softmax regression for the suggestions of ASVS sections. */
 import { type Input, inputOf, type Network, ROW } from '../packages/core/src/classify/builtin/network.ts';
 import type { StoredSections } from '../packages/core/src/classify/builtin/sections.ts';
-import { TESTABLE_SECTIONS } from '../packages/core/src/model/asvs.ts';
+import { TESTABLE_SECTIONS } from '../packages/core/src/vocabulary/asvs.ts';
 import { type Example, seededRandom, thinned } from './fit.ts';
 
 const WIDTH = TESTABLE_SECTIONS.length;

@@ -3,7 +3,7 @@
  * Usage: tsx training/measure-checks.ts CHECKOUTS [--misses]
  */
 import { existsSync } from 'node:fs';
-import { type CheckCounts, countChecks, PLACEBO_SCORE } from '../packages/core/src/model/test-case.ts';
+import { type CheckCounts, countChecks, PLACEBO_SCORE } from '../packages/core/src/evidence/strength.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { f1, shapeOf, share } from './figures.ts';
 import { placeOf, readLabels } from './labels.ts';

@@ -6,7 +6,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { countChecks, type Language } from '../packages/core/src/model/test-case.ts';
+import { countChecks } from '../packages/core/src/evidence/strength.ts';
+import type { Language } from '../packages/core/src/model/languages.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { f1, shapeOf, share } from './figures.ts';
 import { placeOf, readLabels } from './labels.ts';
@@ -40,7 +41,8 @@ const measured = table<{ language: Language; repo: string; use: string }>(join(F
     for (const place of found.keys()) if (!expected.has(place)) show(`extra ${place}`);
     const pairs = (labels.get(repo) ?? []).map(({ outcome = 0, interaction = 0, ...label }) => {
       const entry = found.get(placeOf(label));
-      const [labelled, counted] = [shapeOf({ outcome, interaction }), shapeOf(entry && countChecks(entry.test))];
+      const labelled = shapeOf({ outcome, interaction });
+      const counted = shapeOf(entry && countChecks(entry.test));
       if (labelled !== counted) show(`shape ${placeOf(label)} labelled ${labelled}, counted ${counted}`);
       return { ...label, agrees: labelled === counted, isSaid: entry?.classification.kind === 'security' };
     });

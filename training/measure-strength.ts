@@ -3,7 +3,8 @@
  * Usage: tsx training/measure-strength.ts CHECKOUTS LABELS.jsonl [--misses]
  */
 import { readFileSync } from 'node:fs';
-import { type Place, strengthOf } from '../packages/core/src/model/test-case.ts';
+import { strengthOf } from '../packages/core/src/evidence/strength.ts';
+import type { Place } from '../packages/core/src/model/test-case.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { share } from './figures.ts';
 import { placeOf } from './labels.ts';
@@ -40,11 +41,9 @@ for (const { test, isCalled, isHollow, verdict, clear, ...place } of misses ? pa
       clear ? 'clear' : 'unclear',
       JSON.stringify(test?.checks.map(({ why, shows }) => why ?? shows)),
     );
-const [called, hollow, pinned] = [
-  pairs.filter(({ isCalled }) => isCalled),
-  pairs.filter(({ isHollow }) => isHollow),
-  pairs.filter(({ isHollow, clear }) => clear && !isHollow),
-];
+const called = pairs.filter(({ isCalled }) => isCalled);
+const hollow = pairs.filter(({ isHollow }) => isHollow);
+const pinned = pairs.filter(({ isHollow, clear }) => clear && !isHollow);
 console.log(`${pairs.length} labels, ${hollow.length} hollow
 Called hollow, and so labelled: ${share(called, ({ isHollow }) => isHollow)}
 Hollow ones found: ${share(hollow, ({ isCalled }) => isCalled)}

@@ -2,11 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import Papa from 'papaparse';
-import type { Subject } from '../packages/core/src/model/source-unit.ts';
-import { languageOf } from '../packages/core/src/languages/index.ts';
 import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
+import { languageOf } from '../packages/core/src/languages/index.ts';
 import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';
-import type { Language, Place } from '../packages/core/src/model/test-case.ts';
+import type { Language } from '../packages/core/src/model/languages.ts';
+import type { Place } from '../packages/core/src/model/test-case.ts';
+import type { Subject } from '../packages/core/src/model/test-unit.ts';
 import { groupBy, once } from '../packages/core/src/support/collections.ts';
 import { decode } from '../packages/core/src/support/text.ts';
 

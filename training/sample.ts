@@ -7,7 +7,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Entry } from '../packages/core/src/model/atlas.ts';
-import { verdictOf } from '../packages/core/src/model/entry.ts';
+import { verdictOf } from '../packages/core/src/evidence/entry.ts';
 import { compareText, decode, sha256 } from '../packages/core/src/support/text.ts';
 import { placeOf, readLabels } from './labels.ts';
 import { checkoutOf, readRepositories, readTests, type Repository, scanCheckout } from './repositories.ts';

@@ -13,7 +13,8 @@ const create = () =>
 const answerFiles = (project: Project) => globSync('answers/**/*.json', { cwd: project.cache, absolute: true });
 
 it('asks only about what changed', async () => {
-  const [server, project] = [await providerServer(), create()];
+  const server = await providerServer();
+  const project = create();
   const asked = async (...extra: string[]) => {
     await project.rows(...server.flags(), ...extra);
     return server.requests
@@ -34,7 +35,8 @@ it('asks only about what changed', async () => {
 });
 
 it('loses no answer when it is killed', async () => {
-  const [server, project] = [await providerServer((_, count) => ({ hang: count === 2 })), create()];
+  const server = await providerServer((_, count) => ({ hang: count === 2 }));
+  const project = create();
   const { child, done } = project.start(process.execPath, [CLI, ...server.flags(), '-ai-concurrency', '1']);
   await vi.waitFor(() => expect(server.requests).toHaveLength(2), 60_000);
   child.kill('SIGKILL');
@@ -44,7 +46,8 @@ it('loses no answer when it is killed', async () => {
 });
 
 it('is shared by parallel runs, and treats a damaged entry as a miss', async () => {
-  const [server, project] = [await providerServer(), create()];
+  const server = await providerServer();
+  const project = create();
   const runs = await Promise.all([1, 2, 3].map(() => project.cli(...server.flags())));
   expect(new Set(runs.map(({ stdout }) => stdout)).size).toBe(1);
   expect(answerFiles(project)).toHaveLength(3);
@@ -56,7 +59,8 @@ it('is shared by parallel runs, and treats a damaged entry as a miss', async () 
 });
 
 it('gives CI the verdicts of a committed file, with no key and no request', async () => {
-  const [server, project] = [await providerServer(), create()];
+  const server = await providerServer();
+  const project = create();
   const first = await project.rows(...server.flags(), '-ai-cache-out', 'answers.jsonl');
   const lines = project.read('answers.jsonl').trim().split('\n');
   expect(lines).toEqual(lines.toSorted());

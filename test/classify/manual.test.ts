@@ -45,12 +45,10 @@ it('carries prompts out and answers in, says what is missing, and feeds later re
   ]);
 });
 
-it("keeps its answers through write-back, and takes the Java tool's shape", async () => {
+it('keeps its answers through write-back', async () => {
   const project = (await prepared()).write({
     'work/src.ATest.response.txt': answer('adds'),
-    'work/test_b.response.txt': JSON.stringify({
-      methods: [{ ...VERDICT, methodName: 'test_b', confidence: undefined }],
-    }),
+    'work/test_b.response.txt': answer('test_b'),
   });
   await consume(project);
   await project.cli('-apply-tags');

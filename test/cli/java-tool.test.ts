@@ -38,8 +38,9 @@ it('takes its configuration, and the names in its overrides', async () => {
     { method: 'b', ai_reason: 'Mine.', tags_added: '', tags_removed: 'auth;security' },
     { method: 'f' },
   ]);
-  expect((await moved.cli('-config', 'c.yaml')).stderr).toContain('o.yaml:2: The unknown key "owner" is ignored');
-  expect((await moved.edit('o.yaml', 'owner', 'expire').cli('-config', 'c.yaml')).code).toBe(2);
+  expect((await moved.edit('o.yaml', 'note', 'owner').cli('-config', 'c.yaml')).stderr).toMatch(
+    /unknown key "owner".*under "note"/,
+  );
   moved.write({ 'conf/c.yaml': 'overrideFile: o.yaml' });
   expect((await moved.cli('-config', 'conf/c.yaml')).stderr).toMatch(/conf\/o.yaml does not exist.*prøject\/o.yaml/);
 });

@@ -1,6 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { REQUIREMENTS } from '../../packages/core/src/model/asvs.ts';
+import { REQUIREMENTS } from '../../packages/core/src/vocabulary/asvs.ts';
 import { byMethod, type Files, parseCsv, Project } from '../support/project.ts';
 import { LOGIN, PLACEBO, PLAIN, SKIPPED, SOUND } from '../support/suites.ts';
 
@@ -45,19 +45,19 @@ it('verifies a control only by a confirmed test that passed with real checks', a
   const found = await states(project);
   expect(Object.keys(found)).toHaveLength(5 + 253 + 1);
   expect(found).toMatchObject({
-    ...{ SOUND: 'verified', OUTER: 'verified', HOLLOW: 'weak', SKIPPED: 'weak', BROKEN: 'failing' },
-    ...{
-      'soc2:CC6.1': 'verified',
-      'asvs-5.0:6.3.1': 'verified',
-      'asvs-5.0:6.3.4': 'verified',
-      'asvs-5.0:8.4.1': 'failing',
-    },
-    ...{
-      'asvs-5.0:8.2.1': 'suggested',
-      'asvs-5.0:17.3.1': 'suggested',
-      'asvs-5.0:17.2.1': 'no-evidence',
-      'asvs-5.0:17.1.1': 'not-applicable',
-    },
+    SOUND: 'verified',
+    OUTER: 'verified',
+    HOLLOW: 'weak',
+    SKIPPED: 'weak',
+    BROKEN: 'failing',
+    'soc2:CC6.1': 'verified',
+    'asvs-5.0:6.3.1': 'verified',
+    'asvs-5.0:6.3.4': 'verified',
+    'asvs-5.0:8.4.1': 'failing',
+    'asvs-5.0:8.2.1': 'suggested',
+    'asvs-5.0:17.3.1': 'suggested',
+    'asvs-5.0:17.2.1': 'no-evidence',
+    'asvs-5.0:17.1.1': 'not-applicable',
   });
   expect(project.csv().at(-1)).toMatchObject({ method: PLAIN, ai_security_relevant: 'true', controls: 'BROKEN' });
   expect(project.read('reports/methodatlas/methodatlas.md')).toContain('| HOLLOW | weak |');
@@ -79,8 +79,11 @@ it('links by tags in each spelling, and by overrides', async () => {
   expect(
     byMethod(await project.rows('-emit-controls', '-override-file', '.methodatlas-overrides.yaml'), 'controls'),
   ).toMatchObject({
-    ...{ 'a @asvs-8.4.1': 'asvs-5.0:8.4.1', 'b @tenant-1': 'T2;TENANT-1', 'c @tenancy': '' },
-    ...{ test_d: 'T2;TENANT-1;asvs-5.0:6.2.1', [PLAIN]: 'TENANT-1' },
+    'a @asvs-8.4.1': 'asvs-5.0:8.4.1',
+    'b @tenant-1': 'T2;TENANT-1',
+    'c @tenancy': '',
+    test_d: 'T2;TENANT-1;asvs-5.0:6.2.1',
+    [PLAIN]: 'TENANT-1',
   });
 });
 

@@ -187,3 +187,16 @@ it('keeps one short line a test, whatever looks like it', async () => {
   expect([lines.length, lines.every(({ length }) => length < 400)]).toEqual([50, true]);
   expect(await losses(project.edit('m7.test.js', /.*403.*/, ''))).toEqual(['security-test/removed']);
 });
+
+it.each([
+  ['a row that gives way to a copy of another', '"guest"]', '"viewer"]', 'security-test/weakened'],
+  ['one of two checks that expect the same', '  assert read(u, "b") == 403\n', '', 'security-test/changed'],
+])('notices %s', async (_, from, to, rule) => {
+  const project = new Project({
+    ...ALL,
+    'test_a.py':
+      'import pytest\n@pytest.mark.parametrize("u", ["viewer", "guest"])\ndef test_a(u):\n  assert read(u, "a") == 403\n  assert read(u, "b") == 403\n',
+  });
+  await project.cli('baseline');
+  expect(await losses(project.edit('test_a.py', from, to))).toEqual([rule]);
+});

@@ -33,7 +33,8 @@ it.each([
 });
 
 it("prefers a module's own base class, and leaves unknown what only the build could tell", async () => {
-  const [one, two] = ['one/src/test/java/a/Contract.java', 'two/src/test/java/a/Contract.java'];
+  const one = 'one/src/test/java/a/Contract.java';
+  const two = 'two/src/test/java/a/Contract.java';
   const statuses = (module: string) =>
     column('status', {
       [one]: contract('a'),

@@ -119,7 +119,8 @@ describe.skipIf(!program('openssl')).each(['-algorithm ed25519', '-algorithm EC 
           fc.constantFrom('edit', 'edit', 'remove', 'copy'),
           change,
           (name, kind, [edit, at, bit]) => {
-            const [changed, bytes] = [new Map(files), files.get(name)!];
+            const changed = new Map(files);
+            const bytes = files.get(name)!;
             if (kind === 'remove') changed.delete(name);
             else
               changed.set(

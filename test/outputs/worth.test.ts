@@ -45,8 +45,8 @@ async function committed(states: readonly State[] = [], files: Files = {}) {
   const project = new Project({
     '.gitignore': 'reports\npack*\n',
     [CONTROLS]: "controls: [{ id: AC, tests: [{ file: '*/test_*.py' }] }]",
-    ...suite(states),
     ...files,
+    ...suite(states),
   });
   await project.commit();
   return project;
@@ -248,3 +248,57 @@ it('still has the old pack when it is stopped between taking that away and putti
   expect((await project.cli('pack', REPORTS, '-out', 'pack')).code).toBe(0);
   expect(readdirSync(project.dir).filter((name) => name.startsWith('pack'))).toEqual(['pack']);
 });
+
+const sh = async (project: Project, script: string) => expect((await project.run('sh', ['-c', script])).code).toBe(0);
+const reservationsOf = async (project: Project, ...args: string[]) => {
+  await project.cli('report', ...RESULTS, ...args);
+  await project.cli('pack', REPORTS, '-out', 'pack');
+  return JSON.parse(project.read('pack/pack.json')).reservations.join(' ');
+};
+
+it.each([
+  ['a file that git is told not to look at', 'git update-index --assume-unchanged a/test_a.py', 'test_a.py'],
+  [
+    'a test that a sparse checkout lacks',
+    'git update-index --skip-worktree b/test_b.py && rm b/test_b.py',
+    'test_b.py',
+  ],
+  [
+    'an ignored file that the runner loads',
+    'echo conftest.py >> .git/info/exclude && touch -t 200001010000 a/conftest.py',
+    'conftest.py',
+  ],
+])('does not take %s for the commit', async (_, script, name) => {
+  const project = await committed();
+  await sh(project, script);
+  expect(await reservationsOf(project)).toContain(`Not as in the commit: ${name}`);
+});
+
+it('does not take what a committed link leads to, or a typed option, for the commit', async () => {
+  const project = new Project({
+    '.gitignore': 'reports\npack\n',
+    'reports/o.yaml': 'overrides: []',
+    'methodatlas.yaml': 'baseline: b.json',
+  });
+  symlinkSync('reports/o.yaml', project.path(OVERRIDES));
+  await project.write(suite([])).commit();
+  await project.cli('baseline', '-baseline', 'reports/b.json');
+  expect(await reservationsOf(project, '-assertion', 'login', '-baseline', 'reports/b.json')).toContain(
+    'Not as in the commit: o.yaml, -assertion login, -baseline.',
+  );
+});
+
+it.each(['python_functions = test_rejects', 'python_files = test_a.py'])(
+  'counts the security tests that "%s" passes by',
+  async (setting) => {
+    const states: State[] = setting.includes('files')
+      ? ['sound', 'sound', 'unrun', 'unrun']
+      : ['sound', 'unrun', 'sound', 'unrun'];
+    const project = await committed(states, {
+      'pytest.ini': `[pytest]\n${setting}`,
+      [CONTROLS]: "controls: [{ id: AC, tests: [{ method: 'test_*' }] }]",
+    });
+    expect(await reservationsOf(project)).toMatch(/not verified: AC.* 2 security tests in the project lay outside/);
+    expect(project.csv()).toHaveLength(2);
+  },
+);

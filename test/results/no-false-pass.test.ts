@@ -70,7 +70,9 @@ it('never passes a Java test falsely', async () => {
   const writer = fc.constantFrom('surefire', 'displayed', 'gradle', 'downloaded');
   await expectMostPassesShown(
     fc.asyncProperty(classes, writer, outcomes, fc.subarray(['lib']), async (all, style, statuses, exclude) => {
-      const [files, results, truth] = [{}, {}, new Truth(statuses)];
+      const files = {};
+      const results = {};
+      const truth = new Truth(statuses);
       const fileOf = (each) => `${each.module}/src/test/java/${each.namespace}/${each.name}.java`;
       const fqcnOf = (each) => `${each.namespace}.${each.name}`;
       // A compiler takes the module's own class of a name, and no class can extend a namesake.
@@ -96,7 +98,8 @@ it('never passes a Java test falsely', async () => {
         const className = (style === 'displayed' && each.shownAs) || fqcnOf(each);
         for (let owner = each; owner; owner = baseOf(owner))
           owner.methods.forEach((kind, at) => {
-            const [method, signature] = [METHODS[at], `${at} ${kind === 'rows'}`];
+            const method = METHODS[at];
+            const signature = `${at} ${kind === 'rows'}`;
             if (kind === 'none' || seen.has(signature)) return;
             seen.add(signature);
             if (kind === 'plain' || (each.only ?? method) !== method) return;
@@ -152,7 +155,9 @@ it('never passes a JS test falsely', async () => {
       outcomes,
       fc.subarray(['lib']),
       async (all, style, statuses, exclude) => {
-        const [files, cases, truth] = [{}, [] as string[], new Truth(statuses)];
+        const files = {};
+        const cases = [] as string[];
+        const truth = new Truth(statuses);
         for (const { path, runs, tests } of all)
           files[path] = tests
             .map(({ suites, title, kind }, at) => {

@@ -163,7 +163,10 @@ it.each([
 it("tells one class in two projects apart by a TRX's assembly", async () => {
   const source = 'namespace App; class T { [Fact] void A() {} }';
   const project = new Project({
-    ...{ 'Api/Api.csproj': '', 'Api/T.cs': source, 'Web/Web.csproj': '', 'Web/T.cs': source },
+    'Api/Api.csproj': '',
+    'Api/T.cs': source,
+    'Web/Web.csproj': '',
+    'Web/T.cs': source,
     'r.xml': String.raw`<TestRun><UnitTestResult testId="1" outcome="Passed"/><UnitTest id="1"><TestMethod codeBase="D:\a\api\Web\bin\Web.dll" className="App.T" name="A"/></UnitTest></TestRun>`,
   });
   expect((await project.rows('-results', 'r.xml')).map(({ status }) => status)).toEqual(['not-run', 'passed']);

@@ -22,13 +22,19 @@ describe('a result with no readable source', () => {
   it('becomes a row with its status, a verdict from its name, and blank checks', async () => {
     const [row] = await project([WRONG]).rows(...RESULTS, ...BUILTIN);
     expect(row).toMatchObject({
-      ...{ fqcn: 'app.PasswordTest', method: 'testRejectsWrongPassword', file: GROOVY, line: '3', status: 'passed' },
-      ...{
-        known_from: 'results',
-        ai_security_relevant: 'true',
-        ai_reason: expect.stringMatching(/^Judged by its name/),
-      },
-      ...{ loc: '', outcome_checks: '', interaction_checks: '', check_strength: '', ai_interaction_score: '' },
+      fqcn: 'app.PasswordTest',
+      method: 'testRejectsWrongPassword',
+      file: GROOVY,
+      line: '3',
+      status: 'passed',
+      known_from: 'results',
+      ai_security_relevant: 'true',
+      ai_reason: expect.stringMatching(/^Judged by its name/),
+      loc: '',
+      outcome_checks: '',
+      interaction_checks: '',
+      check_strength: '',
+      ai_interaction_score: '',
     });
   });
 

@@ -3,7 +3,9 @@ import { expect, it } from 'vitest';
 import { Project } from '../support/project.ts';
 import { javaClass } from '../support/suites.ts';
 
-const [CODE, TEST, RESULTS] = ['src/main/java/app/Auth.java', 'src/test/java/app/A.java', 'target/TEST-app.A.xml'];
+const CODE = 'src/main/java/app/Auth.java';
+const TEST = 'src/test/java/app/A.java';
+const RESULTS = 'target/TEST-app.A.xml';
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * 3600_000);
 const results = (time?: Date) =>
   `<testsuite ${time ? `timestamp="${time.toISOString()}"` : ''}><testcase classname="app.A" name="a"/></testsuite>`;
@@ -87,7 +89,8 @@ it.each<[string, (project: Project) => unknown]>([
 it.each([true, false])(
   'takes results for fresh in a later job, with their times kept: %s',
   async (preserveTimestamps) => {
-    const [first, later] = [await tested(), new Project()];
+    const first = await tested();
+    const later = new Project();
     await later.run('git', ['clone', '-q', '--depth=1', `file://${first.dir}`, '.']);
     cpSync(first.path('target'), later.path('target'), { recursive: true, preserveTimestamps });
     expect(await verdict(later)).toBe('passed');

@@ -15,7 +15,7 @@ export function program(name: string) {
 
 /** Other people's files, which the project does not hold: SARIF's schema and real frameworks' results. */
 export function samplesFolder() {
-  return process.env.METHODATLAS_SAMPLES;
+  return needed('METHODATLAS_SAMPLES', process.env.METHODATLAS_SAMPLES);
 }
 
 /** The path of a Node.js 26, which Vitest 5 is tested on. */

@@ -7,7 +7,8 @@ const bin = (path: string) => join(ROOT, 'node_modules', path);
 
 /** Two files with the same titles, and one that no run includes. `head` brings in the runner. */
 const suites = (head: string, body = (code: string) => `() => { ${code} }`) => {
-  const [pass, fail] = [body(''), body('throw new Error();')];
+  const pass = body('');
+  const fail = body('throw new Error();');
   return {
     'package.json': '{}',
     'test/admin.test.js': `${head} describe('route', () => { it('rejects', ${pass}); it('admin only', ${pass}); });`,

@@ -32,7 +32,8 @@ describe.skipIf(!program('mvn'))('the Maven recipe that init prints', () => {
 });
 
 describe.skipIf(!program('mvn'))("Surefire's results", () => {
-  const [JUNIT, TESTNG] = ['org.junit.jupiter:junit-jupiter:6.0.3', 'org.testng:testng:7.11.0'];
+  const JUNIT = 'org.junit.jupiter:junit-jupiter:6.0.3';
+  const TESTNG = 'org.testng:testng:7.11.0';
   const pom = (name: string, rest: string) =>
     `<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>${name}</artifactId><version>1</version>${rest}</project>`;
   const module = (name: string, library: string, settings = '') => {

@@ -229,7 +229,10 @@ it('reads a report in the shape of Stryker.NET, where a timeout is no kill and b
   const tests =
     'class T {\n  [Fact] void DeniesAccessWithoutPermission() { Assert.Throws<UnauthorizedAccessException>(Open); }\n}';
   const removal = (line: number, status: string) => ({
-    ...{ status, replacement: ';', coveredBy: ['t'], killedBy: [] },
+    status,
+    replacement: ';',
+    coveredBy: ['t'],
+    killedBy: [],
     location: { start: { line, column: 21 }, end: { line, column: 61 } },
   });
   const report = {

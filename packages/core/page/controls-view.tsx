@@ -1,10 +1,11 @@
 /** The matrix: a picture of each group by state, then each control with its evidence. */
 import type { JSX } from 'preact';
-import { ASVS_CREDIT, asvsNumber, sectionOf, SECTIONS } from '../src/model/asvs.ts';
-import { CONTROL_STATES, type ControlState, proofText, STATE_NAMES } from '../src/model/control.ts';
-import { defenceOf } from '../src/model/guard.ts';
+import { defenceOf } from '../src/evidence/defence.ts';
+import { proofText, STATE_NAMES } from '../src/evidence/wording.ts';
+import { CONTROL_STATES, type ControlState } from '../src/model/control.ts';
 import type { PageControl } from '../src/report/html/data.ts';
 import { groupBy } from '../src/support/collections.ts';
+import { ASVS_CREDIT, asvsNumber, sectionOf, SECTIONS } from '../src/vocabulary/asvs.ts';
 import { linkTo, linkWith, type ViewProps } from './address.ts';
 import { Guards } from './guards.tsx';
 import { type Choices, chosen, Filter, Filters, Result, TestLink } from './parts.tsx';
@@ -125,11 +126,9 @@ function Row({ control, isPrinting }: { control: PageControl; isPrinting: boolea
 }
 
 export function ControlsView({ settings, isPrinting }: ViewProps): JSX.Element {
-  const [state, group, isFound] = [
-    chosen(STATES, settings.state),
-    chosen(GROUP_NAMES, settings.group),
-    searchFor(settings.q ?? ''),
-  ];
+  const state = chosen(STATES, settings.state);
+  const group = chosen(GROUP_NAMES, settings.group);
+  const isFound = searchFor(settings.q ?? '');
   const wordsOf = (control: PageControl): string => {
     const sections = [control.id, ...(control.satisfies ?? [])].flatMap((id) => sectionOf(id) ?? []);
     return [controlWords(control), ...sections.map(sectionText)].join(' ');

@@ -1,9 +1,10 @@
 /** One test in full, with an override to copy. */
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { type Decision, overridesText } from '../src/model/decision.ts';
-import { defenceBy } from '../src/model/guard.ts';
+import { defenceBy } from '../src/evidence/defence.ts';
+import type { Decision } from '../src/model/decision.ts';
 import { unique } from '../src/support/collections.ts';
+import { overridesText } from '../src/support/decisions.ts';
 import { change, currentAddress, linkTo } from './address.ts';
 import { asSecurity, entryFor, today } from './entries.ts';
 import { Checks, FindingsOn, Source, Verdict } from './evidence.tsx';
@@ -75,7 +76,8 @@ export function TestDialog({ test }: { test: Test }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const detail = detailOf(test);
   useLayoutEffect(() => {
-    const [element, opener] = [dialog.current, document.activeElement];
+    const element = dialog.current;
+    const opener = document.activeElement;
     element?.showModal();
     return () => {
       element?.close();

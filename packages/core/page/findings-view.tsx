@@ -57,11 +57,9 @@ function Group({ members, settings, isPrinting }: ViewProps & { members: Finding
 
 export function FindingsView(props: ViewProps): JSX.Element {
   const { settings, isPrinting } = props;
-  const [rule, priority, isFound] = [
-    chosen(RULES, settings.rule),
-    chosen(LEVELS, settings.priority),
-    searchFor(settings.q ?? ''),
-  ];
+  const rule = chosen(RULES, settings.rule);
+  const priority = chosen(LEVELS, settings.priority);
+  const isFound = searchFor(settings.q ?? '');
   const found = findings.filter(
     (each) =>
       isPrinting ||
@@ -69,10 +67,8 @@ export function FindingsView(props: ViewProps): JSX.Element {
         (!priority || each.priority === priority) &&
         isFound(`${each.message} ${each.place}`)),
   );
-  const [open, accepted] = [
-    found.filter(({ note }) => note !== 'accepted'),
-    found.filter(({ note }) => note === 'accepted'),
-  ];
+  const open = found.filter(({ note }) => note !== 'accepted');
+  const accepted = found.filter(({ note }) => note === 'accepted');
   const groups = (some: Finding[]): JSX.Element[] =>
     grouped(some).map((members, at) => <Group key={at} members={members} {...props} />);
   return (

@@ -1,6 +1,7 @@
 /** What a test or a control does for the guards in production code. */
 import type { JSX } from 'preact';
-import { type Defence, defenceText, type Guard, unnoticed } from '../src/model/guard.ts';
+import { changeText, type Defence, defenceText, unnoticed } from '../src/evidence/defence.ts';
+import type { Guard } from '../src/model/guard.ts';
 import { report } from './report.ts';
 
 const NAMES: Record<Defence, string> = { unproven: 'Not defended', unknown: 'Unknown', defended: 'Defended' };
@@ -23,11 +24,16 @@ export function Guards({ defenceOf, isAmong, isOpen }: Props): JSX.Element | nul
         {met.map(({ guard, defence }) => (
           <li key={guard.key}>
             <strong>{NAMES[defence]}:</strong> <code>{guard.code}</code>{' '}
-            {defence === 'unproven' && `${unnoticed(guard, isAmong)?.change ?? ''} unnoticed.`}
+            {defence === 'unproven' && unnoticedText(guard, isAmong)}
             <span class="place">{`${guard.file}:${guard.line}`}</span>
           </li>
         ))}
       </ul>
     </details>
   );
+}
+
+function unnoticedText(guard: Guard, isAmong: (id: string) => boolean): string {
+  const trial = unnoticed(guard, isAmong);
+  return trial ? `${changeText(trial)} unnoticed.` : '';
 }

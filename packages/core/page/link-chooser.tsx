@@ -1,7 +1,7 @@
 /** Picks the control that a test is linked to. The requirements of its suggested sections come first. */
 import type { JSX, RefObject } from 'preact';
 import { useState } from 'preact/hooks';
-import { asvsId, asvsNumber, REQUIREMENTS, sectionOf } from '../src/model/asvs.ts';
+import { asvsId, asvsNumber, REQUIREMENTS, sectionOf } from '../src/vocabulary/asvs.ts';
 import { Action, Field } from './parts.tsx';
 import { report, type Test } from './report.ts';
 import { searchFor } from './words.ts';

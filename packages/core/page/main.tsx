@@ -23,9 +23,11 @@ let shownView: string | undefined;
 function draw(): void {
   const { view, settings } = currentAddress();
   const isPrinting = isPrintAsked || printMedia.matches;
-  const [dialog, test] = [document.getElementById('dialog'), testById.get(settings.test ?? '')];
+  const dialog = document.getElementById('dialog');
+  const test = testById.get(settings.test ?? '');
   for (const name of VIEWS) {
-    const [section, View] = [document.getElementById(`view-${name}`), DRAWN[name]];
+    const section = document.getElementById(`view-${name}`);
+    const View = DRAWN[name];
     if (!section) continue;
     const isShown = isPrinting ? name !== 'review' : name === view;
     section.hidden = !isShown;

@@ -1,5 +1,6 @@
 /** A reviewer's decisions until they are imported. The browser keeps them, for each project. */
-import { type Decision, type OverrideEntry, overridesText } from '../src/model/decision.ts';
+import type { Decision, OverrideEntry } from '../src/model/decision.ts';
+import { overridesText } from '../src/support/decisions.ts';
 import { redraw } from './address.ts';
 import { entryFor, today } from './entries.ts';
 import { detailOf, report, type Test, testById } from './report.ts';

@@ -28,7 +28,8 @@ function isQueued(test: Test, queue: string | undefined): boolean {
 
 const queueFor = memoize((key: string): Test[] => {
   const { queue, control: id = '', q = '' } = JSON.parse(key) as Settings;
-  const [control, isFound] = [controlById.get(id), searchFor(q)];
+  const control = controlById.get(id);
+  const isFound = searchFor(q);
   // The test that verifies a control may be one that nothing suggests, so a search there takes in all.
   const members = control
     ? unique([...suggestedFor(control), ...(q ? tests.filter((test) => !test.controls.includes(control)) : [])])

@@ -1,5 +1,5 @@
 /** The report's data, as the views read it. */
-import { sectionOf } from '../src/model/asvs.ts';
+import { sectionOf } from '../src/vocabulary/asvs.ts';
 import type { Priority } from '../src/model/finding.ts';
 import type { PageControl, PageData, TestDetail } from '../src/report/html/data.ts';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { decisionText } from '../src/model/decision.ts';
+import { decisionText } from '../src/support/decisions.ts';
 import { linkWith, type ViewProps } from './address.ts';
 import { FindingsOn, Source, Verdict } from './evidence.tsx';
 import { LinkChooser } from './link-chooser.tsx';
@@ -118,11 +118,9 @@ export function ReviewView({ settings }: ViewProps): JSX.Element {
   const position = positionOf(settings);
   const { queue, test } = position;
   const control = controlById.get(settings.control ?? '');
-  const [why, chooser, bar] = [
-    useRef<HTMLInputElement>(null),
-    useRef<HTMLInputElement>(null),
-    useRef<HTMLDivElement>(null),
-  ];
+  const why = useRef<HTMLInputElement>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  const bar = useRef<HTMLDivElement>(null);
   const takeJustification = (): string => {
     const typed = why.current?.value ?? '';
     if (why.current) why.current.value = '';

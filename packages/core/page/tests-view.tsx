@@ -29,8 +29,10 @@ const FINDINGS: Choices = [
 ];
 
 function matching(settings: Settings): Test[] {
-  const [show, area] = [chosen(SHOW, settings.show), chosen(AREAS, settings.area)];
-  const [result, priority] = [chosen(RESULTS, settings.result), chosen(FINDINGS, settings.priority)];
+  const show = chosen(SHOW, settings.show);
+  const area = chosen(AREAS, settings.area);
+  const result = chosen(RESULTS, settings.result);
+  const priority = chosen(FINDINGS, settings.priority);
   const isFound = searchFor(settings.q ?? '');
   const control = controlById.get(settings.control ?? '');
   const among = control ? [...control.tests.flatMap((index) => tests[index] ?? []), ...suggestedFor(control)] : tests;

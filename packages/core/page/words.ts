@@ -1,5 +1,5 @@
 /** How the page says things, and finds them. */
-import { SECTIONS } from '../src/model/asvs.ts';
+import { SECTIONS } from '../src/vocabulary/asvs.ts';
 import type { PageControl } from '../src/report/html/data.ts';
 import { type Test, tests } from './report.ts';
 

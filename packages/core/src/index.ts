@@ -2,12 +2,12 @@
 import { checkOptions } from './config/options.ts';
 import { openProject } from './config/project.ts';
 import type { Options } from './config/schema.ts';
+import { compareScans, type Delta } from './diff/delta.ts';
+import { readScanCsv } from './diff/scan-csv.ts';
 import type { Atlas } from './model/atlas.ts';
 import { scanPaths } from './pipeline/scan-paths.ts';
 import { withAllColumns } from './report/columns.ts';
 import { renderOutput } from './report/render.ts';
-import { compareScans, type Delta } from './diff/delta.ts';
-import { readScanCsv } from './diff/scan-csv.ts';
 import { upgraded } from './stored/upgrade.ts';
 import { standardErrorLog } from './support/terminal.ts';
 
@@ -15,9 +15,9 @@ export type { Options } from './config/schema.ts';
 export type { Atlas, Entry } from './model/atlas.ts';
 export type { Finding } from './model/finding.ts';
 export type { TitledResult } from './model/results.ts';
-export { settingsDigest } from './pipeline/settings-digest.ts';
+export { settingsDigest } from './run/settings-digest.ts';
 export type { Delta } from './diff/delta.ts';
-export { type Run, type RunEnd, type RunStart, startRun } from './pipeline/start-run.ts';
+export { type Run, type RunEnd, type RunStart, startRun } from './run/start-run.ts';
 
 /** Does what `methodatlas report` does, but returns the result and writes no report. */
 export async function scan(paths: readonly string[] = ['.'], options: Options = {}): Promise<Atlas> {

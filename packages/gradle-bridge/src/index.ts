@@ -5,7 +5,7 @@
  */
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { type Options, settingsDigest, startRun } from 'methodatlas/core';
+import { type Options, settingsDigest, startRun } from '@methodatlas/core';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({

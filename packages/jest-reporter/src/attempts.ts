@@ -16,7 +16,8 @@ export class Attempts {
 
   /** An attempt that was not seen may have failed. */
   passedAll(file: string, result: TestCaseResult): boolean {
-    const [key, count] = [keyOf(file, result), result.invocations ?? 1];
+    const key = keyOf(file, result);
+    const count = result.invocations ?? 1;
     return count <= 1 || (!this.failed.has(key) && this.passed.get(key)?.size === count);
   }
 }

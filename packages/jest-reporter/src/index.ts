@@ -10,8 +10,8 @@ import type {
   TestContext,
   TestResult,
 } from '@jest/reporters';
-import type { Options, Run } from 'methodatlas/core';
-import { startRun } from '#start-run';
+import type { Options, Run } from '@methodatlas/core';
+import { startRun } from '@methodatlas/core/start-run';
 import { Attempts } from './attempts.ts';
 import { reportFolder } from './report-folder.ts';
 import { runEnd } from './results.ts';

@@ -1,5 +1,5 @@
 import type { AggregatedResult, Config, TestResult } from '@jest/reporters';
-import type { RunEnd, TitledResult } from 'methodatlas/core';
+import type { RunEnd, TitledResult } from '@methodatlas/core';
 import type { Attempts } from './attempts.ts';
 
 type Assertion = TestResult['testResults'][number];
@@ -20,7 +20,7 @@ function filtersOf(config: Config.GlobalConfig, { numFailedTests, wasInterrupted
   // Jest 29 has one pattern.
   const { testPathPatterns, testPathPattern } = config as Partial<Config.GlobalConfig> & { testPathPattern?: string };
   const paths = testPathPatterns?.patterns.join(' ') ?? testPathPattern;
-  const isTyped = (flag: RegExp): boolean => process.argv.some((argument) => flag.test(argument));
+
   const isWatching = config.watch || config.watchAll;
   return [
     paths && `paths ${paths}`,
@@ -29,7 +29,7 @@ function filtersOf(config: Config.GlobalConfig, { numFailedTests, wasInterrupted
       `names ${config.testNamePattern}`,
     config.onlyChanged && 'only changed files',
     config.onlyFailures && 'only failed files',
-    isTyped(/^--(select|ignore)-?projects/i) && 'some projects',
+    choosesProjects() && 'some projects',
     isTyped(/^--filter/) && 'a filter module',
     (wasInterrupted || (config.bail > 0 && numFailedTests >= config.bail)) && 'stopped early',
   ].flatMap((filter) => (filter ? `jest: ${filter}` : []));
@@ -58,5 +58,8 @@ export function runEnd(aggregated: AggregatedResult, config: Config.GlobalConfig
     testExecError ? [{ file, message: testExecError.message || (testExecError.stack ?? '') }] : [],
   );
   const filters = filtersOf(config, aggregated);
-  return { results, problems, filters, isPartialList: filters.includes('jest: some projects') };
+  return { results, problems, filters, isPartialList: choosesProjects() };
 }
+
+const isTyped = (flag: RegExp): boolean => process.argv.some((argument) => flag.test(argument));
+const choosesProjects = (): boolean => isTyped(/^--(select|ignore)-?projects/i);

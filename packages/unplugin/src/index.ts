@@ -1,5 +1,5 @@
-import type { Options } from 'methodatlas/core';
-import { startRun } from '#start-run';
+import type { Options } from '@methodatlas/core';
+import { startRun } from '@methodatlas/core/start-run';
 import { createUnplugin, type UnpluginInstance } from 'unplugin';
 
 /** `methodatlas.vite()`, `.rollup()`, `.webpack()` or `.esbuild()`: the build writes the reports once. */

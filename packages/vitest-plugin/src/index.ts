@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Options } from 'methodatlas/core';
+import type { Options } from '@methodatlas/core';
 import type { Plugin } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
 import { MethodAtlasReporter } from './reporter.ts';

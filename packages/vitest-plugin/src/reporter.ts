@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import type { Options, Run } from 'methodatlas/core';
-import { startRun } from '#start-run';
+import type { Options, Run } from '@methodatlas/core';
+import { startRun } from '@methodatlas/core/start-run';
 import type { Reporter, TestModule, Vitest } from 'vitest/node';
 import { reportFolder } from './report-folder.ts';
 import { runEnd, type UnhandledError } from './results.ts';

@@ -1,4 +1,4 @@
-import type { RunEnd, TitledResult } from 'methodatlas/core';
+import type { RunEnd, TitledResult } from '@methodatlas/core';
 import type { TestCase, TestModule, TestSuite, Vitest } from 'vitest/node';
 import { passesTagFilter } from './tag-filter.ts';
 
@@ -27,15 +27,15 @@ const isTyped = (argument: RegExp): boolean => process.argv.some((each) => argum
 
 /** What the command line leaves out. What the configuration leaves out is no excuse at the gate. */
 function filtersOf(vitest: Vitest, tags: readonly string[], hasFailed: boolean): string[] {
-  const { testNamePattern, watch, project, changed, related, bail } = vitest.config;
+  const { testNamePattern, watch, changed, related, bail } = vitest.config;
   const { filenamePattern = [] } = vitest as Vitest & { filenamePattern?: string[] };
   return [
     filenamePattern.length > 0 && `paths ${filenamePattern.join(' ')}`,
     testNamePattern && (watch || isTyped(/^(-t|--test-?name-?pattern)/i)) && `names ${testNamePattern.source}`,
     tags.length > 0 && `tags ${tags.join(', ')}`,
-    [project].flat().some(Boolean) && 'some projects',
+    choosesProjects(vitest) && 'some projects',
     (!!changed || !!related) && 'only changed or related files',
-    isTyped(/^--dir/) && 'one folder',
+    choosesFolder() && 'one folder',
     !!bail && hasFailed && 'stopped early',
   ].flatMap((filter) => (filter ? `vitest: ${filter}` : []));
 }
@@ -61,7 +61,7 @@ export function runEnd(modules: readonly TestModule[], unhandled: readonly Unhan
         titles,
         line: test.location?.line,
         status: statusOf(test, suites, isLeftOut),
-        expectsFailure: test.options.fails ? true : undefined,
+        expectsFailure: test.options.fails === true,
       };
     }),
   );
@@ -82,6 +82,9 @@ export function runEnd(modules: readonly TestModule[], unhandled: readonly Unhan
     results,
     problems,
     filters,
-    isPartialList: filters.some((filter) => /: (some projects|one folder)$/.test(filter)),
+    isPartialList: choosesProjects(vitest) || choosesFolder(),
   };
 }
+
+const choosesProjects = ({ config }: Vitest): boolean => [config.project].flat().some(Boolean);
+const choosesFolder = (): boolean => isTyped(/^--dir/);

@@ -1,12 +1,17 @@
 import type { FileFacts, FindHelpers, Helper, HelperCall, HelperFacts, TestFacts } from '../model/facts.ts';
-import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION, TEST_SUPPORT } from '../model/helper-names.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
+import { isTestCode } from '../support/test-code.ts';
 import { lastPart } from '../support/text.ts';
+import { CHECKING_CLASS, EVIDENTLY_CHECKS, MAY_CHECK, NAMES_INTERACTION } from '../vocabulary/helpers.ts';
 
 /** What calling something amounts to, as bits. Unknown means that it may hold checks. */
 type Effect = number;
-const [OUTCOME, REAL, INTERACTION, PINNED, UNKNOWN] = [1, 2, 4, 8, 16];
+const OUTCOME = 1;
+const REAL = 2;
+const INTERACTION = 4;
+const PINNED = 8;
+const UNKNOWN = 16;
 const EFFECTS = { outcome: OUTCOME | REAL, trivial: OUTCOME, pinned: INTERACTION | PINNED, hollow: INTERACTION };
 
 /** A call's readings, or its effect if it leaves the scan. */
@@ -99,5 +104,5 @@ function presumed({ name, owner }: HelperCall): Effect {
     EVIDENTLY_CHECKS.test(name) ||
     (owner === undefined ? INHERITED_CHECK.test(name) : CHECKING_CLASS.test(lastPart(owner)));
   if (checks) return NAMES_INTERACTION.test(name) ? EFFECTS.hollow : EFFECTS.outcome;
-  return owner === undefined || TEST_SUPPORT.test(owner) || (MAY_CHECK.test(name) && owner !== '') ? UNKNOWN : 0;
+  return owner === undefined || isTestCode(owner) || (MAY_CHECK.test(name) && owner !== '') ? UNKNOWN : 0;
 }

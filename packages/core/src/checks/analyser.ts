@@ -1,6 +1,3 @@
-import { alwaysReturns, truthOf } from '../model/flow.ts';
-import { MAY_CHECK } from '../model/helper-names.ts';
-import { lookUp, openScope, type Scope } from '../model/scope.ts';
 import {
   type Binding,
   type Call,
@@ -9,7 +6,10 @@ import {
   type Expression,
   type Group,
   type Lambda,
-} from '../model/syntax.ts';
+} from '../syntax/expression.ts';
+import { alwaysReturns, truthOf } from '../syntax/flow.ts';
+import { lookUp, openScope, type Scope } from '../syntax/scope.ts';
+import { MAY_CHECK } from '../vocabulary/helpers.ts';
 import { Analysis, type FileContext } from './analysis.ts';
 import { CallMemo } from './call-memo.ts';
 import { ChainReader, type Frame, type Walker } from './chains.ts';
@@ -203,7 +203,11 @@ export class CheckAnalyser implements Walker {
         ? 'vacuous'
         : kindOfAssert(call, isRecorded, (name) => this.recorded.holdsBuilt(lookUp(scope, name)));
       found.add(expression, kind, 'assert', { scope, at: 0, chain: { links } });
-    } else if (role === 'throw' && first?.kind === 'call' && throwChecks(first, frame.throwFails ?? false))
+    } else if (
+      role === 'throw' &&
+      first?.kind === 'call' &&
+      throwChecks(first, frame.throwFails ?? false, this.file.rules)
+    )
       found.add(expression, 'outcome', 'throw', { scope, at: 0, chain: { links: [{ name: 'throw' }] } });
     return isRecorded;
   }

@@ -1,12 +1,20 @@
 import type { HelperCall } from '../model/facts.ts';
-import { MAY_CHECK, NOT_A_CHECK } from '../model/helper-names.ts';
 import type { CheckRules, RootedChain } from '../model/library.ts';
-import type { Scope, Variable } from '../model/scope.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
-import { type Call, chainOf, type Expression, type Lambda, type Link, type Name, type Span } from '../model/syntax.ts';
-import { collectionOf, itemsIn } from '../model/tables.ts';
 import type { CheckKind, Rows } from '../model/test-case.ts';
+import type { TestUnit } from '../model/test-unit.ts';
 import type { LineIndex } from '../support/lines.ts';
+import {
+  type Call,
+  chainOf,
+  type Expression,
+  type Lambda,
+  type Link,
+  type Name,
+  type Span,
+} from '../syntax/expression.ts';
+import type { Scope, Variable } from '../syntax/scope.ts';
+import { collectionOf, itemsIn } from '../syntax/tables.ts';
+import { MAY_CHECK, NOT_A_CHECK } from '../vocabulary/helpers.ts';
 import { rootOf } from './callees.ts';
 import { argumentsText } from './expectation.ts';
 import type { Matcher } from './matcher.ts';
@@ -17,7 +25,7 @@ import { Stubs } from './stubs.ts';
 
 export interface FileContext {
   rules: CheckRules;
-  unit: SourceUnit;
+  unit: TestUnit;
   text: string;
   lines: LineIndex;
   /** Whether a call or property of this name lays down a mock's answer. */
@@ -143,7 +151,8 @@ export class Analysis {
 
   /** What `walk` finds cannot fail the test. */
   unheeded(walk: () => unknown): void {
-    const [checksBefore, callsBefore] = [this.probes.length, this.calls.length];
+    const checksBefore = this.probes.length;
+    const callsBefore = this.calls.length;
     walk();
     for (const { check } of this.probes.slice(checksBefore)) check.kind = 'vacuous';
     this.calls.length = callsBefore;

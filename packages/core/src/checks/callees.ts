@@ -1,9 +1,9 @@
 /** Finds the function in this file that a call refers to. */
-import { MAY_CHECK } from '../model/helper-names.ts';
 import type { Names, RootedChain } from '../model/library.ts';
-import { isCapitalised, lookUp, type Scope, typeOf } from '../model/scope.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
-import type { Call, Lambda, Link } from '../model/syntax.ts';
+import type { TestUnit } from '../model/test-unit.ts';
+import type { Call, Lambda, Link } from '../syntax/expression.ts';
+import { isCapitalised, lookUp, type Scope, typeOf } from '../syntax/scope.ts';
+import { MAY_CHECK } from '../vocabulary/helpers.ts';
 
 export interface Callee {
   link: Link;
@@ -39,7 +39,7 @@ function overloadFor(overloads: Lambda[] | undefined, call: Call): Lambda | unde
   return others?.toSorted((a, b) => byNearness(a) - byNearness(b))[0];
 }
 
-export function findCallee({ links, variable }: RootedChain, scope: Scope, unit: SourceUnit): Callee | undefined {
+export function findCallee({ links, variable }: RootedChain, scope: Scope, unit: TestUnit): Callee | undefined {
   const [first, second] = links;
   if (!first) return undefined;
   const value = variable?.value;

@@ -1,7 +1,7 @@
-import { onlyLogs } from '../model/flow.ts';
 import type { RootedChain } from '../model/library.ts';
-import { lookUp, type Scope } from '../model/scope.ts';
-import { chainOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
+import { chainOf, type Expression, type Lambda, type Link } from '../syntax/expression.ts';
+import { onlyLogs } from '../syntax/flow.ts';
+import { lookUp, type Scope } from '../syntax/scope.ts';
 import type { Analysis, FileContext } from './analysis.ts';
 import { type Callee, findCallee, rootOf } from './callees.ts';
 import { kindOf } from './kinds.ts';

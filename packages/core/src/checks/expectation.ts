@@ -1,7 +1,7 @@
 /** What a check expects, as text that changes only when the expectation does. */
-import { lookUp } from '../model/scope.ts';
-import { chainOf, type Expression, type Link } from '../model/syntax.ts';
 import { shorten } from '../support/text.ts';
+import { chainOf, type Expression, type Link } from '../syntax/expression.ts';
+import { lookUp } from '../syntax/scope.ts';
 import { type Probe, type Site, throughHelpers } from './probe.ts';
 
 const ANYTHING = '…';
@@ -45,7 +45,8 @@ function textOf(written: Expression, site: Site, depth: number): string {
     case 'member':
     case 'call': {
       const { links } = chainOf(expression);
-      const [root, last] = [links[0]?.name ?? '', links.at(-1)];
+      const root = links[0]?.name ?? '';
+      const last = links.at(-1);
       if (DESCRIBES.test(root) && !lookUp(scope, root)?.value) return linksText(links, value, depth + 1);
       if (last?.name === 'class') return /(?:Error|Exception)$/.test(root) ? root : ANYTHING;
       // `HttpStatus.FORBIDDEN`, also with `.value()` after it.

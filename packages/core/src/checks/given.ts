@@ -1,5 +1,5 @@
-import { lookUp, type Scope } from '../model/scope.ts';
-import { type Call, chainOf, childrenOf, type Expression, type Span } from '../model/syntax.ts';
+import { type Call, chainOf, childrenOf, type Expression, type Span } from '../syntax/expression.ts';
+import { lookUp, type Scope } from '../syntax/scope.ts';
 
 const ARRANGES = /^(?:when|given|Setup\w*|expect\w*)$/;
 

@@ -1,6 +1,7 @@
 /** What kind of check a call chain or a `throw` is, once the walk knows its surroundings. */
-import { type Call, chainOf, type Expression, type Link } from '../model/syntax.ts';
+import type { CheckRules } from '../model/library.ts';
 import type { CheckKind } from '../model/test-case.ts';
+import { type Call, chainOf, type Expression, type Link } from '../syntax/expression.ts';
 import type { Match } from './matcher.ts';
 import { alwaysHolds, existenceSubject, isAlwaysTrue } from './vacuous.ts';
 
@@ -68,11 +69,11 @@ export function isBuilt(value: Expression): boolean {
 }
 
 /** Whether throwing this is a check. With `throwFails`, any exception may be a way to write `fail()`. */
-export function throwChecks(exception: Call, throwFails: boolean): boolean {
+export function throwChecks(exception: Call, throwFails: boolean, { ownFailures }: CheckRules): boolean {
   const thrown = chainOf(exception).links.at(-1)?.name ?? '';
   const isStub = /^(NotImplemented|Unsupported|NotSupported|Skip|TestAborted)/.test(thrown);
   // It only passes on an exception that was caught.
   const cause = exception.args.at(-1);
   if (cause?.kind === 'name' && /^(e|ex|err|error|t|cause|exception)$/.test(cause.name)) return false;
-  return /Assert|Xunit/.test(thrown) || (throwFails && !isStub);
+  return thrown.includes('Assert') || ownFailures?.test(thrown) === true || (throwFails && !isStub);
 }

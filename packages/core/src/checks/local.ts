@@ -1,12 +1,13 @@
 import type { CheckFacts, HelperCall, HelperFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
-import type { Scope } from '../model/scope.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
-import type { Expression, Link } from '../model/syntax.ts';
 import type { Check } from '../model/test-case.ts';
+import type { TestUnit } from '../model/test-unit.ts';
 import { groupBy, memoize, once, unique } from '../support/collections.ts';
 import type { LineIndex } from '../support/lines.ts';
-import { lastPart, nameTest, shorten } from '../support/text.ts';
+import { dottedNameTest, nameTest } from '../support/patterns.ts';
+import { lastPart, shorten } from '../support/text.ts';
+import type { Expression, Link } from '../syntax/expression.ts';
+import type { Scope } from '../syntax/scope.ts';
 import { CheckAnalyser } from './analyser.ts';
 import type { Analysis } from './analysis.ts';
 import { Given } from './given.ts';
@@ -28,34 +29,22 @@ export interface OwnNames {
   decisiveCalls?: string[];
 }
 
-/** `assertions` are names such as `checkDenied`, `Contract.*` or `*.mustEqual`. */
 function assertionTest(assertions: readonly string[]): (links: readonly Link[]) => boolean {
   if (assertions.length === 0) return () => false;
-  const alternatives = assertions.map((name) =>
-    name
-      .replace(/\(\)$/, '')
-      .replace(/[^\w*]/g, '\\$&')
-      .replaceAll('*', '[^.]*'),
-  );
-  const pattern = new RegExp(`(?:^|\\.)(?:${alternatives.join('|')})$`);
-  return (links) =>
-    links.some(
-      ({ call }, index) =>
-        call &&
-        pattern.test(
-          links
-            .slice(0, index + 1)
-            .map(({ name }) => name)
-            .join('.'),
-        ),
-    );
+  const isNamed = dottedNameTest(assertions);
+  const pathTo = (links: readonly Link[], index: number): string =>
+    links
+      .slice(0, index + 1)
+      .map(({ name }) => name)
+      .join('.');
+  return (links) => links.some(({ call }, index) => call && isNamed(pathTo(links, index)));
 }
 
 const answerTest = memoize(({ libraries }: CheckRules) => nameTest(libraries.flatMap(({ answers = [] }) => answers)));
 
 /** The checks that one file shows by itself. */
 export function findLocalChecks(
-  { rules, text, lines, unit }: { rules: CheckRules; text: string; lines: LineIndex; unit: SourceUnit },
+  { rules, text, lines, unit }: { rules: CheckRules; text: string; lines: LineIndex; unit: TestUnit },
   { assertions = [], decisiveCalls = [] }: OwnNames,
 ): LocalChecks {
   const match = matcherFor(rules, text);
@@ -82,7 +71,7 @@ export function findLocalChecks(
   });
   const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope, title = ''): Check[] => {
     const given = once(() => new Given(laysDown, givenIn(scope)).read([...code, ...helpers], scope, spans));
-    return probes.map((probe) => judge(probe, { given, match, isDecisive, title }));
+    return probes.map((probe) => judge(probe, { given, match, isDecisive, title }, rules.callWords));
   };
 
   const tests = unit.candidates.map(({ body, scope, inputs, method, table }) => {

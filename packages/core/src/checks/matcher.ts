@@ -1,7 +1,7 @@
 import type { Arguments, CheckRules, Library, RootedChain } from '../model/library.ts';
-import { typeOf } from '../model/scope.ts';
-import type { Call } from '../model/syntax.ts';
 import { memoize, memoizeForScan } from '../support/collections.ts';
+import type { Call } from '../syntax/expression.ts';
+import { typeOf } from '../syntax/scope.ts';
 import { findLink, type Outline } from './patterns.ts';
 
 /** In the order in which they are tried: the narrower reading of a chain wins. */

@@ -1,7 +1,7 @@
 /** Code of a test that is never run, or whose failure never reaches it. */
-import { truthOf } from '../model/flow.ts';
-import { chainOf, type Expression, type Group, type Link } from '../model/syntax.ts';
-import { collectionOf } from '../model/tables.ts';
+import { chainOf, type Expression, type Group, type Link } from '../syntax/expression.ts';
+import { truthOf } from '../syntax/flow.ts';
+import { collectionOf } from '../syntax/tables.ts';
 
 export type Items = (collection: Expression) => Expression[] | undefined;
 

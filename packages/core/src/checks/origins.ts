@@ -1,6 +1,6 @@
 /** Where the values that a check on a mock expects come from. */
-import { lookUp } from '../model/scope.ts';
-import { chainOf, childrenOf } from '../model/syntax.ts';
+import { chainOf, childrenOf } from '../syntax/expression.ts';
+import { lookUp } from '../syntax/scope.ts';
 import type { Given } from './given.ts';
 import type { Matcher } from './matcher.ts';
 import { throughHelpers, type Value } from './probe.ts';
@@ -40,7 +40,8 @@ export function originsOf(written: Value, context: OriginContext, depth = 0): [O
   if (expression.kind !== 'name' && expression.kind !== 'member' && expression.kind !== 'call') return inside();
 
   const { links, head } = chainOf(expression);
-  const [root = '', last = ''] = [links[0]?.name, links.at(-1)?.name];
+  const root = links[0]?.name ?? '';
+  const last = links.at(-1)?.name ?? '';
   const variable = lookUp(scope, root);
   const args = links.flatMap(({ call }) => call?.args ?? []);
   if (context.match({ links }).isWildcard) return [['any', '']];

@@ -1,7 +1,7 @@
 /** Reads the patterns of the libraries' tables. */
 import { type Arguments, type Names, NOTHING, type Pattern } from '../model/library.ts';
 import { memoize, memoizeForScan } from '../support/collections.ts';
-import { nameTest } from '../support/text.ts';
+import { nameTest } from '../support/patterns.ts';
 
 /** All that a pattern can ask of a chain. */
 export interface Outline {

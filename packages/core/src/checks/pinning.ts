@@ -1,6 +1,6 @@
 /** Whether a check on a mock fixes what the code decided, or shows only that the mock was consulted. */
 import { shorten } from '../support/text.ts';
-import { partOf, promisesOnlyCall } from './call-words.ts';
+import { partOf, promisesOnlyCall } from '../vocabulary/calls.ts';
 import { type Origin, type OriginContext, originsOf } from './origins.ts';
 import type { Probe } from './probe.ts';
 import type { VerifiedCall } from './verified-call.ts';
@@ -54,7 +54,8 @@ export function pinningOf(probe: Probe, call: VerifiedCall, context: PinningCont
 
 function pinningByValues(probe: Probe, call: VerifiedCall, context: PinningContext): Pinning {
   const { callee, values, isCount, isCaptured } = call;
-  const [name, part] = [shown(callee), partOf(callee)];
+  const name = shown(callee);
+  const part = partOf(callee);
   const origins = isCount ? [] : values.flatMap((expression) => originsOf({ ...probe, expression }, context));
   const has = (origin: Origin): [Origin, string] | undefined => origins.find(([each]) => each === origin);
   const chosen = has('chosen') ?? (promisesOnlyCall(context.title) ? undefined : has('key'));

@@ -1,7 +1,7 @@
 import type { Library, RootedChain } from '../model/library.ts';
-import { lookUp, type Scope, type Variable } from '../model/scope.ts';
-import type { Expression } from '../model/syntax.ts';
 import type { Check } from '../model/test-case.ts';
+import type { Expression } from '../syntax/expression.ts';
+import { lookUp, type Scope, type Variable } from '../syntax/scope.ts';
 
 /** Where an expression stands: its scope, and what the helpers around it were called with. */
 export interface Site {

@@ -1,6 +1,6 @@
-import { NAMES_RECORD } from '../model/helper-names.ts';
-import { enterLambda, isCapitalised, lookUp, openScope, type Scope, type Variable } from '../model/scope.ts';
-import { type Call, chainOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
+import { type Call, chainOf, type Expression, type Lambda, type Link } from '../syntax/expression.ts';
+import { enterLambda, isCapitalised, lookUp, openScope, type Scope, type Variable } from '../syntax/scope.ts';
+import { NAMES_RECORD } from '../vocabulary/helpers.ts';
 import { isBuilt } from './kinds.ts';
 import { spiedVariables } from './spies.ts';
 

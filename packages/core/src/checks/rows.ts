@@ -1,8 +1,8 @@
 /** The rows of a test's tables, as digests that change only when their values do. */
-import { lookUp, type Scope } from '../model/scope.ts';
-import { childrenOf, type Expression } from '../model/syntax.ts';
 import { ROW_DIGEST_LENGTH, type Rows } from '../model/test-case.ts';
 import { sha256 } from '../support/text.ts';
+import { childrenOf, type Expression } from '../syntax/expression.ts';
+import { lookUp, type Scope } from '../syntax/scope.ts';
 
 /** These only name a row. */
 const LABEL = /^(?:_?name|desc(?:ription)?|title|id|label|msg|message|comment|why|(?:test|case|display)_?name)$/i;

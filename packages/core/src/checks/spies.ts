@@ -1,5 +1,5 @@
 /** Spies that are written by hand: a function that the test hands over, and that does little but write down its calls. */
-import { childrenOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
+import { childrenOf, type Expression, type Lambda, type Link } from '../syntax/expression.ts';
 
 /** These run their callback on a result or an event, so what that stores is an outcome. */
 const READS_RESULT =

@@ -1,6 +1,6 @@
 /** Answers that a test has laid down itself. To check one says nothing of the code. */
-import { isCapitalised, lookUp, type Scope, type Variable } from '../model/scope.ts';
-import { type Binding, chainOf, childrenOf, type Expression, type Lambda, type Link } from '../model/syntax.ts';
+import { type Binding, chainOf, childrenOf, type Expression, type Lambda, type Link } from '../syntax/expression.ts';
+import { isCapitalised, lookUp, type Scope, type Variable } from '../syntax/scope.ts';
 
 const UNDOES = /restore|reset|^clear\w*Mocks|^unmockk|^stop(?:all)?$/i;
 /** Words of a library that stand between a mock and its method. */

@@ -1,6 +1,6 @@
-import { truthOf } from '../model/flow.ts';
-import { lookUp } from '../model/scope.ts';
-import { chainOf, type Expression, type Link } from '../model/syntax.ts';
+import { chainOf, type Expression, type Link } from '../syntax/expression.ts';
+import { truthOf } from '../syntax/flow.ts';
+import { lookUp } from '../syntax/scope.ts';
 import type { Probe } from './probe.ts';
 
 const EQUALITY =

@@ -1,6 +1,7 @@
 /** Which call a check on a mock is about, and with what arguments. Libraries say it in three ways. */
-import { lookUp } from '../model/scope.ts';
-import { chainOf, childrenOf, type Expression, type Link } from '../model/syntax.ts';
+import type { CallWords } from '../model/library.ts';
+import { chainOf, childrenOf, type Expression, type Link } from '../syntax/expression.ts';
+import { lookUp } from '../syntax/scope.ts';
 import type { Probe } from './probe.ts';
 
 export interface VerifiedCall {
@@ -18,11 +19,9 @@ export interface VerifiedCall {
   isCaptured?: boolean;
 }
 
-/** From such a word on, a chain speaks of the calls and no longer names the function. */
-const ABOUT_CALLS =
-  /^(?:mock|calls|args|should|Should\w*|called\w*|notCalled|callCount|(?:first|second|third|last)Call|getCalls?|(?:always|never)Called\w*|getValue|getAllValues|(?:call|await)_(?:count|args\w*)|m\w+_calls|captured)$/;
-const CHECK_WORD =
-  /^(?:to[A-Z]\w*Called|toHave|toReturn|(?:last|nth)?[cC]alled|Must(?:Not)?Have|(?:[vV]erify(?:All)?|should|times|once|twice|never|done)$)/;
+/** The words that mocks of all kinds share, those written by hand too. */
+const ABOUT_CALLS = /^(?:mock|calls|args|should|Should\w*|called\w*|callCount|captured)$/;
+const CHECK_WORD = /^(?:[cC]alled|(?:[vV]erify(?:All)?|should|times|once|twice|never|done)$)/;
 const COUNTS = /(?:Times|_called|[cC]ount|Called|Invoked|[cC]alls|Invocations|^called(?:Once|Twice|Thrice)?|Once)\d*$/;
 
 const isList = (value: Expression): boolean => value.kind === 'group' && value.role === 'list';
@@ -33,8 +32,8 @@ function callInside(expression: Expression): Link | undefined {
 }
 
 /** `remove` for `spyOn(store, 'remove')`, whatever the spy's variable is called. */
-function spiedFunction(spy: Expression | undefined): string | undefined {
-  const maker = spy && chainOf(spy).links.find(({ name, call }) => call && /^(?:spyOn|stub|spy|method)$/.test(name));
+function spiedFunction(spy: Expression | undefined, { spies }: CallWords): string | undefined {
+  const maker = spy && chainOf(spy).links.find(({ name, call }) => call && spies?.test(name));
   const name = maker?.call?.args[1];
   return name?.kind === 'literal' && name.isString ? name.text : undefined;
 }
@@ -49,7 +48,9 @@ function operandsOf(argument: Expression): Expression[] {
 }
 
 function namedAsLibrarySays({ chain: { links }, at, library }: Probe): VerifiedCall | undefined {
-  const [before, own, next] = [links[at - 1], links[at], links[at + 1]];
+  const before = links[at - 1];
+  const own = links[at];
+  const next = links[at + 1];
   const args = own?.call?.args ?? [];
   if (library?.namesCallBy === 'next' && next) return { callee: next.name, values: next.call?.args ?? [] };
   if (library?.namesCallBy === 'receiver')
@@ -59,7 +60,9 @@ function namedAsLibrarySays({ chain: { links }, at, library }: Probe): VerifiedC
   return { callee: name.text, values, isCount: COUNTS.test(own?.name ?? '') && !own?.name.endsWith('Called') };
 }
 
-export function verifiedCall(probe: Probe): VerifiedCall {
+export function verifiedCall(probe: Probe, words: CallWords): VerifiedCall {
+  const isAboutCalls = (name: string): boolean => ABOUT_CALLS.test(name) || !!words.aboutCalls?.test(name);
+  const isCheckWord = (name: string): boolean => CHECK_WORD.test(name) || !!words.checks?.test(name);
   const { chain, at, isVerification, scope } = probe;
   const { links } = chain;
   const argumentsOf = (some: readonly Link[]): Expression[] => some.flatMap(({ call }) => call?.args ?? []);
@@ -71,7 +74,7 @@ export function verifiedCall(probe: Probe): VerifiedCall {
     const block = argumentsOf(links.slice(Math.max(0, at - 1), at + 1)).find(
       (each) => each.kind === 'lambda' || (each.kind === 'group' && each.role === 'other' && !each.operator),
     );
-    const link = last?.call && links.length > at + 1 && !CHECK_WORD.test(last.name) ? last : block && callInside(block);
+    const link = last?.call && links.length > at + 1 && !isCheckWord(last.name) ? last : block && callInside(block);
     if (link) return { callee: link.name, values: link.call?.args ?? [], link };
   }
 
@@ -80,7 +83,7 @@ export function verifiedCall(probe: Probe): VerifiedCall {
   const isReceiver = at > 0 && /^should/i.test(links[at]?.name ?? '');
   const isRead = (each: Expression): boolean => each.kind === 'name' || each.kind === 'member' || each.kind === 'call';
   const readsRecord = (each: Expression): boolean =>
-    isRead(each) && chainOf(each).links.some(({ name }) => ABOUT_CALLS.test(name) || COUNTS.test(name));
+    isRead(each) && chainOf(each).links.some(({ name }) => isAboutCalls(name) || COUNTS.test(name));
   const subject = isReceiver
     ? undefined
     : (given.find(readsRecord) ??
@@ -89,19 +92,18 @@ export function verifiedCall(probe: Probe): VerifiedCall {
         : given.find((each) => isRead(each) && !/^\p{Lu}/u.test(chainOf(each).links[0]?.name ?? ''))));
   const [counted] = subject?.kind === 'call' && chainOf(subject).links[0]?.name === 'len' ? subject.args : [];
   const path = subject ? chainOf(counted ?? subject).links : links.slice(0, at);
-  const end = path.findIndex(({ name }, index) => index > 0 && ABOUT_CALLS.test(name));
+  const end = path.findIndex(({ name }, index) => index > 0 && isAboutCalls(name));
   const named = path.slice(end < 0 ? 0 : end).filter(({ name }) => /With/.test(name));
   const lastRead = path.findLast(({ name }) => !/^(?:get|size|Count|Value)$/.test(name))?.name ?? '';
-  const isLength =
-    [lastRead, links.at(-1)?.name].some((name) => /^(?:length|lengthOf|toHaveLength)$/.test(name ?? '')) && end >= 0;
+  const isLength = [lastRead, links.at(-1)?.name].some((name) => words.length?.test(name ?? '')) && end >= 0;
   const isCount = isVerification
     ? !links.slice(at).some(({ name }) => /With|Returned|Resolved|Command/.test(name))
     : (COUNTS.test(lastRead) && !given.some(isList)) || isLength || !!counted;
   const values = [...argumentsOf(named), ...(named.length > 0 ? [] : given.filter((each) => each !== subject))];
   const isWholeArgument =
     end >= 0 &&
-    path.slice(end).every(({ name }) => ABOUT_CALLS.test(name) || name === '[]' || name === 'thisValue') &&
-    !/^get(?:All)?Value/.test(path[end]?.name ?? '');
+    path.slice(end).every(({ name }) => isAboutCalls(name) || name === '[]') &&
+    !words.captures?.test(path[end]?.name ?? '');
   const isCaptured = !isVerification && !isCount && named.length === 0 && !isWholeArgument;
   // A spy that was written by hand keeps `sendWasCalled`, or just `wasCalled`.
   const spelled = path
@@ -109,5 +111,11 @@ export function verifiedCall(probe: Probe): VerifiedCall {
     .map(({ name }) => name.replace(/(?:[wW]as)?(?:[cC]alled|[iI]nvoked|[cC]alls?Count|Calls|ArgsForCall)\d*$/, ''));
   const written = spelled.findLast(Boolean) ?? '';
   const isOfMock = isVerification === true && /^(?:verify|assert_?Expectations)/i.test(last?.name ?? '');
-  return { callee: spiedFunction(lookUp(scope, written)?.value) ?? written, values, isCount, isCaptured, isOfMock };
+  return {
+    callee: spiedFunction(lookUp(scope, written)?.value, words) ?? written,
+    values,
+    isCount,
+    isCaptured,
+    isOfMock,
+  };
 }

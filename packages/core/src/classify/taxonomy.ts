@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { SECURITY_TAG, TAXONOMY_MEANINGS } from '../model/classification.ts';
 import { unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { readUserFile } from '../support/text.ts';
+import { SECURITY_TAG, TAXONOMY_MEANINGS } from '../vocabulary/tags.ts';
 
 export interface Taxonomy {
   /** As `-emit-metadata` shows it. */

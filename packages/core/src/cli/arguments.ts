@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { closest } from 'fastest-levenshtein';
 import { type Flag, FLAGS } from '../config/flags.ts';
-import { leftOut } from '../config/java-tool.ts';
+import { FLAG_ALIASES, leftOut } from '../config/java-tool.ts';
 import { checkOptions } from '../config/options.ts';
 import type { Options } from '../config/schema.ts';
 import { UsageError } from '../support/errors.ts';
@@ -53,7 +53,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
   );
   const { tokens } = parseArgs({
     args: args.map((argument, index) =>
-      index < end ? argument.replace(/^--test-annotation(?==|$)/, '--test-marker') : argument,
+      index < end ? argument.replace(/(?<=^--)[\w-]+/, (name) => FLAG_ALIASES.get(name) ?? name) : argument,
     ),
     options: Object.fromEntries(
       [...takesValue].map(([name, value]) => [name, { type: value ? 'string' : 'boolean' }] as const),

@@ -1,5 +1,6 @@
 /** What users of the Java tool bring with them. */
-import type { Language } from '../model/test-case.ts';
+import type { Language } from '../model/languages.ts';
+import { isRecord } from '../support/validation.ts';
 
 const LEFT_OUT: [name: RegExp, advice: string][] = [
   [/^evidence-?pack/i, 'Use "methodatlas pack REPORTS -out FILE.zip -key KEY.pem", and "methodatlas verify".'],
@@ -52,3 +53,34 @@ export function functionNamesIn(properties: readonly string[] = []): string[] | 
   const names = properties.flatMap((entry) => /^functionNames=(.*)/.exec(entry)?.[1]?.split(/\s*,\s*/) ?? []);
   return names.length > 0 ? names : undefined;
 }
+
+/**
+ * The names that the Java tool gives a class: for `p.Outer.Inner` both `p.Outer` and `p.Inner`, and for
+ * a file its path from the scanned folder.
+ */
+export function formerNames(fqcn: string, sourceRoot = '.'): string[] {
+  const parts = fqcn.split('.');
+  const outermost = parts.findIndex((part) => /^\p{Lu}/u.test(part));
+  const classes = outermost < 0 ? [] : parts.slice(outermost);
+  const prefix = `${sourceRoot.replaceAll('/', '.')}.`;
+  return [
+    ...(classes.length > 1 ? classes.map((name) => [...parts.slice(0, outermost), name].join('.')) : []),
+    ...(fqcn.startsWith(prefix) ? [fqcn.slice(prefix.length)] : []),
+  ];
+}
+
+/** The Java tool's configuration has its properties as a map of lists. */
+export function withPropertyList({ properties, ...rest }: Record<string, unknown>): Record<string, unknown> {
+  if (!isRecord(properties)) return { ...rest, properties };
+  return {
+    ...rest,
+    properties: Object.entries(properties).flatMap(([key, values]) =>
+      [values].flat().map((value) => `${key}=${String(value)}`),
+    ),
+  };
+}
+
+/** Its other name for a flag. */
+export const FLAG_ALIASES = new Map([['test-annotation', 'test-marker']]);
+
+export const SUFFIX_FORM = 'a suffix, perhaps after java:, kotlin:, dotnet:, typescript:, python: or go:';

@@ -3,43 +3,13 @@ import { dirname, join, resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { UsageError } from '../support/errors.ts';
 import { asMeant, dottedKey, isRecord, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
-import { leftOut } from './java-tool.ts';
-import { type AiOptions, aiSchema, type Options, optionsSchema } from './schema.ts';
+import { leftOut, withPropertyList } from './java-tool.ts';
+import { type AiOptions, type Options, optionsSchema } from './schema.ts';
 
 const CONFIG_NAMES = ['methodatlas.yaml', 'methodatlas.yml'];
 
-/** Also takes `aiCacheOnly` for `ai.cacheOnly`, as keys follow the flags, and `ai: true`. */
-function nestAiKeys(written: Record<string, unknown>): Record<string, unknown> {
-  const options = { ...written };
-  const ai =
-    typeof options.ai === 'boolean' || typeof options.ai === 'string' ? { enabled: options.ai } : (options.ai ?? {});
-  if (!isRecord(ai)) return options;
-  const flat = Object.keys(aiSchema.shape).map(
-    (key) => [key, `ai${key.charAt(0).toUpperCase()}${key.slice(1)}`] as const,
-  );
-  const moved = flat.filter(([, name]) => name in options);
-  const rest = Object.entries(options).filter(([name]) => !moved.some(([, flatName]) => flatName === name));
-  return {
-    ...Object.fromEntries(rest),
-    ai: { ...Object.fromEntries(moved.map(([key, name]) => [key, options[name]])), ...ai },
-  };
-}
-
-/** The Java tool's configuration has its properties as a map of lists. */
-function withPropertyList({ properties, ...rest }: Record<string, unknown>): Record<string, unknown> {
-  if (!isRecord(properties)) return { ...rest, properties };
-  return {
-    ...rest,
-    properties: Object.entries(properties).flatMap(([key, values]) =>
-      [values].flat().map((value) => `${key}=${String(value)}`),
-    ),
-  };
-}
-
 function withAdvice(problem: Problem): Problem {
-  const advice = leftOut(
-    /^unknown key "(.*?)"|, not "(github.?models)"$/i.exec(problem.message)?.slice(1).find(Boolean) ?? '',
-  );
+  const advice = problem.unknown && leftOut(problem.unknown.name);
   return advice ? { ...problem, message: advice.replace(/\.$/, '') } : problem;
 }
 
@@ -51,7 +21,7 @@ export function checkOptions(
     new UsageError(problems.map(({ message }) => `Bad option: ${message}.`).join('\n')),
   nameOf: (path: KeyPath) => string = dottedKey,
 ): Options {
-  const meant = asMeant(isRecord(written) ? nestAiKeys(withPropertyList(written)) : (written ?? {}), optionsSchema);
+  const meant = asMeant(isRecord(written) ? withPropertyList(written) : (written ?? {}), optionsSchema);
   if (isRecord(meant) && Array.isArray(meant.failOn))
     meant.failOn = meant.failOn.flatMap((names: unknown) =>
       typeof names === 'string'

@@ -1,5 +1,5 @@
-import { dirname, relative, resolve } from 'node:path';
 import { existsSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { UsageError } from '../support/errors.ts';
 import { ancestors, gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
@@ -15,6 +15,10 @@ export interface Project {
   /** Absolute, with links resolved. */
   paths: string[];
   options: Options;
+  /** Those of the configuration file alone. */
+  configured: Options;
+  /** Flags that change what counts as evidence, and that no commit holds. */
+  unrecorded?: string[];
   /** The configuration file that was read. */
   configuration?: string;
   cacheFolder?: string;
@@ -40,7 +44,8 @@ export async function openProject(
   const paths = typedPaths.map((path) => realPath(resolve(cwd, path)));
   const root = rootOf(cwd, paths);
   const configuration = given.config ?? usualConfiguration(root);
-  const options = mergeOptions(await readConfiguration(configuration), given);
+  const configured = await readConfiguration(configuration);
+  const options = mergeOptions(configured, given);
   const near = given.config
     ? undefined
     : ancestors(cwd)
@@ -67,7 +72,24 @@ export async function openProject(
     cwd,
     paths,
     options,
+    configured,
     configuration,
     cacheFolder: options.noCache ? undefined : (options.cacheDir ?? usual),
+  };
+}
+
+/** For options that were typed. Those in a runner's configuration are in the commit with it. */
+export function withUnrecorded(project: Project): Project {
+  const { options, configured } = project;
+  const added = (flag: string, key: 'assertions' | 'decisiveCalls'): string[] =>
+    (options[key] ?? []).filter((name) => !configured[key]?.includes(name)).map((name) => `-${flag} ${name}`);
+  const replacesBaseline = configured.baseline !== undefined && options.baseline !== configured.baseline;
+  return {
+    ...project,
+    unrecorded: [
+      ...added('assertion', 'assertions'),
+      ...added('decisive-call', 'decisiveCalls'),
+      ...(replacesBaseline ? ['-baseline'] : []),
+    ],
   };
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { isRuleName, PRIORITIES } from '../model/finding.ts';
-import { isSuffix } from './java-tool.ts';
+import { PRIORITIES } from '../model/finding.ts';
+import { isRuleName } from '../support/rule-names.ts';
+import { isSuffix, SUFFIX_FORM } from './java-tool.ts';
 
 const OUTPUT_MODES = ['csv', 'plain', 'json', 'sarif', 'github-annotations'] as const;
 const PROVIDER_NAMES = [
@@ -76,16 +77,7 @@ export const optionsSchema = z.strictObject({
   includeNonSecurity: toggle,
   findingsOnly: toggle,
   sarifOmitScores: toggle,
-  fileSuffixes: z.optional(
-    z.array(
-      z
-        .string()
-        .check(
-          z.minLength(1),
-          z.refine(isSuffix, { error: 'a suffix, perhaps after java:, kotlin:, dotnet:, typescript:, python: or go:' }),
-        ),
-    ),
-  ),
+  fileSuffixes: z.optional(z.array(z.string().check(z.minLength(1), z.refine(isSuffix, { error: SUFFIX_FORM })))),
   properties: z.optional(z.array(z.string().check(z.regex(/^\w+=/, { error: 'written as KEY=VALUE' })))),
   testMarkers: texts,
   exclude: texts,

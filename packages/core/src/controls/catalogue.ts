@@ -1,13 +1,13 @@
 /** The requirements of a framework: ASVS from the package, or any from the user's file. */
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import { asvsId, asvsNumber, CHAPTERS, REQUIREMENTS, SECTIONS } from '../model/asvs.ts';
 import type { Control } from '../model/control.ts';
 import { UsageError } from '../support/errors.ts';
 import { readSheet } from '../support/sheet.ts';
 import { readUserFile } from '../support/text.ts';
 import { isRecord, type KeyPath } from '../support/validation.ts';
 import { readYamlFile } from '../support/yaml-file.ts';
+import { asvsId, asvsNumber, CHAPTERS, REQUIREMENTS, SECTIONS } from '../vocabulary/asvs.ts';
 
 export type Requirement = Pick<Control, 'id' | 'title' | 'group' | 'level'>;
 
@@ -38,7 +38,8 @@ const itemSchema = z.object({
 /** The text of each requirement in OWASP's own JSON, flat or nested. */
 function officialTexts(value: unknown): [number: string, text: string][] {
   if (!isRecord(value)) return Array.isArray(value) ? value.flatMap(officialTexts) : [];
-  const [id, text] = [value.req_id ?? value.Shortcode, value.req_description ?? value.Description];
+  const id = value.req_id ?? value.Shortcode;
+  const text = value.req_description ?? value.Description;
   const isRequirement = typeof id === 'string' && typeof text === 'string';
   return isRequirement ? [[id.replace(/^V/, ''), text]] : Object.values(value).flatMap(officialTexts);
 }

@@ -1,9 +1,9 @@
 /** `-emit-coverage`: the Java tool's file of controls by tag, from its mapping. */
 import * as z from 'zod/mini';
+import { isSecurity } from '../evidence/entry.ts';
+import { statusOf } from '../evidence/status.ts';
+import { strengthOf } from '../evidence/strength.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { isSecurity } from '../model/entry.ts';
-import { statusOf } from '../model/results.ts';
-import { strengthOf } from '../model/test-case.ts';
 import { append, ownValue, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { compareText, readUserFile } from '../support/text.ts';
@@ -58,10 +58,16 @@ export function renderCoverage({ entries, provenance }: Atlas, mapping: Mapping,
     );
     const tags = unique([...own, ...judged]);
     const listed = {
-      ...{ fqcn: test.fqcn, method: test.method, displayName: test.displayName ?? verdict?.displayName, tags },
+      fqcn: test.fqcn,
+      method: test.method,
+      displayName: test.displayName ?? verdict?.displayName,
+      tags,
       tagSource: own.length === 0 ? 'ai' : judged.length === 0 ? 'source' : 'both',
       confidence: own.length === 0 ? verdict?.confidence : 1,
-      ...{ file: test.file, line: test.line, status, checkStrength: strengthOf(test) },
+      file: test.file,
+      line: test.line,
+      status,
+      checkStrength: strengthOf(test),
     };
     for (const key of unique(tags.flatMap((tag) => tagToControls[tag]?.map(keyOf) ?? [])))
       append(covering, key, listed);

@@ -2,16 +2,17 @@
 import { basename, dirname, resolve } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import * as z from 'zod/mini';
-import { ASVS, asvsId, asvsNumber } from '../model/asvs.ts';
 import type { Control, ControlPlan } from '../model/control.ts';
 import { append, unique } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
+import { ASVS, asvsId, asvsNumber } from '../vocabulary/asvs.ts';
 import { asvsItem, asvsRequirements, type Catalogue, readCatalogue, type Requirement } from './catalogue.ts';
 
 const name = z.string().check(z.trim(), z.minLength(1));
-const [text, texts] = [z.optional(name), z.optional(z.array(name))];
+const text = z.optional(name);
+const texts = z.optional(z.array(name));
 const fileSchema = z.strictObject({
   frameworks: texts,
   controls: z.optional(
@@ -148,7 +149,11 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     if (entry.notApplicable && tests.length > 0)
       problems.push({ path: at, message: 'a control that is not applicable cannot have tests' });
     own.set(id, {
-      ...{ title: id, group: OWN_GROUP, ...requirement, ...entry, id },
+      title: id,
+      group: OWN_GROUP,
+      ...requirement,
+      ...entry,
+      id,
       line: file.lineOf(at),
       code: code?.map(asPath),
       satisfies: satisfies.map((other, position) => {

@@ -1,15 +1,17 @@
 /** Which tests are confirmed for which controls: by a selector, by an override, or by a tag in the source. */
-import { asvsNumber } from '../model/asvs.ts';
-import { type Entry, type Evidence, keyOfUse } from '../model/atlas.ts';
-import { type Classification, securityName, securityTags } from '../model/classification.ts';
+import { verdictOf } from '../evidence/entry.ts';
+import { statusOf } from '../evidence/status.ts';
+import type { Entry, Evidence } from '../model/atlas.ts';
+import type { Classification } from '../model/classification.ts';
 import type { Control, ControlPlan, Matrix, TestSelector } from '../model/control.ts';
-import { tagKey } from '../model/edit.ts';
-import { verdictOf } from '../model/entry.ts';
 import type { Selector } from '../model/reference.ts';
-import { statusOf } from '../model/results.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append, memoize, once, unique } from '../support/collections.ts';
-import { compareText, nameTest } from '../support/text.ts';
+import { keyOfUse } from '../support/decisions.ts';
+import { nameTest } from '../support/patterns.ts';
+import { compareText } from '../support/text.ts';
+import { asvsNumber } from '../vocabulary/asvs.ts';
+import { securityName, securityTags, tagKey } from '../vocabulary/tags.ts';
 import { asvsItem } from './catalogue.ts';
 
 export interface LinkContext {
@@ -17,7 +19,7 @@ export interface LinkContext {
   /** Whether the tests that it means may be in another module's or language's report. */
   isElsewhere: (selector: Selector) => boolean;
   /** Whether it also names a test file that gave no rows. */
-  namesUnreadTests: (selector: Selector) => boolean;
+  namesUnreadTests: (selector: TestSelector, matched: readonly TestCase[]) => boolean;
 }
 
 /** Some frameworks allow only an underscore where an id has a dash, a dot or a colon. */
@@ -79,7 +81,7 @@ export function linkControls(
             ?.some((tag) => isTag(keyOf(tag))),
       );
       for (const test of tests) append(selected, test, id);
-      if (tests.length === 0 || namesUnreadTests(selector)) incomplete.add(id);
+      if (tests.length === 0 || namesUnreadTests(selector, tests)) incomplete.add(id);
       if (tests.length === 0 && !isElsewhere(selector))
         loose.push({
           file,
@@ -123,7 +125,10 @@ function asSecurity(entry: Entry, controls: string[]): { classification: Classif
   return {
     suggested,
     classification: {
-      ...{ kind: 'security', origin: 'person', by: 'controls', confidence: 1 },
+      kind: 'security',
+      origin: 'person',
+      by: 'controls',
+      confidence: 1,
       tags: kept?.tags ?? securityTags([]),
       displayName: kept?.displayName ?? securityName(controls[0] ?? '', test.method),
       reason: `It is confirmed for ${controls.join(', ')}.`,

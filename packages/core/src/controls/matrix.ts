@@ -1,11 +1,11 @@
 /** The rows of the matrix: each control with the evidence that counts for it. */
 import { judgeControl } from '../evidence/control.ts';
+import { suggestedSections } from '../evidence/entry.ts';
 import { experimentReader } from '../evidence/guards.ts';
-import { asvsId, asvsNumber, sectionOf, SECTIONS } from '../model/asvs.ts';
 import type { Entry, Evidence, Regression } from '../model/atlas.ts';
 import type { Control, ControlRow } from '../model/control.ts';
-import { suggestedSections } from '../model/entry.ts';
 import { append, groupBy, reachable, unique } from '../support/collections.ts';
+import { asvsId, asvsNumber, sectionOf, SECTIONS } from '../vocabulary/asvs.ts';
 import { asvsItem } from './catalogue.ts';
 
 /** Without a controls file: the sections, each with those of its requirements that a test is confirmed for. */
@@ -26,7 +26,8 @@ export function matrixRows(
   const lost = new Map<string, Regression[]>();
   for (const regression of regressions) for (const id of regression.controls ?? []) append(lost, id, regression);
   const lacksTests = new Set(incomplete);
-  const [confirmed, suggestions] = [new Map<string, Entry[]>(), new Map<string, Entry[]>()];
+  const confirmed = new Map<string, Entry[]>();
+  const suggestions = new Map<string, Entry[]>();
   for (const entry of entries) {
     for (const id of entry.controls ?? []) append(confirmed, id, entry);
     for (const section of suggestedSections(entry)) append(suggestions, section, entry);
@@ -61,7 +62,7 @@ export function matrixRows(
     });
     const idsOf = (some: Entry[]): string[] => some.map(({ test }) => test.id);
     return {
-      ...{ ...control, selectors: undefined },
+      ...withoutSelectors(control),
       ...verdict,
       tests: idsOf(tests),
       satisfiedBy: sourcesOf(id).slice(1),
@@ -72,3 +73,5 @@ export function matrixRows(
     };
   });
 }
+
+const withoutSelectors = (control: Control): Control => ({ ...control, selectors: undefined });

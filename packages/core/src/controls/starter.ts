@@ -1,11 +1,11 @@
 /** The file that `init controls` writes. Suggestions are comments, as only a person can confirm a test. */
-import { ASVS, asvsId, REQUIREMENTS, SECTIONS } from '../model/asvs.ts';
+import { isSecurity, suggestedSections } from '../evidence/entry.ts';
+import { isReal, strengthOf } from '../evidence/strength.ts';
 import type { Entry } from '../model/atlas.ts';
-import { scalar } from '../model/decision.ts';
-import { isSecurity, suggestedSections } from '../model/entry.ts';
-import { isReal, strengthOf } from '../model/test-case.ts';
 import { groupBy } from '../support/collections.ts';
+import { scalar } from '../support/decisions.ts';
 import { plural } from '../support/text.ts';
+import { ASVS, asvsId, REQUIREMENTS, SECTIONS } from '../vocabulary/asvs.ts';
 
 const MOST_TESTS = 5;
 

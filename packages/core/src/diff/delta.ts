@@ -1,5 +1,5 @@
-import { decimal } from '../model/entry.ts';
-import { formerNames } from '../model/former-names.ts';
+import { formerNames } from '../config/java-tool.ts';
+import { decimal } from '../evidence/entry.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText, oneLine } from '../support/text.ts';
 import type { ScanTable } from './scan-csv.ts';
@@ -91,7 +91,8 @@ export function compareScans(before: ScanTable, after: ScanTable): Delta {
   const changesBetween = (old: Row, now: Row): string[] => [
     ...(hashes.some((column) => old[column]?.toLowerCase() !== now[column]?.toLowerCase()) ? ['source'] : []),
     ...compared.flatMap(([column, label, normalise]) => {
-      const [from, to] = [old[column] ?? '', now[column] ?? ''];
+      const from = old[column] ?? '';
+      const to = now[column] ?? '';
       const show = (cell: string): string => (normalise === asSet ? cell : normalise(cell)) || '-';
       if (column === 'ai_interaction_score' && !inBoth('test_id') && isRounding(from, to)) return [];
       return normalise(from) === normalise(to) ? [] : [`${label}: ${show(from)} → ${show(to)}`];
@@ -99,7 +100,8 @@ export function compareScans(before: ScanTable, after: ScanTable): Delta {
   ];
 
   const keyOf = (row: Row): string => `${row.fqcn ?? ''}\0${row.method ?? ''}`;
-  const [olds, news] = [groupBy(renamed(before.rows, after.rows), keyOf), groupBy(after.rows, keyOf)];
+  const olds = groupBy(renamed(before.rows, after.rows), keyOf);
+  const news = groupBy(after.rows, keyOf);
   const lines: DeltaLine[] = [];
   let unchanged = 0;
   for (const key of unique([...olds.keys(), ...news.keys()]).sort(compareText)) {

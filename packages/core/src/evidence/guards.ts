@@ -1,17 +1,12 @@
 /** What experiments say of a control. */
-import picomatch from 'picomatch';
+
 import type { Entry } from '../model/atlas.ts';
 import type { Proof } from '../model/control.ts';
-import { type Defence, defenceOf, type Guard } from '../model/guard.ts';
+import type { Guard } from '../model/guard.ts';
 import { append, unique } from '../support/collections.ts';
+import { codeTest } from '../support/globs.ts';
+import { type Defence, defenceOf } from './defence.ts';
 import { acceptsByName } from './test.ts';
-
-/** A glob may name a folder. */
-export const codeTest = (globs: readonly string[]): ((file: string) => boolean) =>
-  picomatch(
-    globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
-    { dot: true },
-  );
 
 export interface Experiments {
   /** Absent where none of its guards was tried. */

@@ -1,13 +1,13 @@
 /** The one rule for what a pack attests. */
 import { posix } from 'node:path';
 import type { Atlas, Diagnostic } from '../model/atlas.ts';
-import { hasExpired } from '../model/decision.ts';
-import { isSecurity, verdictOf } from '../model/entry.ts';
-import { needsAttention } from '../model/finding.ts';
-import { statusOf } from '../model/results.ts';
 import { unique } from '../support/collections.ts';
+import { hasExpired } from '../support/decisions.ts';
 import { plural } from '../support/text.ts';
 import { isUnmet } from './control.ts';
+import { isSecurity, verdictOf } from './entry.ts';
+import { needsAttention } from './findings.ts';
+import { statusOf } from './status.ts';
 import { hasFailed, holds } from './test.ts';
 
 export const PACK_RESULTS = ['PASSED', 'WARNED', 'FAILED'] as const;

@@ -1,17 +1,12 @@
 /** What one test is worth as evidence. */
 import type { Entry } from '../model/atlas.ts';
-import { isPlacebo } from '../model/entry.ts';
-import { namesRule } from '../model/finding.ts';
-import { missingCases, statusOf } from '../model/results.ts';
-import { countChecks, isReal, strengthOf } from '../model/test-case.ts';
+import { namesRule } from '../support/rule-names.ts';
+import { missingCases, statusOf } from './status.ts';
+import { isReal, strengthOf } from './strength.ts';
 
 /** It passed with real checks, or with ones that a reviewer has called sound. */
 export function holds(entry: Entry): boolean {
-  if (statusOf(entry) !== 'passed') return false;
-  const strength = strengthOf(entry.test);
-  // A report of format 1 has only the counts.
-  const hasRealChecks = strength ? isReal(strength) : (countChecks(entry.test)?.outcome ?? 0) > 0 && !isPlacebo(entry);
-  return entry.isSound ?? hasRealChecks;
+  return statusOf(entry) === 'passed' && (entry.isSound ?? isReal(strengthOf(entry.test)));
 }
 
 export const hasFailed = (entry: Entry): boolean => statusOf(entry) === 'failed';

@@ -1,9 +1,10 @@
 /** What has become of a test's checks since the baseline. */
+import { countChecks, isReal, strengthOf } from '../evidence/strength.ts';
 import type { Regression } from '../model/atlas.ts';
 import type { BaselineTest } from '../model/baseline.ts';
-import { countChecks, isReal, type Strength, strengthOf, type TestCase } from '../model/test-case.ts';
+import type { Strength, TestCase } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
-import { shorten } from '../support/text.ts';
+import { plural, shorten } from '../support/text.ts';
 
 const WEAKER: Partial<Record<Strength, string>> = {
   hollow: 'now only shows that mocks were called',
@@ -12,10 +13,11 @@ const WEAKER: Partial<Record<Strength, string>> = {
 };
 
 /** Checks that show only existence come and go without changing what a test demands. */
-export function expectationsOf({ checks }: TestCase): string[] {
-  return unique(checks.flatMap(({ expects, shows }) => (shows === 'trivial' ? [] : (expects ?? []))));
-}
+const allExpectations = ({ checks }: TestCase): string[] =>
+  checks.flatMap(({ expects, shows }) => (shows === 'trivial' ? [] : (expects ?? [])));
 
+export const expectationsOf = (test: TestCase): string[] => unique(allExpectations(test));
+export const repeatsOf = (test: TestCase): number => allExpectations(test).length - expectationsOf(test).length;
 export function isGuarded({ checks }: TestCase): boolean {
   const real = checks.filter(({ shows }) => isReal(shows));
   return real.length > 0 && real.every((check) => check.isGuarded);
@@ -25,8 +27,8 @@ const listed = (expectations: string[]): string =>
   shorten(expectations.map((each) => `\`${each}\``).join(', '), 400) || 'nothing in its place';
 
 export function checkChange(before: BaselineTest, test: TestCase): Pick<Regression, 'kind' | 'detail'> | undefined {
-  const isFormatOne = before.listedChecks !== undefined;
-  if (isFormatOne && before.bodyHash === test.bodyHash && before.listedChecks === test.checks.length) return undefined;
+  const isRough = before.listedChecks !== undefined;
+  if (isRough && before.bodyHash === test.bodyHash && before.listedChecks === test.checks.length) return undefined;
   // The test is as it was, and only this release sees that a check of its own cannot fail. That is a finding by itself.
   if (
     before.bodyHash === test.bodyHash &&
@@ -44,14 +46,18 @@ export function checkChange(before: BaselineTest, test: TestCase): Pick<Regressi
   const change = `Before: ${listed(lost)}. After: ${listed(added)}`;
 
   const strength = strengthOf(test);
-  const wasReal = isFormatOne ? before.hadOutcome : isReal(before.strength);
+  const wasReal = isRough ? before.hadOutcome : isReal(before.strength);
   // To trade a null check for a pinned call is no loss.
   const isGain = !wasReal && isReal(strength);
   if (before.hadOutcome && (countChecks(test)?.outcome ?? 0) === 0 && !isGain) return { kind: 'lost-checks' };
   const weaker = strength && WEAKER[strength];
   if (wasReal && weaker) return { kind: 'lost-strength', detail: lost.length > 0 ? `${weaker}. ${change}` : weaker };
-  if (wasReal && !isFormatOne && !before.isGuarded && isGuarded(test) && before.bodyHash !== test.bodyHash)
+  if (wasReal && !isRough && !before.isGuarded && isGuarded(test) && before.bodyHash !== test.bodyHash)
     return { kind: 'lost-strength', detail: 'now reaches them only under a condition' };
+  const fewer = before.expects.length + (before.repeats ?? 0) - allExpectations(test).length;
+  // Checks that have become the rows of a table are still there.
+  if (lost.length === 0 && fewer > 0 && (before.rows ?? !test.rows) && before.bodyHash !== test.bodyHash)
+    return { kind: 'changed', detail: `It has ${plural(fewer, 'check')} fewer` };
   // A check that has moved into a helper of another file is quoted there.
   return lost.some((each) => !now.some((other) => other.endsWith(`: ${each}`)))
     ? { kind: 'changed', detail: change }

@@ -1,11 +1,12 @@
 /** Today's tests against the baseline's. */
+import { plainIds, verdictOf } from '../evidence/entry.ts';
 import { nameOf } from '../languages/index.ts';
 import type { Entry, Evidence, Regression } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
-import { SECURITY_TAG, securityName } from '../model/classification.ts';
-import { plainIds, verdictOf } from '../model/entry.ts';
-import { type Finding, namesRule } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
 import type { Resolver } from '../model/reference.ts';
+import { namesRule } from '../support/rule-names.ts';
+import { SECURITY_TAG, securityName } from '../vocabulary/tags.ts';
 import { checkChange } from './check-changes.ts';
 import { ruleKey, UNTAGGED } from './remember.ts';
 import { caseChange, rowChange } from './rows.ts';

@@ -1,5 +1,7 @@
+import { isListing } from '../evidence/findings.ts';
 import type { Atlas, GateVerdict } from '../model/atlas.ts';
-import { type Finding, isListing, namesRule, PRIORITIES } from '../model/finding.ts';
+import { type Finding, PRIORITIES } from '../model/finding.ts';
+import { namesRule } from '../support/rule-names.ts';
 
 /** The findings that fail the gate. A priority takes in those above it, but no mere listing of a test. */
 export function gateFailures({ findings }: Pick<Atlas, 'findings'>, failOn: readonly string[] = []): Finding[] {

@@ -1,11 +1,12 @@
 /** What a baseline keeps of a report. */
+import { hasSecurityTag, isSecurity } from '../evidence/entry.ts';
+import { isListing } from '../evidence/findings.ts';
+import { countChecks, strengthOf } from '../evidence/strength.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
-import { hasSecurityTag, isSecurity } from '../model/entry.ts';
-import { type Finding, isListing } from '../model/finding.ts';
-import { countChecks, strengthOf } from '../model/test-case.ts';
+import type { Finding } from '../model/finding.ts';
 import { groupBy, unique } from '../support/collections.ts';
-import { expectationsOf, isGuarded } from './check-changes.ts';
+import { expectationsOf, isGuarded, repeatsOf } from './check-changes.ts';
 import { executedCases, sumOf } from './rows.ts';
 
 /** A second loss must count again, and no earlier run excuses this one's results. */
@@ -23,18 +24,28 @@ function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
   const { id, language, file, line, fqcn, method, bodyHash, shapeHash, knownFrom } = test;
   const verdict = isSecurity(entry) ? entry.classification : undefined;
   return {
-    ...{ id, language, file, line, fqcn, method, bodyHash, shapeHash, knownFrom, runs },
+    id,
+    language,
+    file,
+    line,
+    fqcn,
+    method,
+    bodyHash,
+    shapeHash,
+    knownFrom,
+    runs,
     verdict: verdict && { origin: verdict.origin, by: verdict.by, tags: verdict.tags, confidence: verdict.confidence },
     hadOutcome: (countChecks(test)?.outcome ?? 0) > 0,
     // A later run without mutations must not look weaker.
     strength: test.checks.some(({ isProven }) => isProven) ? 'hollow' : strengthOf(test),
     isGuarded: isGuarded(test) || undefined,
     expects: expectationsOf(test),
+    repeats: repeatsOf(test) || undefined,
     rows: test.rows && sumOf(test.rows),
     heirs: test.heirs,
     cases: executedCases(entry),
     controls: entry.controls,
-    listedChecks: shapeHash ? undefined : test.checks.length,
+    listedChecks: test.hasRoughChecks && test.checks.length,
     ran:
       outcome.kind === 'matched' && outcome.executions.some(({ status }) => status !== 'skipped' && status !== 'todo'),
     known: unique(findings.map(ruleKey)),

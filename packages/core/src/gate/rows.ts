@@ -1,7 +1,7 @@
 /** Whether a table still has the rows that it had. The baseline keeps their number and their sum, and so stays short. */
+import { casesOf, missingCases, statusOf } from '../evidence/status.ts';
 import type { Entry, Regression } from '../model/atlas.ts';
 import type { BaselineTest, RowSum } from '../model/baseline.ts';
-import { casesOf, missingCases, statusOf } from '../model/results.ts';
 import { ROW_DIGEST_LENGTH, type Rows, type TestCase } from '../model/test-case.ts';
 import { plural } from '../support/text.ts';
 
@@ -12,7 +12,11 @@ const MOST_CHOICES = 200_000;
 const valuesOf = (rows: Rows): number[] => rows.map((digest) => parseInt(digest, 16));
 const plus = (a: number, b: number): number => (a + b) % MODULUS;
 
-export const sumOf = (rows: Rows): RowSum => ({ count: rows.length, sum: valuesOf(rows).reduce(plus, 0) });
+export const sumOf = (rows: Rows): RowSum => ({
+  count: rows.length,
+  sum: valuesOf(rows).reduce(plus, 0),
+  repeated: rows.length - new Set(rows).size || undefined,
+});
 
 /** Whether some of the rows are new, and the others are the earlier ones. Where too many are scattered to tell, they count as changed. */
 export function keepsRows(before: RowSum, rows: Rows): boolean {
@@ -54,7 +58,14 @@ export function rowChange(
       kind: 'lost-rows',
       detail: `had ${plural(before.rows.count, 'row')} in the baseline, and has ${rows.length} now`,
     };
-  return keepsRows(before.rows, rows) ? undefined : { kind: 'changed', detail: 'A row of its table has other values' };
+  if (keepsRows(before.rows, rows)) return undefined;
+  const distinct = new Set(rows).size;
+  return distinct < before.rows.count - (before.rows.repeated ?? 0)
+    ? {
+        kind: 'lost-rows',
+        detail: `had ${plural(before.rows.count, 'row')} in the baseline, and has ${distinct} different ones now`,
+      }
+    : { kind: 'changed', detail: 'A row of its table has other values' };
 }
 
 /** Undefined for a test that has only one. */

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
 import type { Verdict } from '../model/classification.ts';
-import { applyEdits } from '../model/edit.ts';
 import { emptyFacts, type FileFacts, type TestFacts } from '../model/facts.ts';
+import type { Language } from '../model/languages.ts';
 import { TOO_DEEP } from '../model/limits.ts';
-import type { Candidate, Subject } from '../model/source-unit.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Candidate, Subject } from '../model/test-unit.ts';
 import { unique } from '../support/collections.ts';
+import { applyEdits } from '../support/edits.ts';
 import { describeError } from '../support/errors.ts';
 import { decode, NOT_UTF8, sha256 } from '../support/text.ts';
 import { type AnalysisSettings, frontEndOf, type ParsedFile, parseFile } from './parse-file.ts';
@@ -85,7 +85,7 @@ function factsOf(
         hash: sha256(text.slice(container.start, container.end)),
       });
     }
-    const identity = [file, fqcn, method, declaration.kind === 'method' ? declaration.parameterTypes : ''].join('\n');
+    const identity = [file, fqcn, method, declaration.kind === 'call' ? '' : declaration.parameterTypes].join('\n');
     const repeat = repeats.get(identity) ?? 0;
     repeats.set(identity, repeat + 1);
     return [

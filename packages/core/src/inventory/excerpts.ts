@@ -1,5 +1,5 @@
+import { isDoubtful, isSecurity } from '../evidence/entry.ts';
 import type { Entry } from '../model/atlas.ts';
-import { isDoubtful, isSecurity } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { LineIndex } from '../support/lines.ts';
 import { ProjectFiles } from '../support/project-files.ts';

@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { languageOf } from '../languages/index.ts';
 import { emptyFacts, type FileFacts } from '../model/facts.ts';
+import type { Language } from '../model/languages.ts';
 import { LIMITS } from '../model/limits.ts';
-import type { Language } from '../model/test-case.ts';
 import { describeError, UsageError } from '../support/errors.ts';
 import { NOT_UTF8, sha256 } from '../support/text.ts';
 import type { FactsCache } from './facts-cache.ts';

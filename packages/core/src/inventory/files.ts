@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import picomatch from 'picomatch';
 import { languageOf, unreadLanguageOf } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import { describeError } from '../support/errors.ts';
@@ -26,16 +25,6 @@ export interface Listing {
   /** Links to folders, which are not followed. */
   linked: string[];
   diagnostics: Diagnostic[];
-}
-
-/** Matches project paths. As in `.gitignore`, a glob without a slash applies at any depth. */
-export function excluder(globs: readonly string[]): (file: string) => boolean {
-  const patterns = globs.flatMap((typed) => {
-    const glob = typed.replaceAll('\\', '/').replace(/^\.?\/|\/$/g, '');
-    const anchored = /[\\/]./.test(typed) ? glob : `**/${glob}`;
-    return [anchored, `${anchored}/**`];
-  });
-  return patterns.length > 0 ? picomatch(patterns, { dot: true }) : () => false;
 }
 
 /**

@@ -179,10 +179,11 @@ function testsOf(
 /** Without the tests that their runner is set to pass by, unless their file has results. */
 export function withoutUncollected(inventory: Inventory, hasResult: (at: number) => boolean): Inventory {
   const { tests, wholeFiles } = inventory;
-  if (!tests.some(({ declared }) => declared.isUncollected)) return inventory;
+  if (!tests.some(({ declared }) => declared.isUncollected === true || declared.isMisnamed)) return inventory;
   const run = new Set(tests.flatMap(({ test }, at) => (hasResult(at) ? test.file : [])));
-  const isKept = ({ declared, test }: DiscoveredTest): boolean => !declared.isUncollected || run.has(test.file);
-  const uncollected = new Set(tests.flatMap((each) => (isKept(each) ? [] : each.test.file)));
+  const isKept = ({ declared, test }: DiscoveredTest, at: number): boolean =>
+    declared.isMisnamed ? hasResult(at) : !declared.isUncollected || run.has(test.file);
+  const uncollected = new Set(tests.flatMap((each, at) => (isKept(each, at) ? [] : each.test.file)));
   return {
     ...inventory,
     tests: tests.filter(isKept),

@@ -1,8 +1,8 @@
 import { findLocalChecks, type LocalChecks, type OwnNames } from '../checks/local.ts';
 import { functionNamesIn } from '../config/java-tool.ts';
 import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
-import type { SourceUnit } from '../model/source-unit.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Language } from '../model/languages.ts';
+import type { TestUnit } from '../model/test-unit.ts';
 import { memoize } from '../support/collections.ts';
 import { LineIndex } from '../support/lines.ts';
 
@@ -15,7 +15,7 @@ export interface AnalysisSettings extends OwnNames {
 }
 
 export interface ParsedFile {
-  unit: SourceUnit;
+  unit: TestUnit;
   lines: LineIndex;
   checks: LocalChecks;
   tags: TagIdiom;
@@ -24,15 +24,32 @@ export interface ParsedFile {
 export const markersFor = (language: Language, { testMarkers, properties }: AnalysisSettings): string[] | undefined =>
   (LANGUAGES[language].marksByFunction && functionNamesIn(properties)) ?? testMarkers;
 
-export const frontEndOf = memoize((language: Language) => LANGUAGES[language].loadFrontEnd());
+/** All that reads a language's files. */
+export const frontEndOf = memoize(async (language: Language) => {
+  const [parse, reader] = await Promise.all([LANGUAGES[language].loadParser(), LANGUAGES[language].loadTestReader()]);
+  const readTests = (source: SourceFile, markers: readonly string[] | undefined): TestUnit => {
+    const module = parse(source);
+    const unit = reader.read(module, source, markers);
+    return { ...unit, problem: syntaxProblem(source.text, module.errorAt ?? unit.lostAt) };
+  };
+  return { ...reader, parse, readTests };
+});
+
+function syntaxProblem(text: string, errorAt: number | undefined): TestUnit['problem'] {
+  if (errorAt === undefined) return undefined;
+  return {
+    message: 'The parser met a syntax error here, or syntax that it does not know, so tests near it may be missing.',
+    line: new LineIndex(text).line(errorAt),
+  };
+}
 
 export async function parseFile(
   source: SourceFile,
   language: Language,
   settings: AnalysisSettings,
 ): Promise<ParsedFile> {
-  const { parse, checks: rules, tags } = await frontEndOf(language);
-  const unit = parse(source, markersFor(language, settings));
+  const { readTests, checks: rules, tags } = await frontEndOf(language);
+  const unit = readTests(source, markersFor(language, settings));
   const lines = new LineIndex(source.text);
   return {
     unit,

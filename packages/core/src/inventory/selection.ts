@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { suffixesFor } from '../config/java-tool.ts';
 import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Language } from '../model/languages.ts';
 import { memoize, once, unique } from '../support/collections.ts';
+import { excluder } from '../support/globs.ts';
 import { gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
-import { excluder, listAround, type Listing, listSources } from './files.ts';
+import { listAround, type Listing, listSources } from './files.ts';
 
 /** Which files a scan reads, and which of them give rows. */
 export interface Selection {

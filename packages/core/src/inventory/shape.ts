@@ -1,5 +1,5 @@
-import { lookUp, type Scope } from '../model/scope.ts';
-import { childrenOf, type Expression, type Lambda } from '../model/syntax.ts';
+import { childrenOf, type Expression, type Lambda } from '../syntax/expression.ts';
+import { lookUp, type Scope } from '../syntax/scope.ts';
 
 const TYPE_NAME = /^\p{Lu}.*\p{Ll}/u;
 

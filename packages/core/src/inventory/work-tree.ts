@@ -1,10 +1,11 @@
 /** The state of the project's code as a whole, production code included. */
+import { resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { languageOf, unreadLanguageOf } from '../languages/index.ts';
+import { languageOf, supportOf, unreadLanguageOf } from '../languages/index.ts';
 import type { Input, Provenance } from '../model/atlas.ts';
 import { once, unique } from '../support/collections.ts';
 import { commitTimes, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
-import { gitWorkTree, isWithin } from '../support/paths.ts';
+import { gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { compareText, sha256 } from '../support/text.ts';
 
@@ -21,6 +22,10 @@ const RESOURCE = /(?:^|\/)src\/\w+\/resources\//;
 
 const isSource = (file: string): boolean => (languageOf(file) ?? unreadLanguageOf(file)) !== undefined;
 const isNewSource = (file: string): boolean => isSource(file) && !OUTPUT.test(file) && !file.includes('node_modules/');
+
+const MOST_HIDDEN = 100;
+const isLoadedUnasked = (file: string): boolean =>
+  supportOf({ language: languageOf(file) ?? '' })?.loadedUnasked?.test(file) === true;
 
 export class WorkTree {
   private constructor(
@@ -61,15 +66,28 @@ export class WorkTree {
     return { revision, dirty, changes: this.hasCommits ? digest() : undefined };
   }
 
-  /** Those of people's files that the commit lacks or holds otherwise, also if git ignores them or they lie elsewhere. */
+  /** What the report or the run rests on and the commit does not vouch for, also if git ignores it or it lies elsewhere. */
   notCommitted(inputs: readonly Input[]): string[] {
-    const files = inputs.flatMap(({ role, file }) => (role === 'baseline' || role === 'answers' ? [] : file));
-    if (!this.hasCommits || files.length === 0) return [];
+    if (!this.status || !this.hasCommits) return [];
+    const { edited, ignored, unwatched } = this.status;
+    const given = inputs.flatMap(({ role, file }) => (role === 'baseline' || role === 'answers' ? [] : file));
+    // A link in the commit says nothing of what it leads to.
+    const files = unique([
+      ...given,
+      ...given.map((file) => projectPath(this.root, realPath(resolve(this.root, file)))),
+    ]);
     const inside = files.filter((file) => isWithin('.', file));
     const tracked = new Set(
       inside.length > 0 ? gitRecords(this.root, ['ls-files', '-z', '--recurse-submodules', '--', ...inside]) : [],
     );
-    return unique(files.filter((file) => !tracked.has(file) || this.status?.edited.includes(file)));
+    const hidden = [
+      ...unwatched.filter((file) => isSource(file) || /(?:^|\/)\.?methodatlas[^/]*$/.test(file)),
+      ...ignored.filter(isLoadedUnasked),
+    ];
+    return unique([
+      ...files.filter((file) => !tracked.has(file) || edited.includes(file)),
+      ...hidden.slice(0, MOST_HIDDEN),
+    ]);
   }
 
   /** Every file that a result may depend on, with its last commit if that came after `since`. */

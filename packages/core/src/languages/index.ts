@@ -1,5 +1,6 @@
 /** The only file of this folder that the stages import. */
-import { type Language, LANGUAGE_IDS, type TestCase } from '../model/test-case.ts';
+import { type Language, LANGUAGE_IDS } from '../model/languages.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { csharp } from './csharp/index.ts';
 import { go } from './go/index.ts';
 import { java } from './java/index.ts';
@@ -8,8 +9,8 @@ import { kotlin } from './kotlin/index.ts';
 import type { LanguageSupport } from './language.ts';
 import { python } from './python/index.ts';
 
-export type { FrontEnd, LinkContext, Linker, Platform, SourceFile, TagContext, TagIdiom } from './language.ts';
-export { isNamedAsTest, mayHoldTests, unreadFileFinder, unreadLanguageOf } from './unread.ts';
+export type { LinkContext, Linker, Platform, SourceFile, TagContext, TagIdiom, TestReader } from './language.ts';
+export { unreadFileFinder, unreadLanguageOf } from './unread.ts';
 
 export const LANGUAGES: Record<Language, LanguageSupport> = { java, csharp, javascript, kotlin, python, go };
 

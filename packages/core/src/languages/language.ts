@@ -3,10 +3,11 @@ import type { Edit } from '../model/edit.ts';
 import type { Declared, DiscoveredTest, FileFacts, FindHelpers, TestFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
 import type { Finder } from '../model/reference.ts';
-import type { Candidate, SourceUnit } from '../model/source-unit.ts';
-import type { Span } from '../model/syntax.ts';
 import type { TestCase } from '../model/test-case.ts';
+import type { Candidate, TestUnit } from '../model/test-unit.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
+import type { Span } from '../syntax/expression.ts';
+import type { Module } from '../syntax/module.ts';
 
 export interface SourceFile {
   /** Relative to the project root. */
@@ -14,7 +15,7 @@ export interface SourceFile {
   text: string;
 }
 
-export type Parse = (source: SourceFile, markers: readonly string[] | undefined) => SourceUnit;
+export type Parse = (source: SourceFile) => Module;
 
 export interface WrittenTag extends Span {
   name: string;
@@ -29,7 +30,7 @@ export interface Written {
 }
 
 export interface TagContext extends SourceFile {
-  unit: SourceUnit;
+  unit: TestUnit;
   project: ProjectFiles;
   /** The files of the scan. */
   files: readonly string[];
@@ -46,9 +47,10 @@ export interface TagIdiom {
   add(context: TagContext, candidate: Candidate, tags: readonly string[], name: string | undefined): Edit[] | string;
 }
 
-/** What reads one file. It is loaded only once a file needs it. */
-export interface FrontEnd {
-  parse: Parse;
+/** What finds the tests of one file. It is loaded only once a file needs it. */
+export interface TestReader {
+  /** It respells the module's code in place, so that other passes must come first. */
+  read: (module: Module, source: SourceFile, markers: readonly string[] | undefined) => TestUnit;
   checks: CheckRules;
   tags: TagIdiom;
 }
@@ -92,11 +94,16 @@ export interface LanguageSupport {
   /** For people, and for a language model. */
   name: string;
   extensions: RegExp;
+  /** The end of a test file's name, where that is more than an extension and no part of its tests' names. */
+  testSuffix?: RegExp;
+  /** Files that its runner loads though nothing imports them. */
+  loadedUnasked?: RegExp;
   /** Whether a scan reads this file. */
   isCandidate(file: string): boolean;
   /** A cheap look at the text. Undefined means that the file must be parsed. */
   skim(source: SourceFile, markers: readonly string[] | undefined): FileFacts['skimmed'];
-  loadFrontEnd(): Promise<FrontEnd>;
+  loadParser(): Promise<Parse>;
+  loadTestReader(): Promise<TestReader>;
   platform: Platform;
   /** A test's name in a sentence. */
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;

@@ -4,6 +4,7 @@ import type { NamedReference } from '../model/reference.ts';
 import { append, best, memoize, narrow, once } from '../support/collections.ts';
 import { stemOf } from '../support/paths.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
+import { mayHoldTests } from '../support/test-code.ts';
 
 const EXTENSIONS = new Map(
   Object.entries({
@@ -26,18 +27,8 @@ const EXTENSIONS = new Map(
     feature: 'Gherkin',
   }),
 );
-
-const TEST_FOLDER = /(?:^|\/)(?:[\w.-]*[tT]ests?|specs?|__tests__|e2e)\//;
-const TEST_NAME = /(?:^|\/)test_[^/]*$|(?:[._-](?:[tT]ests?|spec)|Tests?|Spec|IT)\.\w+$|\.feature$/;
-
-export const isNamedAsTest = (file: string): boolean => TEST_NAME.test(file);
 export function unreadLanguageOf(file: string): string | undefined {
   return EXTENSIONS.get(file.slice(file.lastIndexOf('.') + 1));
-}
-
-/** By its path alone. */
-export function mayHoldTests(file: string): boolean {
-  return TEST_FOLDER.test(file) || isNamedAsTest(file);
 }
 
 const CLASS = /\b(?:class|object|type|Class|defmodule|TEST(?:_[FP])?\()\s*(?:\w+\.)*(\w+)|^\s*Feature: *(.*\S)/gm;

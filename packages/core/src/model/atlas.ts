@@ -49,13 +49,9 @@ export interface Diagnostic {
 export interface OverrideUse extends Place {
   target: string;
   state: 'applied' | 'expired' | 'changed' | 'unapproved' | 'unmatched' | 'elsewhere';
-  /** Absent in a report of format 1. */
+
   decision?: Decision;
 }
-
-/** Several entries may share a line. */
-export const keyOfUse = ({ file, line, target }: Pick<OverrideUse, 'file' | 'line' | 'target'>): string =>
-  `${file}:${line} ${target}`;
 
 export interface Shard {
   index: number;
@@ -81,6 +77,8 @@ export interface Provenance {
   shard?: Shard;
   /** What a reader must know before relying on the report, such as a missing shard. */
   caveats: string[];
+  /** Those among them that are about the last proof, which the next one replaces. */
+  proofCaveats?: string[];
 }
 
 export const INPUT_ROLES = [
@@ -178,7 +176,7 @@ export interface Atlas {
   overrides: OverrideUse[];
   /** Present when there is a controls file. */
   controlPlan?: ControlPlan;
-  /** Absent in a report of format 1. */
+
   matrix?: Matrix;
   /** Present when there were mutation reports. */
   guards?: Guard[];
@@ -191,13 +189,3 @@ export interface Atlas {
 
 /** An atlas before the rules have run. */
 export type Evidence = Omit<Atlas, 'findings' | 'gate'>;
-
-/** The scope names what the diagnostics say could not be used. */
-export function withGapsInScope<T extends Evidence>(evidence: T): T {
-  const filesOf = (...kinds: Diagnostic['kind'][]): string[] =>
-    [...new Set(evidence.diagnostics.flatMap(({ kind, file }) => (kinds.includes(kind) ? file : [])))].sort();
-  return {
-    ...evidence,
-    scope: { ...evidence.scope, unreadable: filesOf('source', 'results'), staleResults: filesOf('stale') },
-  };
-}

@@ -7,6 +7,8 @@ export interface RowSum {
   count: number;
   /** Of their digests. */
   sum: number;
+  /** How many are the same as an earlier one. */
+  repeated?: number;
 }
 
 /** What the gate knows of a test of the baseline. */
@@ -16,13 +18,15 @@ export interface BaselineTest extends EarlierTest {
   verdict?: Pick<Verdict, 'origin' | 'by' | 'tags' | 'confidence'>;
   /** It had a check on an outcome. */
   hadOutcome: boolean;
-  /** Absent where unknown, and in a report of format 1. */
+  /** Absent where unknown. */
   strength?: Strength;
   /** All its real checks were under a condition. */
   isGuarded?: boolean;
   /** What its checks expected. */
   expects: string[];
-  /** For format 1, whose checks were counted by other rules: how many it listed. */
+  /** How many of its checks expected the same as another. */
+  repeats?: number;
+  /** Where its checks were known only roughly: how many there were. */
   listedChecks?: number;
   /** The rows of its tables. */
   rows?: RowSum;

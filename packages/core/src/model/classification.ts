@@ -1,17 +1,3 @@
-export const TAXONOMY_MEANINGS = new Map([
-  ['auth', 'proving who someone is'],
-  ['access-control', 'deciding what someone may do'],
-  ['crypto', 'cryptography'],
-  ['input-validation', 'refusing hostile or forbidden input'],
-  ['injection', 'keeping data from being run as code'],
-  ['data-protection', 'keeping secrets and personal data from leaking'],
-  ['logging', 'recording security events'],
-  ['error-handling', 'failing safely'],
-  ['owasp', 'a named class of vulnerability'],
-]);
-
-export const SECURITY_TAG = 'security';
-
 /** Who gave a verdict, in rising order of authority. */
 export const ORIGINS = ['builtin', 'llm', 'person'] as const;
 export type Origin = (typeof ORIGINS)[number];
@@ -40,11 +26,3 @@ export interface Unclassified {
 }
 
 export type Classification = Verdict | Unclassified;
-
-export function securityTags(categories: readonly string[]): string[] {
-  return [...new Set([SECURITY_TAG, ...categories])];
-}
-
-export function securityName(property: string, scenario: string): string {
-  return `SECURITY: ${property} - ${scenario}`;
-}

@@ -5,20 +5,9 @@ import type { Place } from './test-case.ts';
 export const CONTROL_STATES = ['not-applicable', 'failing', 'verified', 'weak', 'suggested', 'no-evidence'] as const;
 export type ControlState = (typeof CONTROL_STATES)[number];
 
-export const STATE_NAMES: Record<ControlState, string> = {
-  'not-applicable': 'Not applicable',
-  failing: 'Failing',
-  verified: 'Verified',
-  weak: 'Weak',
-  suggested: 'Suggested only',
-  'no-evidence': 'No evidence',
-};
-
 /** What experiments show of a control's guards: all are defended, some are, or none is. */
 export const PROOFS = ['proven', 'partial', 'none'] as const;
 export type Proof = (typeof PROOFS)[number];
-
-export const proofText = (proof: Proof | undefined): string => (proof ? `proof: ${proof}` : 'no guard tried');
 
 export interface TestSelector extends Selector {
   tag?: string;

@@ -29,37 +29,3 @@ export interface Target {
 }
 
 export type OverrideEntry = Target & Decision;
-
-/** In a few words, as the register shows it. */
-export function decisionText(decision: Decision): string {
-  const { securityRelevant, tags, displayName, reason, accept, checks, controls } = decision;
-  const categories = tags?.filter((tag) => tag !== 'security').join(', ');
-  const parts = [
-    securityRelevant !== undefined && (securityRelevant ? 'a security test' : 'not a security test'),
-    categories && `category ${categories}`,
-    checks && 'its checks are sound',
-    accept?.length && `accepts ${accept.join(', ')}`,
-    controls?.length && `verifies ${controls.join(', ')}`,
-  ].filter(Boolean);
-  return parts.join('; ') || ((displayName ?? reason) === undefined ? 'nothing' : 'its description');
-}
-
-/** JSON strings are YAML strings, once the characters that YAML does not allow raw are escaped. */
-export const scalar = (value: unknown): string =>
-  JSON.stringify(value).replace(
-    /[\u007f-\u00a0\u2028\u2029\ufeff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-
-/** A whole override file with these entries. */
-export function overridesText(entries: readonly OverrideEntry[]): string {
-  const lines = entries.flatMap((entry) =>
-    Object.entries(entry)
-      .filter(([, value]) => value !== undefined)
-      .map(([key, value], at) => `  ${at === 0 ? '-' : ' '} ${key}: ${scalar(value)}`),
-  );
-  return ['overrides:', ...lines, ''].join('\n');
-}
-
-/** A decision holds through the day on which it expires. */
-export const hasExpired = ({ expires }: Decision, today: string): boolean => expires !== undefined && expires < today;

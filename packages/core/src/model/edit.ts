@@ -1,25 +1,6 @@
-import type { Span } from './syntax.ts';
+import type { Span } from '../syntax/expression.ts';
 
 /** Replaces a span of a file's text. */
 export interface Edit extends Span {
   text: string;
-}
-
-/** `Access-Control`, `access_control` and `AccessControl` are one tag, as each framework allows other spellings. */
-export const tagKey = (tag: string): string => tag.toLowerCase().replace(/[-_@]/g, '');
-
-/** Edits do not overlap. Equal ones, such as an import that several tests need, count once. */
-export function applyEdits(
-  text: string,
-  edits: readonly Edit[],
-  within: Span = { start: 0, end: text.length },
-): string {
-  const distinct = new Map(edits.map((edit) => [`${edit.start} ${edit.end} ${edit.text}`, edit]));
-  let [result, from] = ['', within.start];
-  for (const edit of [...distinct.values()].sort((a, b) => a.start - b.start)) {
-    if (edit.start < within.start || edit.end > within.end) continue;
-    result += text.slice(from, edit.start) + edit.text;
-    from = edit.end;
-  }
-  return result + text.slice(from, within.end);
 }

@@ -2,10 +2,10 @@
  * What is learned from one file alone. It is plain data, so that it can be cached and come from a
  * worker; whatever spans files is resolved from it afterwards.
  */
+import type { Import, Span } from '../syntax/expression.ts';
 import type { Verdict } from './classification.ts';
-import type { Import } from './scope.ts';
-import type { Span } from './syntax.ts';
-import type { Check, Language, TestCase } from './test-case.ts';
+import type { Language } from './languages.ts';
+import type { Check, TestCase } from './test-case.ts';
 
 /** A constant expression: pieces of text, and names of constants that may live in other files. */
 export type Constant = (string | { reference: string })[];
@@ -39,6 +39,7 @@ export interface TypeFacts {
   /** The number of type parameters, where that tells types of one name apart. */
   arity?: number;
   annotations: Annotation[];
+  marks?: Mark[];
   /** The base class and interfaces as written, with a backtick and the arity in place of type arguments. */
   bases: string[];
   /** One of several declarations that make one type. */
@@ -69,7 +70,7 @@ export interface MethodFacts {
   annotations: Annotation[];
   parameterTypes: string[];
   /** Public, not static and returning nothing, as tests without an annotation must be. */
-  isPublicVoid: boolean;
+  isPublicVoid?: boolean;
   /** It gives the runner a value, which is a check only if something says what to expect. */
   givesValue?: true;
 }
@@ -89,10 +90,14 @@ export interface CallFacts {
   isIrregular?: true;
   /** The import that declares it, if only the exporting file can tell that it declares tests. */
   wrapper?: Import;
-  /** Its own title as the runner gets it, where a wrapper in its file changes that. */
-  reportedTitle?: Title;
-  /** For a wrapper from another file: all its arguments, read as titles. */
-  wrapperArguments?: Title[];
+  /** The member of that import which is called. */
+  wrapperMember?: string;
+  /** How a wrapper in its own file passes it on. */
+  forwarding?: Forwarding;
+  /** The arguments of any wrapper. */
+  wrapperArguments?: TitleArgument[];
+  /** It is an object with a title and a body, which is a test only if a wrapper makes it one. */
+  isScenario?: true;
   /** Its callback declares tests or hooks of its own, or it is a step of a scenario. */
   isNoTest?: true;
   tags: string[];
@@ -100,7 +105,22 @@ export interface CallFacts {
   expectsFailure?: TestCase['expectsFailure'];
 }
 
-export type Declaration = MethodFacts | CallFacts;
+/** What a language's own pass has noted of a function or a type, for its linker. */
+export interface Mark {
+  name: string;
+  values?: string[];
+}
+
+/** A function or method that its name makes a test. */
+export interface FunctionFacts {
+  kind: 'function';
+  /** Index into the file's `types`, of which the first is the file itself. */
+  type: number;
+  marks: Mark[];
+  parameterTypes: string[];
+}
+
+export type Declaration = MethodFacts | FunctionFacts | CallFacts;
 
 /** A call that may lead to checks in another file. */
 export interface HelperCall {
@@ -162,12 +182,38 @@ export interface TestFacts
   verdict?: Verdict;
 }
 
-/** How a wrapper makes a title: fixed text, the positions of its own arguments, and null for what is not known. */
-export type TitleTemplate = (string | number | null)[];
+/** One of a wrapper's own arguments, or a property of it. Where the argument is a list, it is each of its items. */
+export interface Given {
+  at: number;
+  key?: string;
+  /** What stands in if the caller gives none. */
+  otherwise?: string;
+}
 
-/** What a module exports under a name: something that declares tests, or another's export. */
-export type Export = ({ declares: 'test' | 'suite'; skips: boolean } | Import) & { title?: TitleTemplate };
+/** How a wrapper makes a text: of fixed pieces, of what it is given, and of null for what is not known. */
+export type TitleTemplate = (string | Given | null)[];
 
+/** How a wrapper calls the function that it wraps. */
+export interface Forwarding {
+  /** The titles of the suites that it opens around the call. */
+  suites: TitleTemplate[];
+  args: TitleTemplate[];
+  /** One call of it may declare the test several times. */
+  repeats?: true;
+  /** The function that it wraps expects the test to fail, always or under a condition. */
+  expectsFailure?: 'always' | 'maybe';
+}
+
+/** An argument of a wrapper, read as a title. */
+export interface TitleArgument {
+  /** Several, if it is a list of titles. */
+  titles: Title[];
+  /** If it is an object whose keys are all written out. */
+  properties?: Record<string, Title>;
+}
+
+/** What a module exports under a name: something that declares tests, or another's export. `a.b` is a member of `a`, or of what that returns. */
+export type Export = ({ declares: 'test' | 'suite'; skips: boolean } | Import) & { forwarding?: Forwarding };
 export interface FileFacts {
   file: string;
   language: Language;
@@ -213,14 +259,16 @@ export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'decla
   expectations: Check[];
   /** Its runner reports an attempt that failed and was tried again as skipped. */
   skipsWhenRetried?: boolean;
-  /** Its own title as the runner gets it, where a wrapper from another file changes that. */
-  title?: Title;
+  /** What stands for its own title in the runner's results, where a wrapper changes that: one path for each time that it is declared. */
+  reportedAs?: Title[][];
   /** It may be executed several times, of which a run that breaks off reports only some. */
   hasRows?: boolean;
   /** Subclasses run it too. */
   isInherited?: boolean;
   /** Its runner is set to pass its file by. It gives a row only if results show that the file was run all the same. */
   isUncollected?: boolean;
+  /** Its runner is set to look for other names. It gives a row only if it has a result all the same. */
+  isMisnamed?: boolean;
   /** How many classes or modules run it, if it is inherited. */
   heirs?: number;
   /** Subclasses that inherit it and are switched off, of which a runner may say nothing. */

@@ -5,7 +5,7 @@ export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 /** Every rule but those that list security tests by category. */
-const RULE_IDS = [
+export const RULE_IDS = [
   'security-test/failed',
   'security-test/placebo',
   'security-test/removed',
@@ -36,6 +36,8 @@ export interface Finding extends Place {
   priority: Priority;
   message: string;
   testId?: string;
+  /** The id of what else it is about: a control, or a test of the baseline. */
+  subject?: string;
   /** Lines of the same file that show the problem. */
   evidence?: { line: number; label: string }[];
   /** Unchanged when lines move. */
@@ -44,21 +46,4 @@ export interface Finding extends Place {
   accepted?: boolean;
   /** The baseline has it too. */
   inBaseline?: boolean;
-}
-
-export function isRuleName(name: string): boolean {
-  return name === 'security-test' || /^security\/[\w-]+$/.test(name) || RULE_IDS.some((id) => namesRule(name, id));
-}
-
-export function namesRule(name: RuleName, rule: string): boolean {
-  return name === rule || rule.endsWith(`/${name}`);
-}
-
-/** Whether it only lists a security test, and asks nothing of anybody. */
-export function isListing({ rule }: Pick<Finding, 'rule'>): boolean {
-  return rule === 'security-test' || rule.startsWith('security/');
-}
-
-export function needsAttention(finding: Finding): boolean {
-  return !finding.accepted && !isListing(finding);
 }

@@ -1,6 +1,6 @@
+import type { Import, Lambda, Link } from '../syntax/expression.ts';
+import type { Variable } from '../syntax/scope.ts';
 import type { HelperCall } from './facts.ts';
-import type { Import, Variable } from './scope.ts';
-import type { Lambda, Link } from './syntax.ts';
 
 /** In a name, `*` stands for any letters. */
 export type Names = readonly string[];
@@ -100,13 +100,30 @@ export interface RootedChain {
   qualifier?: string;
 }
 
+/** What a language's mocking libraries add to the words in which all speak of calls. */
+export interface CallWords {
+  /** From such a word on, a chain speaks of the calls and no longer names the function. */
+  aboutCalls?: RegExp;
+  /** It finishes a check, and is not the function that is checked. */
+  checks?: RegExp;
+  /** It makes a spy of the function that its second argument names. */
+  spies?: RegExp;
+  /** It takes an argument out of a captor. */
+  captures?: RegExp;
+  /** It reads or checks the length of a list. */
+  length?: RegExp;
+}
+
 /** All that check analysis needs to know of a language. */
 export interface CheckRules {
   libraries: readonly Library[];
+  callWords: CallWords;
   /** The first parts of the package names under which libraries may be spelled out. */
   packageRoots: Names;
   /** The names of the exceptions that a failed check is one of. */
   failures?: RegExp;
+  /** Exceptions of its test frameworks that do not have "Assert" in their names. */
+  ownFailures?: RegExp;
   /** Whether a test may wait for a detached callback, given the `rest` of its text. Absent where waiting brings no failure back. */
   mayWait?(test: Lambda, rest: string): boolean;
   /** The name under which the tables know an import, if that is not the one that the file uses. */

@@ -7,5 +7,5 @@ export const LIMITS = {
   parseSeconds: 10,
 } as const;
 
-export const TOO_DEEP = `it is nested too deeply (the limit is ${LIMITS.nesting} levels, or about 400 in JavaScript)`;
+export const TOO_DEEP = `it is nested too deeply (the limit is ${LIMITS.nesting} levels, or fewer if its parser gives up sooner)`;
 export const TOO_SLOW = `parsing it took longer than the limit of ${LIMITS.parseSeconds} seconds`;

@@ -1,9 +1,3 @@
-export const LANGUAGE_IDS = ['java', 'csharp', 'javascript', 'kotlin', 'python', 'go'] as const;
-export type Language = (typeof LANGUAGE_IDS)[number];
-
-/** Of a test that is known only from results, where no file tells its language. */
-export const UNKNOWN_LANGUAGE = 'unknown';
-
 export interface Place {
   /** Relative to the project root, with forward slashes. */
   file: string;
@@ -28,7 +22,7 @@ export interface Check {
   never?: true;
   /** It is reached only under a condition. */
   isGuarded?: true;
-  /** What it is worth. Absent for one that cannot fail, and in a report of format 1. */
+  /** What it is worth. Absent for one that cannot fail. */
   shows?: Exclude<Strength, 'none'>;
   /** Why an interaction check is pinned or hollow, as a clause. */
   why?: string;
@@ -73,9 +67,11 @@ export interface TestCase extends Place {
   earlierHashes?: string[];
   /** Of the body without its white space, so that a renamed or moved test is recognised. */
   bodyHash: string;
-  /** Of the body without its layout, quotes, and the names of its types and variables. Absent in format 1. */
+  /** Of the body without its layout, quotes, and the names of its types and variables. */
   shapeHash?: string;
   checks: Check[];
+  /** Its checks were only told apart by kind, so what they show is a guess. */
+  hasRoughChecks?: true;
   /** Called helpers whose source is outside the scan, and which may hold checks. */
   unresolvedHelpers?: string[];
   /**
@@ -84,43 +80,3 @@ export interface TestCase extends Place {
    */
   knownFrom?: 'results' | 'results-and-file';
 }
-
-const mayHideChecks = (test: TestCase): boolean => !!(test.unresolvedHelpers ?? test.knownFrom);
-
-export interface CheckCounts {
-  outcome: number;
-  interaction: number;
-}
-
-/** Undefined when no check was seen but unread code may hold some. */
-export function countChecks(test: TestCase): CheckCounts | undefined {
-  let outcome = 0;
-  let interaction = 0;
-  for (const { kind } of test.checks) {
-    if (kind === 'outcome') outcome++;
-    else if (kind === 'interaction') interaction++;
-  }
-  return outcome + interaction === 0 && mayHideChecks(test) ? undefined : { outcome, interaction };
-}
-
-export function countedScore(test: TestCase): number | undefined {
-  const counts = countChecks(test);
-  if (!counts || counts.outcome + counts.interaction === 0) return undefined;
-  // Rounding must not lift a score over the placebo threshold.
-  const share = counts.interaction / (counts.outcome + counts.interaction);
-  const rounded = Math.round(share * 100) / 100;
-  return rounded === PLACEBO_SCORE && share < PLACEBO_SCORE ? 0.79 : rounded;
-}
-
-export const PLACEBO_SCORE = 0.8;
-
-/** That of its strongest check. Undefined where that is not known. */
-export function strengthOf(test: TestCase): Strength | undefined {
-  const counted = test.checks.filter(({ kind }) => kind !== 'vacuous');
-  if (counted.length === 0) return mayHideChecks(test) ? undefined : 'none';
-  if (counted.some(({ shows }) => !shows)) return undefined;
-  return STRENGTHS.find((strength) => counted.some(({ shows }) => shows === strength));
-}
-
-/** It would notice if the control broke, as far as reading can tell. */
-export const isReal = (strength: Strength | undefined): boolean => strength === 'outcome' || strength === 'pinned';

@@ -1,19 +1,7 @@
 /** Whether code refuses something for a reason of security. Most conditions that throw only guard against mistakes. */
-import { chainOf, childrenOf, type Expression } from '../model/syntax.ts';
-
-/** Identifiers become words, so that `isAdmin` and `ADMIN_ROLE` both say "admin". */
-export const wordsIn = (code: string): string =>
-  code
-    .replace(/\/\/.*|\/\*[^]*?\*\//g, ' ')
-    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
-    .replace(/[^a-zA-Z\d]+/g, ' ')
-    .toLowerCase();
-
-/** These say "refused" whatever the condition is. */
-const REFUSAL =
-  /\b(?:401|403|429|unauth(?:ori[sz]ed|enticated)|forbid(?:den)?|den(?:y|ied)|not (?:allowed|permitted|authori[sz]ed|authenticated)|too many (?:requests|attempts)|(?:authentication|authori[sz]ation|credentials?|security|account|session|csrf|signature|token) (?:exception|error)|(?:invalid|bad|incorrect|wrong|expired) (?:token|signature|session|credentials?|password|grant|client|origin)|(?:token|signature|session) (?:\w+ )?(?:expired|invalid|mismatched))\b|\bredirect\b.{0,40}\b(?:log ?in|sign ?in)\b/;
-const SECURITY =
-  /\b(?:auth(?:[nzc]|entic\w+|ori[sz]\w+|orit\w+)?|log(?:ged)? ?in|sign(?:ed)? ?in|passwords?|credentials?|secret|(?<!cancellation )tokens?|jw[tk]s?|sessions?|api key|mfa|otp|permi(?:t\w*|ssions?)|roles?|admin|owner|tenant|scopes?|access|allowed|privileges?|csrf|origin|signature|expire[sd]|revoked|locked|banned|blocked|guard|policy|secur\w+|trusted|traversal|attempts|rate ?limit\w*|hits|acl|nonce|audience|issuer)\b/;
+import { wordsInCode } from '../support/words.ts';
+import { chainOf, childrenOf, type Expression } from '../syntax/expression.ts';
+import { REFUSAL, SECURITY } from '../vocabulary/denial.ts';
 /** What a programmer got wrong, and not a caller who may be hostile. */
 const MISTAKE =
   /\b(?:type error|range error|null pointer|argument null|illegal state|invalid operation|not (?:implemented|supported)|unsupported operation|config\w*|options?|deprecated|assertion)\b/;
@@ -36,7 +24,7 @@ const DECIDES =
 const CHECKING_CALL =
   /^(?:(?:check|assert|require|ensure|verify|validate|enforce|demand) |authori[sz]e$|authenticate$|deny)/;
 
-export const speaksOfSecurity = (name: string): boolean => SECURITY.test(wordsIn(name));
+export const speaksOfSecurity = (name: string): boolean => SECURITY.test(wordsInCode(name));
 
 export interface Surroundings {
   text: string;
@@ -59,7 +47,7 @@ export const leaves = (statement: Expression | undefined): boolean =>
 
 /** It only asks whether something is there. */
 export function isPresenceTest(test: Expression): boolean {
-  if (test.kind === 'name') return !ANSWER.test(wordsIn(test.name));
+  if (test.kind === 'name') return !ANSWER.test(wordsInCode(test.name));
   if (test.kind === 'call')
     return /^(?:is(?:Null|Empty|Blank)\w*|has(?:Text|Length))$/i.test(chainOf(test).links.at(-1)?.name ?? '');
   if (test.kind !== 'group') return false;
@@ -77,7 +65,7 @@ export function isPresenceTest(test: Expression): boolean {
 /** Whether these statements deny, when they follow from `test`. */
 export function denies(statements: readonly Expression[], test: Expression, around: Surroundings): boolean {
   const { text, routine, file, isControlCode } = around;
-  const wordsOf = ({ start, end }: Expression): string => wordsIn(text.slice(start, end));
+  const wordsOf = ({ start, end }: Expression): string => wordsInCode(text.slice(start, end));
   const last = statements.at(-1);
   // A branch that decides again is no refusal itself, and what is only logged refuses nothing.
   if (!last || (!leaves(last) && statements.some((each) => each.kind === 'conditional'))) return false;
@@ -85,7 +73,8 @@ export function denies(statements: readonly Expression[], test: Expression, arou
     (each) => each.kind !== 'conditional' && !/^\s*(?:this )?(?:log(?:ger)?|console|try)\b/.test(wordsOf(each)),
   );
   const told = [...acting.filter((each) => !holdsFunction(each)), ...refusalMaker(last, around)];
-  const [said, asked] = [told.map(wordsOf).join(' '), wordsOf(test)];
+  const said = told.map(wordsOf).join(' ');
+  const asked = wordsOf(test);
   const [value] = last.kind === 'group' && last.role === 'return' ? last.items : [];
   const isSent =
     leaves(last) ||
@@ -94,7 +83,7 @@ export function denies(statements: readonly Expression[], test: Expression, arou
       !/^[\w.]+(?<![sS]tatus|[cC]ode)\s*=[^=]/.test(text.slice(last.start, last.end)) &&
       /\b(?:40[13]|429|send error|redirect|abort|forbid\w*|unauthori[sz]ed|deny|throw)\b/.test(wordsOf(last)));
   // To read a message from the options is not to complain of them.
-  const complaint = wordsIn(text.slice(last.start, last.end).replace(/\b(?:options?|config)\??\.(?=\w)/g, ''));
+  const complaint = wordsInCode(text.slice(last.start, last.end).replace(/\b(?:options?|config)\??\.(?=\w)/g, ''));
   if (!isSent || (MISTAKE.test(complaint) && !/\b(?:40[13]|429)\b/.test(said))) return false;
   if (isPresenceTest(test) && (MISSING_ARGUMENT.test(said) || WIRING.test(asked.trim()))) return false;
   if (PLUMBING.test(text.slice(test.start, test.end)) && !/\b(?:40[13]|unauth\w+|forbid\w*)\b/.test(said)) return false;
@@ -102,13 +91,13 @@ export function denies(statements: readonly Expression[], test: Expression, arou
   if (ADVICE.test(complaint)) return false;
 
   const isAsked = SECURITY.test(asked) && !isPresenceTest(test);
-  const isAbout = isControlCode || SECURITY.test(`${asked} ${wordsIn(routine)} ${wordsIn(file)}`);
+  const isAbout = isControlCode || SECURITY.test(`${asked} ${wordsInCode(routine)} ${wordsInCode(file)}`);
   if (last.kind === 'group' && last.role === 'throw')
     return BAD_ARGUMENT.test(said) || /^\s*throw \w+\s*$/.test(wordsOf(last))
       ? isAsked
       : isAbout || SECURITY.test(said);
-  if (value?.kind === 'literal' && value.text === String(ASKS_IF_REFUSED.test(wordsIn(routine))))
-    return isAsked || (isAbout && DECIDES.test(wordsIn(routine)) && !isPresenceTest(test));
+  if (value?.kind === 'literal' && value.text === String(ASKS_IF_REFUSED.test(wordsInCode(routine))))
+    return isAsked || (isAbout && DECIDES.test(wordsInCode(routine)) && !isPresenceTest(test));
   if (isAsked && /\b(?:ok|valid|success|allowed) false\b/.test(said)) return true;
   if (isAsked && value?.kind === 'literal' && value.text === 'null' && routine.startsWith('verify')) return true;
   // It stops a chain: it returns nothing where it could have gone on, or hands on an error.
@@ -138,7 +127,7 @@ export function admits(statements: readonly Expression[], test: Expression, arou
   const below = text.slice(last.end, routineEnd);
   const thrown = Array.from(below.matchAll(/\bthrow (\w+)\(/g), ([, name = '']) => functions.get(name) ?? []).flat();
   const refusals = [below, ...thrown.map(({ start, end }) => text.slice(start, end))];
-  return statements.some(goesOn) && refusals.some((code) => REFUSAL.test(wordsIn(code)));
+  return statements.some(goesOn) && refusals.some((code) => REFUSAL.test(wordsInCode(code)));
 }
 
 const holdsFunction = (expression: Expression): boolean =>
@@ -148,7 +137,7 @@ const holdsFunction = (expression: Expression): boolean =>
 export function checkingCallee(statement: Expression): string | undefined {
   const [call] = statement.kind === 'group' && statement.role === 'statement' ? statement.items : [];
   const name = call?.kind === 'call' ? (chainOf(call).links.at(-1)?.name ?? '') : '';
-  const words = wordsIn(name);
+  const words = wordsInCode(name);
   return CHECKING_CALL.test(words) && SECURITY.test(words) && !MISTAKE.test(words) && !WIRING.test(words)
     ? name
     : undefined;

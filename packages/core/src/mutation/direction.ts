@@ -1,6 +1,7 @@
 /** Which mutants make a guard let through. The others say nothing of security. */
-import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
+import type { Trial } from '../model/guard.ts';
 import { groupBy, unique } from '../support/collections.ts';
+import { childrenOf, type Expression, type Span } from '../syntax/expression.ts';
 import { isPresenceTest, speaksOfSecurity } from './denial.ts';
 import type { GuardedFile, GuardSite } from './guards.ts';
 import type { BytecodeChange, Mutant, SourceChange } from './mutant.ts';
@@ -18,7 +19,7 @@ export interface Disabling {
   mutant: Mutant;
   /** Absent if the whole guard is changed. */
   part?: Span;
-  what: 'made true' | 'made false' | 'removed' | 'reversed';
+  what: Trial['change'];
   /** Code that no longer runs at all. A test may miss that, and not the refusal. */
   dropped?: Expression;
 }

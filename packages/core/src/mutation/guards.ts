@@ -1,10 +1,10 @@
 /** Finds the guards of a production file in the common tree. */
 import { frontEndOf } from '../inventory/parse-file.ts';
 import { languageOf } from '../languages/index.ts';
-import { childrenOf, type Expression, type Span } from '../model/syntax.ts';
 import { LineIndex } from '../support/lines.ts';
 import { stemOf } from '../support/paths.ts';
 import { lastPart } from '../support/text.ts';
+import { childrenOf, type Expression, type Span } from '../syntax/expression.ts';
 import { admits, checkingCallee, denies, leaves, statementsOf, type Surroundings } from './denial.ts';
 
 export interface GuardSite extends Span {
@@ -31,10 +31,10 @@ export async function findGuards(file: string, text: string, isControlCode: bool
   const found: GuardedFile = { text, lines, sites: [], classes: [], routines: [] };
   const language = languageOf(file);
   if (!language) return found;
-  const { parse } = await frontEndOf(language);
+  const { readTests } = await frontEndOf(language);
   let unit;
   try {
-    unit = parse({ file, text }, undefined);
+    unit = readTests({ file, text }, undefined);
   } catch {
     // No guard is then known, and none is claimed.
     return found;
@@ -102,7 +102,8 @@ function siteAt(
     : leaves(taken.at(-1)) && following.length <= 3 && following.every(({ kind }) => kind !== 'conditional')
       ? following
       : [];
-  const [deniesIfTrue, deniesIfFalse] = [denies(taken, test, around), denies(rest, test, around)];
+  const deniesIfTrue = denies(taken, test, around);
+  const deniesIfFalse = denies(rest, test, around);
   // Where both ways refuse, the condition only chooses how.
   const bothThrow = [taken, rest].every((branch) =>
     branch.slice(-1).some((last) => last.kind === 'group' && last.role === 'throw'),

@@ -1,12 +1,13 @@
 /** Adds what mutants showed to the evidence: each guard's trials, and each test's counts. */
-import { codeTest } from '../evidence/guards.ts';
+import { strengthOf } from '../evidence/strength.ts';
 import type { Entry, Evidence } from '../model/atlas.ts';
 import type { Guard, MutantCounts, Trial } from '../model/guard.ts';
-import type { Expression, Span } from '../model/syntax.ts';
-import { strengthOf, type TestCase } from '../model/test-case.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { append, groupBy, unique } from '../support/collections.ts';
+import { codeTest } from '../support/globs.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import { sha256, shorten } from '../support/text.ts';
+import type { Expression, Span } from '../syntax/expression.ts';
 import { type Disabling, disablingsOf, partsOf } from './direction.ts';
 import { findGuards, type GuardedFile } from './guards.ts';
 import type { Mutant, Mutations } from './mutant.ts';
@@ -39,13 +40,13 @@ function trialOf(
 ): Trial {
   const { outcome, reachedBy = [], isFull } = mutant;
   const killedBy = mutant.killedBy.map((id) => (dropped && mayMiss(tests.get(id), dropped) ? '' : id));
-  const name =
-    part &&
-    (showsSource
-      ? `\`${codeAt(file, part)}\``
-      : `its part at ${file.lines.line(part.start)}:${file.lines.column(part.start)}`);
   return {
-    change: name ? `can have ${name} ${what}` : `can be ${what}`,
+    change: what,
+    part:
+      part &&
+      (showsSource
+        ? { code: codeAt(file, part) }
+        : { at: `at ${file.lines.line(part.start)}:${file.lines.column(part.start)}` }),
     reachedBy: reachedBy.filter(Boolean),
     killedBy: killedBy.filter(Boolean),
     isComplete:
@@ -80,7 +81,8 @@ function guardsIn(path: string, file: GuardedFile, mutants: readonly Mutant[], s
 }
 
 function countsByTest({ mutants, tests }: Mutations): Map<string, MutantCounts> {
-  const [reached, killed] = [new Map<string, Mutant[]>(), new Map<string, Mutant[]>()];
+  const reached = new Map<string, Mutant[]>();
+  const killed = new Map<string, Mutant[]>();
   for (const mutant of mutants) {
     for (const id of unique(mutant.reachedBy ?? [])) append(reached, id, mutant);
     for (const id of unique(mutant.killedBy)) append(killed, id, mutant);
@@ -113,7 +115,8 @@ export async function withMutations(
   { project, controlCode, showsSource }: { project: ProjectFiles; controlCode: string[]; showsSource: boolean },
 ): Promise<Evidence> {
   const byFile = groupBy(mutations.mutants, ({ file }) => file);
-  const [planned, isControlCode] = [new Set(mutations.planned), codeTest(controlCode)];
+  const planned = new Set(mutations.planned);
+  const isControlCode = codeTest(controlCode);
   const tests = new Map(evidence.entries.map(({ test }) => [test.id, test]));
   const found: Guard[] = [];
   for (const path of unique([...byFile.keys(), ...planned])) {
@@ -138,7 +141,9 @@ export async function withMutations(
   });
   const { scope, diagnostics } = evidence;
   return {
-    ...{ ...evidence, entries, guards },
+    ...evidence,
+    entries,
+    guards,
     scope: { ...scope, inputs: [...scope.inputs, ...mutations.inputs] },
     diagnostics: [...diagnostics, ...mutations.diagnostics],
   };

@@ -1,5 +1,5 @@
 import type { Diagnostic, Input } from '../model/atlas.ts';
-import type { Span } from '../model/syntax.ts';
+import type { Span } from '../syntax/expression.ts';
 
 /** A change to source text, as Stryker makes it. */
 export interface SourceChange extends Span {

@@ -12,7 +12,8 @@ type Fields = Partial<Record<string, string>>;
 function mutationsIn(xml: string, isCut: boolean): Fields[] {
   const parser = new SaxesParser();
   const all: Fields[] = [];
-  let [current, element]: [Fields, string] = [{}, ''];
+  let current: Fields = {};
+  let element: string = '';
   const keep = (text: string): void => {
     if (element) current[element] = (current[element] ?? '') + text;
   };
@@ -43,7 +44,8 @@ function namedBy(written: string): { fqcn: string; method: string } | undefined 
   const parts = (kind: string): string[] =>
     Array.from(written.matchAll(new RegExp(`\\[(?:${kind}):([^\\](%]+)`, 'g')), ([, name = '']) => name);
   const [, method, fqcn] = /([\w$]+)(?:\[.*\])?\(([\w.$]+)\)$/.exec(written) ?? [];
-  const [classes, [own]] = [parts('class|runner|nested-class'), parts('method|test-template|test-factory|test')];
+  const classes = parts('class|runner|nested-class');
+  const [own] = parts('method|test-template|test-factory|test');
   const name = own ? { fqcn: classes.join('.'), method: own } : fqcn && method ? { fqcn, method } : undefined;
   return name && { ...name, fqcn: name.fqcn.replaceAll('$', '.') };
 }
@@ -88,7 +90,9 @@ export function readPit(xml: string, { source, tests, files }: ReportContext, is
       {
         file,
         change: {
-          ...{ kind: kindOf(mutator), line: Number(fields.lineNumber), index: Number(fields.index) },
+          kind: kindOf(mutator),
+          line: Number(fields.lineNumber),
+          index: Number(fields.index),
           method: `${fields.mutatedMethod ?? ''}${fields.methodDescription ?? ''}${mutatedClass}`,
           callee: /::(\w+)/.exec(description)?.[1],
         },

@@ -1,15 +1,19 @@
+import { changeText } from '../evidence/defence.ts';
 import type { Guard, Trial } from '../model/guard.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 
 /** Several reports may have tried one change, each with its own tests. */
 export function mergeTrials(trials: readonly Trial[]): Trial[] {
-  return [...groupBy(trials, ({ change }) => change)].map(([change, same]) => ({
-    change,
-    reachedBy: unique(same.flatMap(({ reachedBy }) => reachedBy)).sort(compareText),
-    killedBy: unique(same.flatMap(({ killedBy }) => killedBy)).sort(compareText),
-    isComplete: same.every(({ isComplete }) => isComplete),
-  }));
+  return [...groupBy(trials, changeText).values()].flatMap((same) =>
+    same.slice(0, 1).map(({ change, part }) => ({
+      change,
+      part,
+      reachedBy: unique(same.flatMap(({ reachedBy }) => reachedBy)).sort(compareText),
+      killedBy: unique(same.flatMap(({ killedBy }) => killedBy)).sort(compareText),
+      isComplete: same.every(({ isComplete }) => isComplete),
+    })),
+  );
 }
 
 export function mergeGuards(guards: readonly Guard[]): Guard[] {
@@ -22,7 +26,11 @@ export function mergeGuards(guards: readonly Guard[]): Guard[] {
 
 export function withoutCode(guards: readonly Guard[]): Guard[] {
   return guards.map((guard) => ({
-    ...{ ...guard, code: undefined },
-    trials: guard.trials.map((trial, at) => ({ ...trial, change: trial.change.replace(/`.*`/, `its part ${at}`) })),
+    ...guard,
+    code: undefined,
+    trials: guard.trials.map((trial, at) => ({
+      ...trial,
+      part: trial.part?.code === undefined ? trial.part : { at: String(at) },
+    })),
   }));
 }

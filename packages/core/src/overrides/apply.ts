@@ -1,8 +1,9 @@
-import { type Entry, keyOfUse, type OverrideUse } from '../model/atlas.ts';
-import { type Decision, hasExpired } from '../model/decision.ts';
+import type { Entry, OverrideUse } from '../model/atlas.ts';
+import type { Decision } from '../model/decision.ts';
 import type { Resolver } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append } from '../support/collections.ts';
+import { hasExpired, keyOfUse } from '../support/decisions.ts';
 import type { Override } from './file.ts';
 import { decided, type Layer } from './layers.ts';
 

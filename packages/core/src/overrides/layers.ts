@@ -1,10 +1,12 @@
 /** What several decisions on one test come to, and taking them back. */
-import { type Entry, type Evidence, keyOfUse, type OverrideUse } from '../model/atlas.ts';
-import { type Classification, SECURITY_TAG, securityName, securityTags } from '../model/classification.ts';
-import { type Decision, hasExpired } from '../model/decision.ts';
+import type { Entry, Evidence, OverrideUse } from '../model/atlas.ts';
+import type { Classification } from '../model/classification.ts';
+import type { Decision } from '../model/decision.ts';
 import type { RuleName } from '../model/finding.ts';
 import { unique } from '../support/collections.ts';
+import { hasExpired, keyOfUse } from '../support/decisions.ts';
 import { compareText } from '../support/text.ts';
+import { SECURITY_TAG, securityName, securityTags } from '../vocabulary/tags.ts';
 
 export interface Layer extends Decision {
   /** As `keyOfUse` gives it. */
@@ -43,7 +45,9 @@ function decide({ test, classification }: Entry, layers: Layer[]): Classificatio
   );
   const last = <K extends keyof Decision>(key: K): Decision[K] | undefined =>
     agreeing.findLast((layer) => layer[key] !== undefined)?.[key];
-  const [tags, displayName, reason] = [last('tags'), last('displayName'), last('reason')];
+  const tags = last('tags');
+  const displayName = last('displayName');
+  const reason = last('reason');
 
   const earlier = classification.kind === 'unclassified' ? undefined : classification;
   const kind = verdict === undefined ? earlier?.kind : verdict ? 'security' : 'not-security';

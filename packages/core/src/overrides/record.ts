@@ -69,7 +69,8 @@ function fill(item: YAMLMap, entry: WrittenEntry, present: WrittenEntry = {}): Y
     const value = entry[key];
     if (value === undefined && key !== 'note') item.delete(key);
     if (value === undefined || isDeepStrictEqual(value, present[key])) continue;
-    const [before, node] = [item.get(key, true), document.createNode(value, { flow: true })];
+    const before = item.get(key, true);
+    const node = document.createNode(value, { flow: true });
     node.comment = before?.comment;
     item.set(key, node);
   }
@@ -94,7 +95,8 @@ export function record(
     append(places, keyOf(entry), at);
   });
 
-  const [added, replaced]: [YAMLMap[], YAMLMap[]] = [[], []];
+  const added: YAMLMap[] = [];
+  const replaced: YAMLMap[] = [];
   for (const [key, decisions] of settled(imported))
     for (const entry of decisions) {
       const own = places.get(key) ?? [];
@@ -103,7 +105,8 @@ export function record(
         isSame(entry, other) ||
         (hasVerdict(entry) && hasVerdict(other) && !decisions.some((each) => isSame(each, other)));
       const at = own.findLast((each) => matters(entries[each])) ?? own.at(-1) ?? -1;
-      const [present, item] = [entries[at], list.items[at]];
+      const present = entries[at];
+      const item = list.items[at];
       if (present && isSame(entry, present)) continue;
       const isFree =
         present && standsAlone(item) && !replaced.includes(item) && !decisions.some((each) => isSame(each, present));

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { OverrideEntry } from '../model/decision.ts';
-import { isRuleName } from '../model/finding.ts';
+import { isRuleName } from '../support/rule-names.ts';
 import { asMeant, dottedKey, isRecord, type Problem, problemsOf } from '../support/validation.ts';
 
 const text = z.optional(z.string());
@@ -56,7 +56,7 @@ export function checkEntries(value: unknown, refuse: (problems: Problem[]) => Er
     throw refuse(
       problemsOf(parsed.error.issues, fileSchema, (keys) => dottedKey(keys.length > 2 ? keys.slice(2) : keys)).map(
         (problem) =>
-          problem.message.startsWith('unknown key') && problem.path.length > 2
+          problem.unknown?.kind === 'key' && problem.path.length > 2
             ? { ...problem, message: `${problem.message}. Put remarks of your own under "note"` }
             : problem,
       ),

@@ -5,7 +5,9 @@ import { PACK_RESULTS } from '../evidence/pack.ts';
 import { compareText, sha256 } from '../support/text.ts';
 import { fingerprintOf, signWith } from './keys.ts';
 
-export const [MANIFEST, ATTESTATION, COVER] = ['pack.json', 'attestation.json', 'README.html'];
+export const MANIFEST = 'pack.json';
+export const ATTESTATION = 'attestation.json';
+export const COVER = 'README.html';
 export const PREDICATE_TYPE = 'https://in-toto.io/attestation/test-result/v0.1';
 /** The envelope again, in the form that cosign takes. */
 export const BUNDLE = 'attestation.sigstore.json';

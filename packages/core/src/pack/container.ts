@@ -38,7 +38,8 @@ const zipped = (files: PackFiles): Buffer =>
   );
 
 function sizeCounter(path: string): (bytes: number) => void {
-  let [total, count] = [0, 0];
+  let total = 0;
+  let count = 0;
   return (bytes) => {
     if ((total += bytes) > MOST_BYTES || ++count > MOST_FILES)
       throw new UsageError(`The pack ${path} is past the limit of ${MOST_BYTES / 2 ** 20} MB or ${MOST_FILES} files.`);
@@ -99,8 +100,10 @@ function openFolder(path: string): Opened {
 
 function openZip(path: string): Opened {
   sizeCounter(path)(statSync(path).size);
-  const [bytes, count] = [readFileSync(path), sizeCounter(path)];
-  const [seen, faults]: [Set<string>, string[]] = [new Set(), []];
+  const bytes = readFileSync(path);
+  const count = sizeCounter(path);
+  const seen: Set<string> = new Set();
+  const faults: string[] = [];
   let entries: [string, Uint8Array][];
   try {
     // The sizes are counted first, and nothing is inflated beyond the size that it states.

@@ -1,8 +1,9 @@
 /** The counts of controls and guards by state, which the cover and `verify` give. */
+import { defenceOf } from '../evidence/defence.ts';
+import { isSecurity } from '../evidence/entry.ts';
+import { proofText } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { CONTROL_STATES, proofText } from '../model/control.ts';
-import { isSecurity } from '../model/entry.ts';
-import { defenceOf } from '../model/guard.ts';
+import { CONTROL_STATES } from '../model/control.ts';
 import { groupBy } from '../support/collections.ts';
 import type { Manifest } from './attestation.ts';
 

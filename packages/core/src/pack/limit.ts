@@ -1,10 +1,11 @@
 /** What a pack leaves out of a report. */
 import { closest } from 'fastest-levenshtein';
-import { asvsId, asvsNumber, REQUIREMENTS } from '../model/asvs.ts';
-import { type Atlas, keyOfUse } from '../model/atlas.ts';
+import type { Atlas } from '../model/atlas.ts';
 import type { ControlRow } from '../model/control.ts';
 import { unique } from '../support/collections.ts';
+import { keyOfUse } from '../support/decisions.ts';
 import { UsageError } from '../support/errors.ts';
+import { asvsId, asvsNumber, REQUIREMENTS } from '../vocabulary/asvs.ts';
 
 export interface Limit {
   framework?: string;
@@ -49,24 +50,27 @@ export function limited(atlas: Atlas, limit: Limit): Atlas {
   const text = limitText(limit);
   if (!text) return atlas;
   const rows = rowsWithin(atlas.matrix?.rows ?? [], limit);
-  const [ids, tests] = [new Set(rows.map(({ id }) => id)), new Set(rows.flatMap((row) => row.tests))];
+  const ids = new Set(rows.map(({ id }) => id));
+  const tests = new Set(rows.flatMap((row) => row.tests));
   const entries = atlas.entries.filter(({ test }) => tests.has(test.id));
-  const [decisions, files] = [
-    new Set(entries.flatMap(({ decidedAt = [] }) => decidedAt)),
-    new Set(entries.map(({ test }) => test.file)),
-  ];
+  const decisions = new Set(entries.flatMap(({ decidedAt = [] }) => decidedAt));
+  const files = new Set(entries.map(({ test }) => test.file));
   const guards = atlas.guards?.filter(({ trials }) =>
     trials.some(({ reachedBy }) => reachedBy.some((id) => tests.has(id))),
   );
-  const findings = atlas.findings.filter(({ rule, testId, message, file, line }) => {
+  const findings = atlas.findings.filter(({ rule, testId, subject = '', file, line }) => {
     if (testId) return tests.has(testId);
-    if (rule === 'control/unverified') return ids.has(/^(.*?)(?: \(| is not verified)/.exec(message)?.[1] ?? '');
+    if (rule === 'control/unverified') return ids.has(subject);
     if (rule === 'guard/unproven') return guards?.some((guard) => guard.file === file && guard.line === line);
     return /^(?:results|scan)\//.test(rule) || files.has(file);
   });
   const caveat = `This report is limited to ${text}: it lists only the ${entries.length} of ${atlas.entries.length} tests that are confirmed for that.`;
   return {
-    ...{ ...atlas, entries, findings, guards, files: atlas.files.filter((file) => files.has(file)) },
+    ...atlas,
+    entries,
+    findings,
+    guards,
+    files: atlas.files.filter((file) => files.has(file)),
     provenance: { ...atlas.provenance, caveats: [...atlas.provenance.caveats, caveat] },
     overrides: atlas.overrides.filter((use) => decisions.has(keyOfUse(use))),
     regressions: atlas.regressions?.filter(({ file }) => files.has(file)),

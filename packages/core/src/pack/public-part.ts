@@ -3,15 +3,7 @@
  * the findings are made again from what is kept.
  */
 
-import {
-  type Atlas,
-  type Diagnostic,
-  type Entry,
-  type Evidence,
-  keyOfUse,
-  type Regression,
-  type Scope,
-} from '../model/atlas.ts';
+import type { Atlas, Diagnostic, Entry, Evidence, OverrideUse, Regression, Scope } from '../model/atlas.ts';
 import type { Classification, Verdict } from '../model/classification.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Execution } from '../model/results.ts';
@@ -19,6 +11,7 @@ import type { TestCase } from '../model/test-case.ts';
 import { withoutCode } from '../mutation/trials.ts';
 import { findAll, ruleOf } from '../rules/index.ts';
 import { groupBy } from '../support/collections.ts';
+import { keyOfUse } from '../support/decisions.ts';
 
 /** A runner's or a parser's own words may quote anything: source, a password, a path of the machine. */
 const DIAGNOSTICS: Record<Diagnostic['kind'], string> = {
@@ -40,6 +33,10 @@ const lastName = (path: string): string => `…/${path.split(/[\\/]/).at(-1) ?? 
 export const publicPath = (path: string): string =>
   ABSOLUTE.test(path) || /^\.\.(?:[\\/]|$)/.test(path) ? lastName(path) : path;
 const placed = <T extends { file: string }>(item: T): T => ({ ...item, file: publicPath(item.file) });
+const publicUse = (use: OverrideUse): OverrideUse => ({
+  ...placed(use),
+  target: use.target.replace(/^\S+/, publicPath),
+});
 /** From the first word that may be a path on, a filter is left out. */
 const publicFilter = (filter: string): string => filter.replace(/(?<=^|\s)\S*[\\/][^]*/, '…');
 
@@ -78,7 +75,10 @@ function bareVerdict(classification: Classification): Classification {
   } satisfies Record<keyof Verdict, unknown>;
 }
 
-function bareTest(test: TestCase): TestCase {
+/** A runner whose root lies above the project spells the way there with dots. */
+const fromProject = (fqcn: string, project: string): string => fqcn.split(`.${project}.`).at(-1) ?? fqcn;
+
+function bareTest(test: TestCase, project: string): TestCase {
   const { id, language, file, line, sourceRoot, fqcn, method, startLine, startColumn, endLine, endColumn, tags } = test;
   const {
     displayName,
@@ -114,7 +114,7 @@ function bareTest(test: TestCase): TestCase {
     bodyHash,
     shapeHash,
     knownFrom,
-    fqcn: knownFrom ? publicPath(fqcn) : fqcn,
+    fqcn: knownFrom ? fromProject(publicPath(fqcn), project) : fqcn,
     // A short value can be guessed from its digest.
     rows: undefined,
     checks: test.checks.map(({ kind, library, line: at, never, isGuarded, shows, isProven }) => ({
@@ -126,15 +126,16 @@ function bareTest(test: TestCase): TestCase {
       shows,
       isProven,
     })),
+    hasRoughChecks: test.hasRoughChecks,
     unresolvedHelpers: test.unresolvedHelpers && ['a helper'],
   } satisfies Record<keyof TestCase, unknown>;
 }
 
-function publicEntry(entry: Entry, hasSource: boolean, places: ReadonlyMap<string, string>): Entry {
+function publicEntry(entry: Entry, hasSource: boolean, places: ReadonlyMap<string, string>, project: string): Entry {
   const { outcome, runs, accepted, acceptedByName, inFailedRun, suggestedTags, isSound, controls, mutants, suggested } =
     entry;
   return {
-    test: placed(hasSource ? entry.test : bareTest(entry.test)),
+    test: placed(hasSource ? entry.test : bareTest(entry.test, project)),
     classification: hasSource ? entry.classification : bareVerdict(entry.classification),
     outcome:
       outcome.kind === 'matched' ? { ...outcome, executions: executionReader(hasSource)(outcome.executions) } : outcome,
@@ -173,13 +174,13 @@ function publicScope(scope: Scope): Scope {
 
 export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
   const { formatVersion, provenance, controlPlan, matrix, guards, gate } = atlas;
-  const places = new Map(atlas.overrides.map((use) => [keyOfUse(use), keyOfUse(placed(use))]));
+  const places = new Map(atlas.overrides.map((use) => [keyOfUse(use), keyOfUse(publicUse(use))]));
   const evidence = {
     formatVersion,
     provenance: { ...provenance, taxonomy: publicFilter(provenance.taxonomy), paths: provenance.paths.map(publicPath) },
     scope: publicScope(atlas.scope),
     files: atlas.files.map(publicPath),
-    entries: atlas.entries.map((entry) => publicEntry(entry, hasSource, places)),
+    entries: atlas.entries.map((entry) => publicEntry(entry, hasSource, places, provenance.project)),
     unmatched: executionReader(hasSource)(atlas.unmatched),
     diagnostics: atlas.diagnostics.map(({ kind, file, line }) => ({
       kind,
@@ -187,7 +188,7 @@ export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
       line,
       message: DIAGNOSTICS[kind],
     })),
-    overrides: atlas.overrides.map(placed),
+    overrides: atlas.overrides.map(publicUse),
     controlPlan: controlPlan && placed(controlPlan),
     guards: hasSource ? guards : guards && withoutCode(guards),
     regressions: atlas.regressions?.map((each) =>

@@ -1,22 +1,24 @@
 /** The stages that a scan and a merge share: baseline, override, controls, rules, gate. */
 import { linkControls } from '../controls/links.ts';
 import { matrixRows } from '../controls/matrix.ts';
+import { withGapsInScope } from '../evidence/scope.ts';
 import { Comparison, type Reach } from '../gate/comparison.ts';
 import { gateVerdict } from '../gate/failures.ts';
-import { isNamedAsTest } from '../languages/index.ts';
-import { type Atlas, type Evidence, withGapsInScope } from '../model/atlas.ts';
+import { languageOf } from '../languages/index.ts';
+import type { Atlas, Evidence } from '../model/atlas.ts';
 import type { BaselineTest } from '../model/baseline.ts';
 import type { ControlPlan } from '../model/control.ts';
-import { tagKey } from '../model/edit.ts';
-import { namesRule } from '../model/finding.ts';
 import type { Resolver, SuggestedTags } from '../model/reference.ts';
 import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
 import { withoutLapsed } from '../overrides/layers.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
-import { append, once } from '../support/collections.ts';
+import { append, groupBy, once, unique } from '../support/collections.ts';
 import { today } from '../support/environment.ts';
 import { ancestors } from '../support/paths.ts';
+import { namesRule } from '../support/rule-names.ts';
+import { isNamedAsTest } from '../support/test-code.ts';
+import { tagKey } from '../vocabulary/tags.ts';
 import type { Decisions } from './decisions.ts';
 import { outsideTest } from './outside.ts';
 
@@ -50,10 +52,17 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
 }
 
 function withSuggestedTags(evidence: Evidence, record: readonly SuggestedTags[], resolver: Resolver): Evidence {
-  const byId = new Map([...resolver.successors(record, new Set())].map(([{ tags }, { id }]) => [id, tags]));
+  const successors = resolver.successors(record, new Set());
+  const byId = new Map([...successors].map(([{ tags }, { id }]) => [id, tags]));
+  // A test that was renamed and changed at once may be any of its file.
+  const lost = groupBy(
+    record.filter((each) => !successors.has(each)),
+    ({ file }) => file,
+  );
   const entries = evidence.entries.map((entry) => {
     const present = new Set(entry.test.tags.map(tagKey));
-    const tags = byId.get(entry.test.id)?.filter((tag) => present.has(tagKey(tag)));
+    const recorded = byId.get(entry.test.id) ?? lost.get(entry.test.file)?.flatMap(({ tags }) => tags);
+    const tags = recorded && unique(recorded).filter((tag) => present.has(tagKey(tag)));
     return tags?.length ? { ...entry, suggestedTags: tags } : entry;
   });
   return { ...evidence, entries };
@@ -77,19 +86,24 @@ function link(
   const isOutsideScan = outsideTest(evidence, unread);
   const { leftOut, unreadable } = evidence.scope;
   const missed = new Set([...leftOut, ...unreadable]);
-  const isInMissedFile = outsideTest(
-    evidence,
-    once(() =>
-      missed.size === 0
-        ? []
-        : unread().filter((file) => isNamedAsTest(file) && ancestors(file).some((path) => missed.has(path))),
-    ),
+  const missedFiles = once(() =>
+    missed.size === 0
+      ? []
+      : unread().filter((file) => isNamedAsTest(file) && ancestors(file).some((path) => missed.has(path))),
   );
+  const isInMissedFile = outsideTest(evidence, missedFiles);
+  const missedLanguages = once(() => new Set<string | undefined>(missedFiles().map(languageOf)));
   return linkControls(evidence, plan, {
     select: (selector) => resolver.selected(selector),
     isElsewhere: ({ fqcn, file }) =>
       ((fqcn ?? file) === undefined || resolver.selected({ fqcn, file }).length === 0) && isOutsideScan({ fqcn, file }),
-    namesUnreadTests: ({ file }) => file !== undefined && isInMissedFile({ file }),
+    // A pattern or a tag may match in any file of its language.
+    namesUnreadTests: ({ file, fqcn, method, tag }, [matched]) =>
+      file !== undefined
+        ? isInMissedFile({ file })
+        : fqcn === undefined &&
+          (tag !== undefined || /[*?]/.test(method ?? '')) &&
+          missedLanguages().has(matched?.language),
   });
 }
 

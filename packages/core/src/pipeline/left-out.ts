@@ -2,17 +2,19 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Project } from '../config/project.ts';
+import { isSecurity } from '../evidence/entry.ts';
 import type { Circumstances } from '../evidence/pack.ts';
-import { excluder, listAround } from '../inventory/files.ts';
+import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
-import { languageOf, mayHoldTests, supportOf } from '../languages/index.ts';
+import { languageOf, supportOf } from '../languages/index.ts';
 import type { Atlas, Input } from '../model/atlas.ts';
-import { hasExpired } from '../model/decision.ts';
-import { isSecurity } from '../model/entry.ts';
 import { isSameCode } from '../stored/gaps.ts';
 import { unique } from '../support/collections.ts';
+import { hasExpired } from '../support/decisions.ts';
 import { today } from '../support/environment.ts';
+import { excluder } from '../support/globs.ts';
 import type { Log } from '../support/terminal.ts';
+import { mayHoldTests } from '../support/test-code.ts';
 import { scanOffline } from './scan-paths.ts';
 
 /** The same decisions as the report had, and none of what narrowed it. */

@@ -1,10 +1,11 @@
 /** Modules and languages share people's files, and each scan sees only its own tests. */
-import { languageOf, LANGUAGES, mayHoldTests } from '../languages/index.ts';
+import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Evidence } from '../model/atlas.ts';
 import type { Selector } from '../model/reference.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { memoize, once } from '../support/collections.ts';
 import { stemOf } from '../support/paths.ts';
+import { mayHoldTests } from '../support/test-code.ts';
 
 /** Whether a selector may mean tests in the `unread` files. */
 export function outsideTest({ entries }: Evidence, unread: () => readonly string[]): (selector: Selector) => boolean {

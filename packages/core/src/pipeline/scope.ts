@@ -3,16 +3,17 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Reach } from '../gate/comparison.ts';
-import { excluder } from '../inventory/files.ts';
 import type { Inventory } from '../inventory/inventory.ts';
 import type { Selection } from '../inventory/selection.ts';
-import { isNamedAsTest, languageOf, LANGUAGES, mayHoldTests, supportOf, unreadLanguageOf } from '../languages/index.ts';
+import { languageOf, LANGUAGES, supportOf, unreadLanguageOf } from '../languages/index.ts';
 import type { Evidence, Input, Scope } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Language } from '../model/languages.ts';
 import { groupBy, memoize, unique } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
+import { excluder } from '../support/globs.ts';
 import { ancestors, isWithin } from '../support/paths.ts';
+import { isNamedAsTest, mayHoldTests } from '../support/test-code.ts';
 import { compareText } from '../support/text.ts';
 
 interface RunScope {
@@ -47,7 +48,7 @@ function leftOutOf(selection: Selection, { wholeFiles, tests, diagnostics, uncol
 }
 
 export function scopeOf(
-  { options }: Project,
+  { options, unrecorded = [] }: Project,
   selection: Selection,
   run: RunScope,
   inputs: Input[],
@@ -81,7 +82,7 @@ export function scopeOf(
     linkedFolders: linked.toSorted(compareText),
     unreadable: [],
     staleResults: [],
-    uncommitted: seen?.uncommitted ?? [],
+    uncommitted: [...(seen?.uncommitted ?? []), ...unrecorded],
     ciRuns: ciRun(),
     inputs,
   };

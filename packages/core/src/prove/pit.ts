@@ -49,23 +49,17 @@ export const pit: Tester = {
     writeFileSync(join(scratch, 'classpath.txt'), [...classPath, ...tools].join('\n'));
     const settings = {
       ...Object.fromEntries(Object.entries(narrowing(job)).map(([key, values]) => [key, values.join()])),
-      ...{
-        classPathFile: join(scratch, 'classpath.txt'),
-        mutableCodePaths: classes.join(),
-        sourceDirs: '.',
-        reportDir: scratch,
-      },
-      ...{
-        outputFormats: 'XML',
-        fullMutationMatrix: 'true',
-        timestampedReports: 'false',
-        failWhenNoMutations: 'false',
-      },
-      ...{
-        includeLaunchClasspath: 'false',
-        threads: String(availableParallelism()),
-        jvmArgs: '-XX:TieredStopAtLevel=1',
-      },
+      classPathFile: join(scratch, 'classpath.txt'),
+      mutableCodePaths: classes.join(),
+      sourceDirs: '.',
+      reportDir: scratch,
+      outputFormats: 'XML',
+      fullMutationMatrix: 'true',
+      timestampedReports: 'false',
+      failWhenNoMutations: 'false',
+      includeLaunchClasspath: 'false',
+      threads: String(availableParallelism()),
+      jvmArgs: '-XX:TieredStopAtLevel=1',
     };
     const args = [
       '-XX:TieredStopAtLevel=1',

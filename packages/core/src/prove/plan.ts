@@ -1,18 +1,18 @@
 /** Which guards to try, with which tests, in which package or module. */
 import { posix } from 'node:path';
 import { closest } from 'fastest-levenshtein';
-import { codeTest } from '../evidence/guards.ts';
-import { mayHoldTests } from '../languages/index.ts';
+import { isSecurity } from '../evidence/entry.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { isSecurity } from '../model/entry.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { findGuards, type GuardedFile } from '../mutation/guards.ts';
 import { namedIn } from '../mutation/named-files.ts';
 import { groupBy, memoize, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { gitRecords } from '../support/git.ts';
+import { codeTest } from '../support/globs.ts';
 import { isWithin, stemOf } from '../support/paths.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
+import { isTestSupport, mayHoldTests } from '../support/test-code.ts';
 import { pit } from './pit.ts';
 import { stryker } from './stryker.ts';
 import type { Tester } from './tester.ts';
@@ -33,7 +33,6 @@ export interface Part {
 
 const NOT_PRODUCTION =
   /(?:^|\/)(?:dist|build|target|coverage|vendor|fixtures|__mocks__|\.[^/]+)\/|\.(?:d|min|config)\.\w+$/;
-const TEST_SUPPORT = /(?:^|\/)(?:tests?|specs?|fixtures|__\w+__)\//;
 const MAY_HOLD_GUARD = /\bif\b|\b(?:check|assert|require|ensure|verify|validate|enforce|authori[sz]e)/;
 
 function changedSince(root: string, since: string): Set<string> {
@@ -73,7 +72,7 @@ function wantedFiles(
   }
   if (since) {
     const changed = changedSince(root, since);
-    const support = [...changed].filter((file) => TEST_SUPPORT.test(file) || mayHoldTests(file));
+    const support = [...changed].filter((file) => isTestSupport(file) || mayHoldTests(file));
     const isTouched = memoize((file: string) => changed.has(file) || support.some(namedIn([project.read(file)])));
     const isNamed = namedBy(({ file }) => isTouched(file));
     conditions.push((file) => changed.has(file) || isNamed(file));
@@ -110,7 +109,8 @@ export async function plan(
       const own = sources.get(folder) ?? [];
       // Code outside the paths has tests outside them. Paths that hold only tests mean all that those reach.
       const holdsCode = own.some((file) => isProduction(file) && isScanned(file));
-      const [guarded, withGuards] = [new Map<string, GuardedFile>(), new Set<string>()];
+      const guarded = new Map<string, GuardedFile>();
+      const withGuards = new Set<string>();
       for (const file of own.filter((each) => !testFiles.has(each))) {
         const text = isProduction(file) ? project.read(file) : '';
         const found = MAY_HOLD_GUARD.test(text) ? await findGuards(file, text, isControlCode(file)) : undefined;
@@ -124,3 +124,6 @@ export async function plan(
   const taken = new Set(parts.flatMap(({ securityTests }) => securityTests));
   return { parts, unsupported: tests.filter((test) => !taken.has(test)) };
 }
+
+export const SUPPORTED =
+  'prove runs Jest and Vitest in a package, and Java under Maven or Gradle. For other testers, use report -mutations.';

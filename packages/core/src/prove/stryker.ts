@@ -4,12 +4,12 @@ import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { escapePath } from 'tinyglobby';
-import type { Span } from '../model/syntax.ts';
 import { isWorthTrying, termsIn } from '../mutation/direction.ts';
 import { readStryker, type StrykerReport } from '../mutation/stryker.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { ancestors, projectPath } from '../support/paths.ts';
+import type { Span } from '../syntax/expression.ts';
 import { ALREADY_FAILING, failure, runProgram } from './process.ts';
 import type { Change } from './stryker-plugin.ts';
 import type { Job, Tester } from './tester.ts';
@@ -60,10 +60,8 @@ function wantedIn({ guarded, folder }: Job): Wanted[] {
 /** A file that also holds security tests is run whole, so Jest is told the names to leave out. */
 function otherTestsPattern({ tests, securityTests }: Job): string | undefined {
   const nameOf = ({ method }: { method: string }): string => method.replaceAll(' > ', ' ');
-  const [files, kept] = [
-    new Set(securityTests.map(({ file }) => file)),
-    new Set(securityTests.map((test) => nameOf(test).toLowerCase())),
-  ];
+  const files = new Set(securityTests.map(({ file }) => file));
+  const kept = new Set(securityTests.map((test) => nameOf(test).toLowerCase()));
   const others = tests.filter((test) => files.has(test.file) && !kept.has(nameOf(test).toLowerCase())).map(nameOf);
   return others.length > 0
     ? `^(?!(?:${others.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})$)`
@@ -105,19 +103,26 @@ function configurationText(job: Job, runner: string, [core, adapter]: [string, s
       : `(await import(${address ?? ''})).default`;
   const testFiles = unique(securityTests.map(({ file }) => posix.relative(folder, file)));
   const ours = {
-    ...{ testRunner: runner, plugins, mutate, checkers: [], reporters: ['methodatlas'], ignorers: [] },
+    testRunner: runner,
+    plugins,
+    mutate,
+    checkers: [],
+    reporters: ['methodatlas'],
+    ignorers: [],
     testFiles: runner === 'jest' ? [] : testFiles.map((file) => escapePath(file)),
     mutator: { excludedMutations: [] },
     // A guard that a `beforeAll` reaches counts as static, and any test may notice it.
-    ...{ coverageAnalysis: 'perTest', disableBail: true, ignoreStatic: false, incremental: false, dryRunOnly: false },
-    ...{
-      inPlace: false,
-      tempDirName: SANDBOX,
-      cleanTempDir: 'always',
-      thresholds: { break: null },
-      allowEmpty: true,
-      logLevel: 'info',
-    },
+    coverageAnalysis: 'perTest',
+    disableBail: true,
+    ignoreStatic: false,
+    incremental: false,
+    dryRunOnly: false,
+    inPlace: false,
+    tempDirName: SANDBOX,
+    cleanTempDir: 'always',
+    thresholds: { break: null },
+    allowEmpty: true,
+    logLevel: 'info',
   };
   const jest = { testNamePattern: otherTestsPattern(job), filter: writeJestFilter(job.scratch, testFiles) };
   return `import { replaceMutators } from ${JSON.stringify(plugins[1])};

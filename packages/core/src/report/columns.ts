@@ -1,11 +1,11 @@
 import type { Options } from '../config/schema.ts';
-import { asvsId } from '../model/asvs.ts';
+import { decimal, driftOf, isSecurity, scoreOf, suggestedSections, verdictOf } from '../evidence/entry.ts';
+import { statusOf } from '../evidence/status.ts';
+import { countChecks, strengthOf } from '../evidence/strength.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { tagKey } from '../model/edit.ts';
-import { decimal, driftOf, isSecurity, scoreOf, suggestedSections, verdictOf } from '../model/entry.ts';
 import type { Priority } from '../model/finding.ts';
-import { statusOf } from '../model/results.ts';
-import { countChecks, strengthOf } from '../model/test-case.ts';
+import { asvsId } from '../vocabulary/asvs.ts';
+import { tagKey } from '../vocabulary/tags.ts';
 
 /** Undefined is unknown or absent: blank in CSV, `-` in plain rows, `null` in JSON. */
 export type Value = string | number | boolean | string[] | undefined;

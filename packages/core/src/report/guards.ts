@@ -1,6 +1,6 @@
+import { type Defence, defenceOf, defenceText } from '../evidence/defence.ts';
+import { isSecurity } from '../evidence/entry.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { isSecurity } from '../model/entry.ts';
-import { type Defence, defenceOf, defenceText } from '../model/guard.ts';
 
 /** Undefined if none of these tests reaches a guard. */
 export function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): string | undefined {

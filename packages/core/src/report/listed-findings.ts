@@ -1,7 +1,8 @@
 import type { Options } from '../config/schema.ts';
+import { verdictOf } from '../evidence/entry.ts';
+import { isListing } from '../evidence/findings.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { verdictOf } from '../model/entry.ts';
-import { type Finding, isListing } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
 import { isListed } from './columns.ts';
 
 /** For consumers that show every result as an alert: no accepted risks, and none on rows that the options leave out. */

@@ -1,6 +1,8 @@
+import { needsAttention } from '../evidence/findings.ts';
+import { proofText, STATE_NAMES } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { CONTROL_STATES, proofText, STATE_NAMES } from '../model/control.ts';
-import { type Finding, needsAttention, PRIORITIES } from '../model/finding.ts';
+import { CONTROL_STATES } from '../model/control.ts';
+import { type Finding, PRIORITIES } from '../model/finding.ts';
 import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { defenceAmong, guardsHeadline } from './guards.ts';
@@ -39,22 +41,21 @@ function findingsTable(findings: Finding[]): string {
 }
 
 function matrixSection(atlas: Atlas): string[] {
-  const [headline, rows] = [matrixHeadline(atlas), atlas.matrix?.rows ?? []];
+  const headline = matrixHeadline(atlas);
+  const rows = atlas.matrix?.rows ?? [];
   if (!headline) return [];
   const groups = [...groupBy(rows, ({ group }) => group)].map(([group, members]) => [
     group,
     ...countsByState(members).map(String),
   ]);
   const lines = rows.map(({ id, state, proof, title, owner = '', tests, suggested, notApplicable, gap }) => [
-    ...[
-      id,
-      state === 'verified' ? `${state} (${proofText(proof)})` : state,
-      title,
-      owner,
-      String(tests.length),
-      String(suggested),
-      [notApplicable ?? gap, defenceAmong(atlas, tests)].filter(Boolean).join(' '),
-    ],
+    id,
+    state === 'verified' ? `${state} (${proofText(proof)})` : state,
+    title,
+    owner,
+    String(tests.length),
+    String(suggested),
+    [notApplicable ?? gap, defenceAmong(atlas, tests)].filter(Boolean).join(' '),
   ]);
   return [
     '## Controls',

@@ -1,8 +1,9 @@
 /** The matrix as a table, for the CSV and the summary. */
+import { statusOf } from '../evidence/status.ts';
 import { holds } from '../evidence/test.ts';
+import { STATE_NAMES } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { CONTROL_STATES, type ControlRow, STATE_NAMES } from '../model/control.ts';
-import { statusOf } from '../model/results.ts';
+import { CONTROL_STATES, type ControlRow } from '../model/control.ts';
 import { plural } from '../support/text.ts';
 import { defenceAmong } from './guards.ts';
 
@@ -24,13 +25,16 @@ export function matrixTable(atlas: Atlas): string[][] {
       row.suggested,
     ];
     return [
-      ...[row.id, row.state, row.title, String(row.level ?? ''), row.owner ?? '', ...counts.map(String)],
-      ...[
-        row.notApplicable ?? row.gap ?? '',
-        (row.satisfies ?? []).join(';'),
-        row.satisfiedBy.join(';'),
-        defenceAmong(atlas, row.tests) ?? '',
-      ],
+      row.id,
+      row.state,
+      row.title,
+      String(row.level ?? ''),
+      row.owner ?? '',
+      ...counts.map(String),
+      row.notApplicable ?? row.gap ?? '',
+      (row.satisfies ?? []).join(';'),
+      row.satisfiedBy.join(';'),
+      defenceAmong(atlas, row.tests) ?? '',
       [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
       row.proof ?? '',
     ];

@@ -1,8 +1,9 @@
+import { categoriesOf, driftOf, isPlacebo, isSecurity, verdictOf } from '../evidence/entry.ts';
+import { statusOf } from '../evidence/status.ts';
+import { countChecks, strengthOf } from '../evidence/strength.ts';
 import { holds } from '../evidence/test.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { categoriesOf, driftOf, isPlacebo, isSecurity, verdictOf } from '../model/entry.ts';
-import { type Status, statusOf } from '../model/results.ts';
-import { countChecks, strengthOf } from '../model/test-case.ts';
+import type { Status } from '../model/results.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { compareText } from '../support/text.ts';
 import { hasResults } from './scope.ts';

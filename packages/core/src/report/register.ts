@@ -1,7 +1,7 @@
 /** The register of decisions: who decided what, and whether it holds. */
-import { type Atlas, keyOfUse, type OverrideUse } from '../model/atlas.ts';
-import { decisionText } from '../model/decision.ts';
+import type { Atlas, OverrideUse } from '../model/atlas.ts';
 import { groupBy } from '../support/collections.ts';
+import { decisionText, keyOfUse } from '../support/decisions.ts';
 import { plural } from '../support/text.ts';
 
 const STATES: Record<OverrideUse['state'], string> = {

@@ -1,8 +1,9 @@
 import type { Options } from '../config/schema.ts';
-import type { Atlas, Entry } from '../model/atlas.ts';
+import { isSecurity, verdictOf } from '../evidence/entry.ts';
+import { isListing } from '../evidence/findings.ts';
 import { nameOf } from '../languages/index.ts';
-import { isSecurity, verdictOf } from '../model/entry.ts';
-import { type Finding, isListing, type Priority } from '../model/finding.ts';
+import type { Atlas, Entry } from '../model/atlas.ts';
+import type { Finding, Priority } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import type { RuleText } from '../rules/rule.ts';
 import { oneLine, sha256, shorten } from '../support/text.ts';

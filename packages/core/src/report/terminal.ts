@@ -1,7 +1,8 @@
+import { needsAttention } from '../evidence/findings.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
-import { overridesText } from '../model/decision.ts';
-import { type Finding, needsAttention } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
+import { overridesText } from '../support/decisions.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { guardsHeadline } from './guards.ts';
 import { matrixHeadline } from './matrix.ts';
@@ -63,9 +64,7 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowP
   const hasBaseline = atlas.regressions !== undefined;
   const blocks = failures.slice(0, MOST_IN_GATE).map((finding) => {
     const entry = entries.get(finding.testId ?? '');
-    const renewable = atlas.regressions?.find(
-      ({ name, file }) => file === finding.file && finding.message.startsWith(`${name} `),
-    );
+    const renewable = atlas.regressions?.find(({ testId }) => testId === finding.subject);
     const acceptance =
       entry && overridesText([{ ...targetOf(entry.test), accept: [finding.rule], by: '', justification: '' }]);
     return [

@@ -1,5 +1,6 @@
+import { casesOf, compareExecutions } from '../evidence/status.ts';
 import type { DiscoveredTest } from '../model/facts.ts';
-import { casesOf, compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
+import type { Execution, RunOutcome } from '../model/results.ts';
 import { append, once } from '../support/collections.ts';
 import type { Sourceless } from './sourceless.ts';
 

@@ -1,26 +1,15 @@
 /** Finds tests by the names that this tool's own outputs give them. It also serves for tests that no longer exist. */
-import picomatch from 'picomatch';
-import { formerNames } from '../model/former-names.ts';
+
+import { formerNames } from '../config/java-tool.ts';
 import type { Selector } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append, groupBy, memoize, once } from '../support/collections.ts';
+import { globTest, isGlob } from '../support/globs.ts';
 
 type Named = Pick<TestCase, 'id' | 'fqcn' | 'file' | 'method'> & { sourceRoot?: string };
 
 /** Runners write nested classes as `Outer$Inner` or `Outer+Inner`. */
 const classKey = (fqcn: string): string => fqcn.replace(/[$+]/g, '.');
-
-const isGlob = (name: string | undefined): name is string => /[*?[{]/.test(name ?? '');
-
-/** In a name, a slash divides nothing, and the signs that picomatch takes from regular expressions are text. */
-const asName = (text: string): string =>
-  text.replace(/[/\\()|+@!"]/g, (sign) => String.fromCharCode(0xe000 + sign.charCodeAt(0)));
-
-function globTest(glob: string, isPath: boolean): (name: string) => boolean {
-  if (isPath) return picomatch(glob.replace(/[()]/g, '\\$&'), { dot: true, nonegate: true });
-  const matches = picomatch(asName(glob), { dot: true });
-  return (name) => matches(asName(name));
-}
 
 export function selectorIndex<T extends Named>(tests: readonly T[]): (selector: Selector) => readonly T[] {
   const indexBy = (keyOf: (test: T) => string, isPath: boolean): ((key: string) => T[]) => {
@@ -32,7 +21,8 @@ export function selectorIndex<T extends Named>(tests: readonly T[]): (selector: 
       return [...groups()].flatMap(([name, members]) => (matches(name) ? members : []));
     });
   };
-  const [inClass, inFile] = [indexBy(({ fqcn }) => classKey(fqcn), false), indexBy(({ file }) => file, true)];
+  const inClass = indexBy(({ fqcn }) => classKey(fqcn), false);
+  const inFile = indexBy(({ file }) => file, true);
   const filesOf = memoize((file: string) => new Set(inFile(file)));
   const byMethod = memoize((members: readonly T[]) => groupBy(members, ({ method }) => method.trim()));
 

@@ -1,11 +1,14 @@
 /** Results with no readable source. Each becomes a row of its own, so that no test is left out in silence. */
-import { languageOf, mayHoldTests, unreadFileFinder, unreadLanguageOf } from '../languages/index.ts';
+import { compareExecutions } from '../evidence/status.ts';
+import { languageOf, unreadFileFinder, unreadLanguageOf } from '../languages/index.ts';
+import { UNKNOWN_LANGUAGE } from '../model/languages.ts';
 import { type NamedReference, NO_TEST, type Resolution } from '../model/reference.ts';
-import { compareExecutions, type Execution, type RunOutcome } from '../model/results.ts';
-import { type TestCase, UNKNOWN_LANGUAGE } from '../model/test-case.ts';
+import type { Execution, RunOutcome } from '../model/results.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { memoize, once } from '../support/collections.ts';
 import { LineIndex } from '../support/lines.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
+import { mayHoldTests } from '../support/test-code.ts';
 import { compareText, sha256 } from '../support/text.ts';
 
 export interface SourcelessContext {
@@ -92,8 +95,21 @@ export class Sourceless {
     if (!row) {
       const line = file ? this.lineOf(file, method) : 1;
       const test: TestCase = {
-        ...{ id, language, file: file ?? source, line, sourceRoot: '.', fqcn, method, tags: [], checks: [] },
-        ...{ startLine: line, startColumn: 1, endLine: line, endColumn: 1, contentHash: '', testHash: '' },
+        id,
+        language,
+        file: file ?? source,
+        line,
+        sourceRoot: '.',
+        fqcn,
+        method,
+        tags: [],
+        checks: [],
+        startLine: line,
+        startColumn: 1,
+        endLine: line,
+        endColumn: 1,
+        contentHash: '',
+        testHash: '',
         bodyHash: id,
         knownFrom: file ? 'results-and-file' : 'results',
       };

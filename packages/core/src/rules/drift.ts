@@ -1,5 +1,5 @@
+import { driftOf, hasSecurityTag } from '../evidence/entry.ts';
 import { nameOf, supportOf } from '../languages/index.ts';
-import { driftOf, hasSecurityTag } from '../model/entry.ts';
 import { about, type Rule } from './rule.ts';
 
 export const drift: Rule = {

@@ -1,5 +1,5 @@
+import { countOf, statusOf } from '../evidence/status.ts';
 import { nameOf } from '../languages/index.ts';
-import { countOf, statusOf } from '../model/results.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 
 export const failed: Rule = {

@@ -1,6 +1,6 @@
 import { nameOf } from '../languages/index.ts';
 import type { Evidence } from '../model/atlas.ts';
-import { UNKNOWN_LANGUAGE } from '../model/test-case.ts';
+import { UNKNOWN_LANGUAGE } from '../model/languages.ts';
 import { groupBy } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
 import { about, aboutDiagnostics, type Draft, type Rule } from './rule.ts';

@@ -4,8 +4,8 @@ import { compareText, oneLine, sha256 } from '../support/text.ts';
 import { changed } from './changed.ts';
 import { drift } from './drift.ts';
 import { emptyDisplayName } from './empty-display-name.ts';
-import { failed } from './failed.ts';
 import { failedRun } from './failed-run.ts';
+import { failed } from './failed.ts';
 import { incomplete } from './incomplete.ts';
 import { lowConfidence } from './low-confidence.ts';
 import { narrowed } from './narrowed.ts';
@@ -65,6 +65,7 @@ export function findAll(evidence: Evidence): Finding[] {
           line,
           message,
           testId,
+          subject,
           evidence: lines,
           accepted,
           rule: id = rule.id,
@@ -82,6 +83,7 @@ export function findAll(evidence: Evidence): Finding[] {
             line,
             message: oneLine(message),
             testId,
+            subject,
             evidence: lines,
             accepted,
             fingerprint,

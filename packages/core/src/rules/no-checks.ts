@@ -1,19 +1,13 @@
+import { statusOf } from '../evidence/status.ts';
+import { countChecks } from '../evidence/strength.ts';
 import { nameOf } from '../languages/index.ts';
-import { statusOf } from '../model/results.ts';
-import { countChecks, type TestCase } from '../model/test-case.ts';
+import type { TestCase } from '../model/test-case.ts';
+import { speaksOfDenial } from '../vocabulary/denial.ts';
 import { about, type Rule, securityTests } from './rule.ts';
-
-const DENIAL =
-  /\b(?:reject|den[yi]|refus|forbid|block|prevent|prohibit|disallow|unauth|throw|fail|cannot|can ?t\b|40[139]\b|429\b)|\b(?:not|never|no|n t) (?:\w+ )?(?:allow|accept|permit|grant|authenticat|authoris|authoriz|access|able|log ?in|leak|expos|valid)/;
-/** "Does not throw" promises the opposite. */
-const NEGATED = /\b(?:not?|never|n ?t|without|doesnt) (?:be |\w+ly )?(?:reject|den[yi]|block|prevent|throw|fail)\w*/g;
 
 /** A test that only runs the code cannot show that it refuses anything. */
 function promisesDenial({ method, displayName = '' }: TestCase): boolean {
-  const words = `${method.split(' > ').at(-1) ?? ''} ${displayName}`
-    .replace(/(?<=[a-z])(?=[A-Z\d])|[_'’]/g, ' ')
-    .toLowerCase();
-  return DENIAL.test(words.replace(NEGATED, ''));
+  return speaksOfDenial(`${method.split(' > ').at(-1) ?? ''} ${displayName}`);
 }
 
 export const noChecks: Rule = {

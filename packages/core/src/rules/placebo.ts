@@ -1,7 +1,7 @@
+import { decimal, isPlacebo, scoreOf, type SecurityEntry } from '../evidence/entry.ts';
+import { countChecks, countedScore, strengthOf } from '../evidence/strength.ts';
 import { nameOf } from '../languages/index.ts';
-import { decimal, isPlacebo, scoreOf, type SecurityEntry } from '../model/entry.ts';
 import type { Priority } from '../model/finding.ts';
-import { countChecks, countedScore, strengthOf } from '../model/test-case.ts';
 import { unique } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
 import { about, type Rule, securityTests } from './rule.ts';
@@ -11,7 +11,8 @@ const MOST_REASONS = 2;
 
 /** A sentence with both figures where the model and the syntax tree differ sharply, else nothing. */
 export function disagreement({ test, classification: { modelScore } }: SecurityEntry): string {
-  const [counts, counted] = [countChecks(test), countedScore(test)];
+  const counts = countChecks(test);
+  const counted = countedScore(test);
   if (!counts || modelScore === undefined || Math.abs(modelScore - (counted ?? 0)) < SHARP_DIFFERENCE) return '';
   const found = `${plural(counts.outcome, 'outcome check')} and ${plural(counts.interaction, 'interaction check')}`;
   return ` The model scores it ${decimal(modelScore)}, but the source has ${found}${counted === undefined ? '' : `, which gives ${decimal(counted)}`}.`;
@@ -51,8 +52,6 @@ export const placebo: Rule = {
 };
 
 function priorityOf({ test, classification }: SecurityEntry): Priority {
-  // A report of format 1 does not say what its checks show, so its findings stay as they were.
-  if (test.checks.some(({ kind, shows }) => kind === 'interaction' && !shows)) return 'critical';
   if (strengthOf(test) !== 'hollow') return 'low';
   return classification.confidence >= 0.5 ? 'critical' : 'medium';
 }

@@ -1,8 +1,12 @@
+import { isSecurity, type SecurityEntry } from '../evidence/entry.ts';
 import type { Diagnostic, Entry, Evidence, Regression } from '../model/atlas.ts';
-import { isSecurity, type SecurityEntry } from '../model/entry.ts';
-import { type Finding, namesRule } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
+import { namesRule } from '../support/rule-names.ts';
 
-export interface Draft extends Pick<Finding, 'file' | 'line' | 'message' | 'testId' | 'evidence' | 'accepted'> {
+export interface Draft extends Pick<
+  Finding,
+  'file' | 'line' | 'message' | 'testId' | 'subject' | 'evidence' | 'accepted'
+> {
   /** What tells it from the rule's other findings, with nothing that depends on lines. */
   identity: string;
   /** In place of the rule's own id. */
@@ -60,6 +64,7 @@ export function aboutRegressions(
         file,
         line,
         testId: isListed ? testId : undefined,
+        subject: testId,
         identity: testId,
         accepted,
         message: `${name} ${say(detail)}.`,

@@ -1,6 +1,6 @@
+import { categoriesOf, decimal, scoreOf } from '../evidence/entry.ts';
+import { statusOf } from '../evidence/status.ts';
 import { nameOf } from '../languages/index.ts';
-import { categoriesOf, decimal, scoreOf } from '../model/entry.ts';
-import { statusOf } from '../model/results.ts';
 import { disagreement } from './placebo.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 

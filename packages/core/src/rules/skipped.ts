@@ -1,6 +1,6 @@
+import { countingExecutions, countOf, statusOf } from '../evidence/status.ts';
 import { nameOf } from '../languages/index.ts';
 import type { Entry } from '../model/atlas.ts';
-import { countingExecutions, countOf, statusOf } from '../model/results.ts';
 import { about, type Rule, securityTests } from './rule.ts';
 
 function howSkipped({ test, outcome }: Entry): string {

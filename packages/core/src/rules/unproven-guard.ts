@@ -1,6 +1,6 @@
+import { changeText, unnoticed } from '../evidence/defence.ts';
 import { nameOf } from '../languages/index.ts';
-import { namesRule } from '../model/finding.ts';
-import { unnoticed } from '../model/guard.ts';
+import { namesRule } from '../support/rule-names.ts';
 import { type Rule, securityTests } from './rule.ts';
 
 const MOST_NAMED = 3;
@@ -36,7 +36,7 @@ export const unprovenGuard: Rule = {
           : `the ${tests.length} security tests that reach it all still pass`;
       const others = trial.killedBy.length > 0 ? ' Only tests that are not counted as security tests notice.' : '';
       const accepted = tests.every((entry) => entry.accepted?.some((name) => namesRule(name, unprovenGuard.id)));
-      const message = `${code ? `\`${code}\`` : 'This guard'} ${trial.change}, and ${passing} (${names}).${others}`;
+      const message = `${code ? `\`${code}\`` : 'This guard'} ${changeText(trial)}, and ${passing} (${names}).${others}`;
       return { file, line, identity: key, message, accepted: accepted || undefined };
     });
   },

@@ -1,5 +1,5 @@
 import { isUnmet } from '../evidence/control.ts';
-import { STATE_NAMES } from '../model/control.ts';
+import { STATE_NAMES } from '../evidence/wording.ts';
 import { shorten } from '../support/text.ts';
 import type { Rule } from './rule.ts';
 
@@ -21,6 +21,7 @@ export const unverifiedControl: Rule = {
       return {
         file: controlPlan.file,
         line,
+        subject: id,
         identity,
         message: `${name} is not verified: ${STATE_NAMES[state].toLowerCase()}. ${gap}`,
       };

@@ -2,9 +2,11 @@
 import * as z from 'zod/mini';
 import { languageOf } from '../languages/index.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
-import { ORIGINS, SECURITY_TAG, securityTags } from '../model/classification.ts';
-import { STRENGTHS, UNKNOWN_LANGUAGE } from '../model/test-case.ts';
+import { ORIGINS } from '../model/classification.ts';
+import { UNKNOWN_LANGUAGE } from '../model/languages.ts';
+import { STRENGTHS } from '../model/test-case.ts';
 import { compareText } from '../support/text.ts';
+import { SECURITY_TAG, securityTags } from '../vocabulary/tags.ts';
 import { checkStored, checkVersion, type StoredFile } from './file.ts';
 import { upgradedBaseline } from './upgrade.ts';
 
@@ -25,7 +27,8 @@ const lineSchema = z
     strength: z.optional(z.enum(STRENGTHS)),
     isGuarded: z.optional(z.boolean()),
     expects: texts,
-    rows: z.optional(z.string().check(z.regex(/^\d+ [\da-f]+$/))),
+    repeats: z.optional(z.int()),
+    rows: z.optional(z.string().check(z.regex(/^\d+ [\da-f]+(?: \d+)?$/))),
     heirs: z.optional(z.int()),
     cases: z.optional(z.int()),
     controls: texts,
@@ -65,7 +68,7 @@ export function baselineIn(file: StoredFile): Baseline {
         rows,
         ...names
       }) => {
-        const [count = '', sum = ''] = rows?.split(' ') ?? [];
+        const [count = '', sum = '', repeated = 0] = rows?.split(' ') ?? [];
         const language = names.knownFrom ? UNKNOWN_LANGUAGE : languageOf(names.file);
         const verdict = { origin, by, tags: securityTags(tags), confidence };
         const hashes = { bodyHash: body, shapeHash: shape };
@@ -76,7 +79,7 @@ export function baselineIn(file: StoredFile): Baseline {
               language,
               verdict,
               hadOutcome: outcome,
-              rows: rows ? { count: Number(count), sum: parseInt(sum, 16) } : undefined,
+              rows: rows ? { count: Number(count), sum: parseInt(sum, 16), repeated: Number(repeated) } : undefined,
               ran,
               runs,
               expects,
@@ -94,18 +97,30 @@ function lineOf(test: BaselineTest): string[] {
   const some = (values: string[] = []): string[] | undefined =>
     values.length > 0 ? values.toSorted(compareText) : undefined;
   const line: z.infer<typeof lineSchema> = {
-    ...{ file, fqcn, method, knownFrom, ran: test.ran || undefined, runs: some(test.runs), outcome: test.hadOutcome },
+    file,
+    fqcn,
+    method,
+    knownFrom,
+    ran: test.ran || undefined,
+    runs: some(test.runs),
+    outcome: test.hadOutcome,
     strength: test.strength,
     isGuarded: test.isGuarded,
     expects: some(test.expects),
-    rows: test.rows && `${test.rows.count} ${test.rows.sum.toString(16)}`,
+    repeats: test.repeats,
+    rows: test.rows && [test.rows.count, test.rows.sum.toString(16), test.rows.repeated ?? []].flat().join(' '),
     heirs: test.heirs,
     cases: test.cases,
     controls: some(test.controls),
     known: some(test.known.filter((rule) => rule !== 'security-test')),
     tags: verdict.tags.filter((tag) => tag !== SECURITY_TAG),
-    ...{ origin: verdict.origin, by: verdict.by, confidence: verdict.confidence },
-    ...{ id, body: test.bodyHash, shape: test.shapeHash, hasTwin: test.hasTwin },
+    origin: verdict.origin,
+    by: verdict.by,
+    confidence: verdict.confidence,
+    id,
+    body: test.bodyHash,
+    shape: test.shapeHash,
+    hasTwin: test.hasTwin,
   };
   return [JSON.stringify(line)];
 }

@@ -1,17 +1,18 @@
+import { compareExecutions } from '../evidence/status.ts';
 import {
   type Diagnostic,
   type Entry,
   type Evidence,
-  keyOfUse,
   type OverrideUse,
   type Provenance,
   REPORT_FORMAT,
   type Scope,
 } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
-import { compareExecutions, type RunOutcome } from '../model/results.ts';
+import type { RunOutcome } from '../model/results.ts';
 import { mergeGuards } from '../mutation/trials.ts';
 import { groupBy, unique } from '../support/collections.ts';
+import { keyOfUse } from '../support/decisions.ts';
 import { ancestors } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
 import { gapsBetween, missingShards, staleParts } from './gaps.ts';
@@ -136,6 +137,9 @@ function mergeProvenance(parts: readonly Evidence[], toolVersion: string): Prove
     categories: unique(all.flatMap(({ categories }) => categories)),
     paths: sorted(all.flatMap(({ paths }) => paths)),
     caveats: sorted([...all.flatMap(({ caveats }) => caveats), ...gapsBetween(parts)]),
+    proofCaveats: all.some(({ proofCaveats }) => proofCaveats)
+      ? sorted(all.flatMap(({ proofCaveats = [] }) => proofCaveats))
+      : undefined,
   };
 }
 
@@ -161,17 +165,20 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
     hasAllShards,
   );
   return {
-    ...{ test, classification, outcome, runs: union('runs'), suggested, accepted: union('accepted') },
-    ...{
-      isSound: versions.some(({ isSound }) => isSound) || undefined,
-      acceptedByName: union('acceptedByName'),
-      inFailedRun: versions.some(({ inFailedRun }) => inFailedRun) || undefined,
-      suggestedTags: union('suggestedTags'),
-      decidedAt: union('decidedAt'),
-      controls: union('controls'),
-      mutants,
-      source,
-    },
+    test,
+    classification,
+    outcome,
+    runs: union('runs'),
+    suggested,
+    accepted: union('accepted'),
+    isSound: versions.some(({ isSound }) => isSound) || undefined,
+    acceptedByName: union('acceptedByName'),
+    inFailedRun: versions.some(({ inFailedRun }) => inFailedRun) || undefined,
+    suggestedTags: union('suggestedTags'),
+    decidedAt: union('decidedAt'),
+    controls: union('controls'),
+    mutants,
+    source,
   } satisfies Record<keyof Entry, unknown>;
 }
 

@@ -3,6 +3,7 @@ import { type Atlas, INPUT_ROLES, REPORT_FORMAT } from '../model/atlas.ts';
 import { ORIGINS } from '../model/classification.ts';
 import { CONTROL_STATES, PROOFS } from '../model/control.ts';
 import { PRIORITIES } from '../model/finding.ts';
+import { CHANGES } from '../model/guard.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
 import { upgraded } from './upgrade.ts';
 
@@ -71,8 +72,18 @@ const outcome = z.discriminatedUnion('kind', [
 
 const decision = z.partial(
   z.object({
-    ...{ securityRelevant: z.boolean(), tags: texts, accept: texts, checks: z.literal('sound'), controls: texts },
-    ...{ displayName: text, reason: text, expires: text, by: text, date: text, ticket: text, justification: text },
+    securityRelevant: z.boolean(),
+    tags: texts,
+    accept: texts,
+    checks: z.literal('sound'),
+    controls: texts,
+    displayName: text,
+    reason: text,
+    expires: text,
+    by: text,
+    date: text,
+    ticket: text,
+    justification: text,
   }),
 );
 
@@ -103,7 +114,7 @@ const guard = z.object({
   ...place,
   key: text,
   code: z.optional(text),
-  trials: z.array(z.object({ change: text, reachedBy: texts, killedBy: texts, isComplete: z.boolean() })),
+  trials: z.array(z.object({ change: z.enum(CHANGES), reachedBy: texts, killedBy: texts, isComplete: z.boolean() })),
 });
 
 const reportSchema = z.object({

@@ -1,6 +1,12 @@
 import { matrixRows } from '../controls/matrix.ts';
-import { type Atlas, type Entry, keyOfUse, REPORT_FORMAT, withGapsInScope } from '../model/atlas.ts';
+import { isPlacebo } from '../evidence/entry.ts';
+import { withGapsInScope } from '../evidence/scope.ts';
+import { type Atlas, type Entry, REPORT_FORMAT } from '../model/atlas.ts';
 import type { Origin } from '../model/classification.ts';
+import type { Finding } from '../model/finding.ts';
+import { CHANGES, type Trial } from '../model/guard.ts';
+import type { Check } from '../model/test-case.ts';
+import { keyOfUse } from '../support/decisions.ts';
 import { isRecord } from '../support/validation.ts';
 
 const originOf = (by = ''): Origin => (by === 'override' ? 'person' : by.startsWith('builtin@') ? 'builtin' : 'llm');
@@ -9,6 +15,17 @@ function withOrigin(entry: Entry): Entry {
   const { classification } = entry;
   if (classification.kind === 'unclassified') return entry;
   return { ...entry, classification: { ...classification, origin: originOf(classification.by) } };
+}
+
+/** Format 1 counts checks, and does not say what they show. Checks on mocks are taken at their worst, and so is a test that is mostly those. */
+function withRoughChecks(entry: Entry): Entry {
+  const checks = entry.test.checks.map((check): Check => {
+    if (check.kind === 'vacuous') return check;
+    return check.kind === 'outcome' && !isPlacebo(entry)
+      ? { ...check, shows: 'outcome' }
+      : { ...check, shows: 'hollow', why: 'nothing is recorded of what they fix' };
+  });
+  return { ...entry, test: { ...entry.test, checks, hasRoughChecks: true } };
 }
 
 /** Format 1 has no origins, no scope and no gate. */
@@ -27,9 +44,22 @@ function fromFormatOne(stored: Atlas): Atlas {
   return {
     ...stored,
     scope: scope as unknown as Atlas['scope'],
-    entries: stored.entries.map(withOrigin),
+    entries: stored.entries.map(withOrigin).map(withRoughChecks),
     gate: { failOn: [], verdict: 'off', failures: 0 },
   };
+}
+
+/** Format 2 says in one clause what was done to which part. */
+function withChangeAsData(trial: Trial): Trial {
+  const clause: string = trial.change;
+  const change = CHANGES.find((each) => clause.endsWith(each)) ?? 'removed';
+  const [, code, at] = /^can have (?:`(.*)`|its part (.*)) $/s.exec(clause.slice(0, -change.length)) ?? [];
+  return { ...trial, change, part: (code ?? at) === undefined ? undefined : { code, at } };
+}
+
+function withSubject(finding: Finding): Finding {
+  if (finding.rule !== 'control/unverified') return finding;
+  return { ...finding, subject: /^(.*?)(?: \(| is not verified)/.exec(finding.message)?.[1] };
 }
 
 /** Format 2 does not say which tests a failed run held or what its paths left out, and one sound test verified a control there. */
@@ -54,6 +84,12 @@ function fromFormatTwo(stored: Atlas): Atlas {
     ...stored,
     formatVersion: REPORT_FORMAT,
     entries,
+    provenance: {
+      ...provenance,
+      proofCaveats: provenance.caveats.filter((caveat) => /^The (?:time budget|proof)/.test(caveat)),
+    },
+    guards: stored.guards?.map((guard) => ({ ...guard, trials: guard.trials.map(withChangeAsData) })),
+    findings: stored.findings.map(withSubject),
     scope: { ...scope, leftOut, linkedFolders: [], uncommitted: [] },
   });
   return matrix ? { ...atlas, matrix: { rows: matrixRows(atlas, []), loose: matrix.loose, incomplete: [] } } : atlas;

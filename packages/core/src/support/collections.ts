@@ -78,3 +78,15 @@ export function reachable<V>(start: Iterable<V>, next: (value: V) => Iterable<V>
 export function ownValue<V>(record: Record<string, V> | undefined, key: string): V | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
+
+/** How many of the sorted numbers are less than `limit`. */
+export function countBelow(sorted: readonly number[], limit: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? 0) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -28,17 +28,33 @@ export interface GitStatus {
   /** Tracked files that differ from the revision. */
   edited: string[];
   untracked: string[];
+  /** Ignored files in folders that are not. */
+  ignored: string[];
+  /** Tracked files that git was told not to look at, as in a sparse checkout. */
+  unwatched: string[];
 }
 
 /** Undefined without a commit. */
 export async function readStatus(cwd: string): Promise<GitStatus | undefined> {
-  const args = [...SAFELY, 'status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '-z', '-uall'];
-  const { stdout } = await promisify(execFile)('git', args, { cwd, maxBuffer }).catch(() => ({ stdout: '' }));
-  const captured = (pattern: RegExp): string[] =>
-    stdout.split('\0').flatMap((record) => pattern.exec(record)?.[1] ?? []);
+  const records = async (...args: string[]): Promise<string[]> =>
+    (
+      await promisify(execFile)('git', [...SAFELY, ...args, '-z'], { cwd, maxBuffer }).catch(() => ({ stdout: '' }))
+    ).stdout.split('\0');
+  const [status, index] = await Promise.all([
+    records('status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '-uall', '--ignored=matching'),
+    records('ls-files', '-v'),
+  ]);
+  const captured = (pattern: RegExp, among = status): string[] =>
+    among.flatMap((record) => pattern.exec(record)?.[1] ?? []);
   const [revision] = captured(/^# branch\.oid ([\da-f]+)$/);
   if (!revision) return undefined;
-  return { revision, edited: captured(/^(?:1(?: \S+){7}|u(?: \S+){9}) ([^]+)$/), untracked: captured(/^\? ([^]+)$/) };
+  return {
+    revision,
+    edited: captured(/^(?:1(?: \S+){7}|u(?: \S+){9}) ([^]+)$/),
+    untracked: captured(/^\? ([^]+)$/),
+    ignored: captured(/^! ([^]+)$/),
+    unwatched: captured(/^[Sa-z] ([^]+)$/, index),
+  };
 }
 
 /** When each file was last committed, for those that were after `since`. In milliseconds. */

@@ -1,3 +1,5 @@
+import { countBelow } from './collections.ts';
+
 /** Turns offsets in a text into 1-based lines and columns and back, whatever its line ends. */
 export class LineIndex {
   private readonly starts = [0];
@@ -8,14 +10,7 @@ export class LineIndex {
   }
 
   line(offset: number): number {
-    let low = 0;
-    let high = this.starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if ((this.starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
+    return Math.max(1, countBelow(this.starts, offset + 1));
   }
 
   offset(line: number, column: number): number {

@@ -57,3 +57,7 @@ export function holdBack(log: Log): Log & { release(): void } {
     },
   };
 }
+
+export const print = (text: string): void => {
+  process.stdout.write(text);
+};

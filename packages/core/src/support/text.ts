@@ -44,17 +44,6 @@ export function lastPart(dotted: string): string {
   return dotted.slice(dotted.lastIndexOf('.') + 1);
 }
 
-/** Tests for one of these names, in which `*` stands for any characters. */
-export function nameTest(names: readonly string[]): (name: string) => boolean {
-  const plain = new Set(names.filter((name) => !name.includes('*')));
-  const globs = names
-    .filter((name) => !plain.has(name))
-    .map((name) => name.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*'));
-  if (globs.length === 0) return (name) => plain.has(name);
-  const pattern = new RegExp(`^(?:${globs.join('|')})$`);
-  return (name) => plain.has(name) || pattern.test(name);
-}
-
 /** Of a name that holds U+FFFD, which decoding puts in place of such bytes. */
 export const NOT_UTF8 = 'is damaged by bytes that are not UTF-8';
 

@@ -7,6 +7,8 @@ export type KeyPath = PropertyKey[];
 export interface Problem {
   path: KeyPath;
   message: string;
+  /** A key, or one of a set of choices, that the schema does not have. */
+  unknown?: { kind: 'key' | 'choice'; name: string };
 }
 
 type Schema = z.core.$ZodType;
@@ -94,6 +96,7 @@ export function problemsOf(
     if (issue.code === 'unrecognized_keys')
       return issue.keys.map((key) => ({
         path: [...path, key],
+        unknown: { kind: 'key', name: key },
         message: `unknown key "${key}". The nearest known key is "${closest(key, keysAt(schema, path))}"`,
       }));
     // A key or an address may hold a secret.
@@ -104,6 +107,7 @@ export function problemsOf(
     return [
       {
         path,
+        unknown: issue.code === 'invalid_value' ? { kind: 'choice', name: String(issue.input) } : undefined,
         message: `${nameOf(path)} must be ${expectation(issue)}${isShown ? `, not ${JSON.stringify(issue.input)}` : ''}`,
       },
     ];

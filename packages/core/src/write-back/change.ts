@@ -1,9 +1,10 @@
-import { type Atlas, keyOfUse } from '../model/atlas.ts';
-import { SECURITY_TAG, type Verdict } from '../model/classification.ts';
-import { tagKey } from '../model/edit.ts';
-import { isSecurity } from '../model/entry.ts';
+import { isSecurity } from '../evidence/entry.ts';
+import type { Atlas } from '../model/atlas.ts';
+import type { Verdict } from '../model/classification.ts';
 import type { TestCase } from '../model/test-case.ts';
+import { keyOfUse } from '../support/decisions.ts';
 import { oneLine } from '../support/text.ts';
+import { SECURITY_TAG, tagKey } from '../vocabulary/tags.ts';
 
 /** What is to change in one test's source. */
 export interface Change {

@@ -2,13 +2,15 @@
 import { analyseFile } from '../inventory/analyse-file.ts';
 import { type AnalysisSettings, frontEndOf, markersFor } from '../inventory/parse-file.ts';
 import type { TagContext } from '../languages/index.ts';
-import { applyEdits, type Edit, tagKey } from '../model/edit.ts';
+import type { Edit } from '../model/edit.ts';
 import type { FileFacts, TestFacts } from '../model/facts.ts';
-import type { Candidate, SourceUnit } from '../model/source-unit.ts';
-import type { Language } from '../model/test-case.ts';
+import type { Language } from '../model/languages.ts';
+import type { Candidate, TestUnit } from '../model/test-unit.ts';
+import { applyEdits } from '../support/edits.ts';
 import { UsageError } from '../support/errors.ts';
 import { respell } from '../support/respell.ts';
 import { decode } from '../support/text.ts';
+import { tagKey } from '../vocabulary/tags.ts';
 import type { Change } from './change.ts';
 
 export interface Patch {
@@ -54,7 +56,7 @@ function withoutIdleImports(before: string, after: string, imports: RegExp | und
 /** Throws a `UsageError`, whose message is a clause, if the whole file must be left. */
 export async function patchFile(request: PatchRequest): Promise<Patch | undefined> {
   const { file, language, saved, changes, settings, skip } = request;
-  const { parse, tags: idiom } = await frontEndOf(language);
+  const { readTests, tags: idiom } = await frontEndOf(language);
   const factsOf = (bytes: Buffer): Promise<FileFacts> =>
     analyseFile({ file, language, bytes, isWanted: true }, settings, undefined);
   const was = await factsOf(saved);
@@ -68,8 +70,8 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
   if ([...indexes.values()].includes(-1)) throw new UsageError('its file changed during the scan');
 
   // Erasing and adding may touch one list, so each has a pass of its own.
-  const pass = (text: string, edit: (change: Change, candidate: Candidate, unit: SourceUnit) => Edit[]): string => {
-    const unit = parse({ file, text }, markersFor(language, settings));
+  const pass = (text: string, edit: (change: Change, candidate: Candidate, unit: TestUnit) => Edit[]): string => {
+    const unit = readTests({ file, text }, markersFor(language, settings));
     const edits = [...indexes].flatMap(([change, at]) => {
       const candidate = unit.candidates[at];
       return candidate ? edit(change, candidate, unit) : [];
@@ -81,7 +83,7 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
     text: string,
     { add, displayName }: Change,
     candidate: Candidate,
-    unit: SourceUnit,
+    unit: TestUnit,
   ): Edit[] | string => idiom.add({ ...request, text, unit }, candidate, add, displayName);
   let count = 0;
   const refused = new Set<Change>();

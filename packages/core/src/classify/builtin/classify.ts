@@ -1,12 +1,14 @@
-import { securityName, securityTags, type Verdict } from '../../model/classification.ts';
-import type { Subject } from '../../model/source-unit.ts';
+import type { Verdict } from '../../model/classification.ts';
 import type { TestCase } from '../../model/test-case.ts';
+import type { Subject } from '../../model/test-unit.ts';
 import { VERSION } from '../../support/build-info.ts';
-import weights from './weights.json' with { type: 'json' };
+import { spoken } from '../../support/words.ts';
+import { securityName, securityTags } from '../../vocabulary/tags.ts';
 import { categoryChances, chooseCategories, inputOf, securityOdds } from './network.ts';
 import { cluesOf, NO_SIGN, reasonAgainst, reasonFor } from './reason.ts';
 import { chooseSections, sectionModelOf } from './sections.ts';
 import { attackAmong, type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
+import weights from './weights.json' with { type: 'json' };
 import { type Calibration, chanceWith, networkOf } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
@@ -58,12 +60,4 @@ function judge(signals: Signal[], calibration: Calibration, scenario: string): V
   };
 }
 
-function asWords(name: string): string {
-  const words = name
-    .replace(/^[Tt]est(?=\p{Lu}|_)/u, '')
-    .split(/_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll})/u);
-  return words
-    .map((word) => (/^\p{Lu}{2}/u.test(word) ? word : word.toLowerCase()))
-    .join(' ')
-    .trim();
-}
+const asWords = (name: string): string => spoken(name.replace(/^[Tt]est(?=\p{Lu}|_)/u, ''));

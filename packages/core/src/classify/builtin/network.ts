@@ -1,5 +1,5 @@
 /** The learned part: a network with one small hidden layer over the signals. Training uses the same arithmetic. */
-import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
+import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
 import { type Role, ROLES, type Signal } from './signals.ts';
 import type { Term } from './terms.ts';
 

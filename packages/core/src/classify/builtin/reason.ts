@@ -1,6 +1,6 @@
 /** Says which words of a test moved the classifier most, in a sentence that can be checked against the source. */
-import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
 import { oneLine, shorten } from '../../support/text.ts';
+import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
 import { type Input, type Network, ROW, rowOf, UNITS } from './network.ts';
 import { type Role, ROLES, type Signal } from './signals.ts';
 

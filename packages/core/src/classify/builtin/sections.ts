@@ -1,5 +1,5 @@
 /** Suggests ASVS sections: a linear model over the network's input, of which only the weights that matter are kept. */
-import { TESTABLE_SECTIONS } from '../../model/asvs.ts';
+import { TESTABLE_SECTIONS } from '../../vocabulary/asvs.ts';
 import type { Input } from './network.ts';
 
 /** Base64 of bytes. For each row of the vocabulary: a count, then as many pairs of a section and a signed weight. */
@@ -37,7 +37,8 @@ function highest(): number {
 export function chooseSections({ step, bytes, starts }: SectionModel, { rows, values }: Input): string[] {
   scores.fill(0);
   for (let index = 0; index < rows.length; index++) {
-    const [start, value] = [starts[rows[index] ?? 0] ?? 0, values[index] ?? 0];
+    const start = starts[rows[index] ?? 0] ?? 0;
+    const value = values[index] ?? 0;
     const end = start + 2 * (bytes[start] ?? 0);
     for (let at = start + 1; at < end; at += 2) {
       const section = bytes[at] ?? 0;

@@ -1,7 +1,7 @@
 /** What the built-in classifier sees of a test: words, by the part that they play in it. */
-import type { Candidate, Subject } from '../../model/source-unit.ts';
-import { childrenOf, type Expression, type Span } from '../../model/syntax.ts';
+import type { Candidate, Subject } from '../../model/test-unit.ts';
 import { memoizeForScan } from '../../support/collections.ts';
+import { childrenOf, type Expression, type Span } from '../../syntax/expression.ts';
 import { attackIn, hostilityOf } from './hostile.ts';
 import { pairOf, type Term, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
@@ -9,7 +9,16 @@ import { type Word, wordsOf } from './words.ts';
 /** `any` repeats every word, so that the roles share what they learn. */
 export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any', 'folder'] as const;
 export type Role = (typeof ROLES)[number];
-const [NAME, SUITE, CHECK, ACT, SET_UP, TEXT, HOSTILE, PAIR, ANY, FOLDER] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const NAME = 0;
+const SUITE = 1;
+const CHECK = 2;
+const ACT = 3;
+const SET_UP = 4;
+const TEXT = 5;
+const HOSTILE = 6;
+const PAIR = 7;
+const ANY = 8;
+const FOLDER = 9;
 
 export interface Signal {
   /** An index into `ROLES`. */

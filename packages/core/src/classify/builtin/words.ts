@@ -1,5 +1,6 @@
 import { memoize, memoizeForScan } from '../../support/collections.ts';
-import { CONCEPTS } from './concepts.ts';
+import { wordsAsWritten } from '../../support/words.ts';
+import { CONCEPTS } from '../../vocabulary/concepts.ts';
 import { lastingTerm, type Term, termOf } from './terms.ts';
 
 export interface Word {
@@ -10,9 +11,6 @@ export interface Word {
   isFiller: boolean;
   startsPhrase: boolean;
 }
-
-/** It starts with the spellings that splitting by case would tear apart. */
-const WORD = /OAuth|OpenI[dD]|WebAuthn|(?:Re)?DoS|2FA|2fa|[Xx]\.?509|\p{Lu}{2,}(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lu}|\d+/gu;
 const FILLER = new Set(
   'a an the test tests should it of to and is be that then given async spec var this await'.split(' '),
 );
@@ -67,7 +65,7 @@ const phraseOf = memoizeForScan((first: Word) =>
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   let previous: Word | undefined;
-  for (const written of text.match(WORD) ?? []) {
+  for (const written of wordsAsWritten(text)) {
     const word = wordOf(written);
     const phrase = previous?.startsPhrase ? phraseOf(previous)(word) : undefined;
     if (phrase && !previous?.isFiller) words.pop();

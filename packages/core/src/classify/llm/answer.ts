@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { SECTIONS } from '../../model/asvs.ts';
-import { SECURITY_TAG, securityName, securityTags, type Verdict } from '../../model/classification.ts';
+import type { Verdict } from '../../model/classification.ts';
 import { groupBy, unique } from '../../support/collections.ts';
 import { oneLine, shorten } from '../../support/text.ts';
-import { isRecord } from '../../support/validation.ts';
-import { ProviderError } from './providers/provider.ts';
+import { SECTIONS } from '../../vocabulary/asvs.ts';
+import { SECURITY_TAG, securityName, securityTags } from '../../vocabulary/tags.ts';
 import type { Taxonomy } from '../taxonomy.ts';
+import { ProviderError } from './providers/provider.ts';
 
 const share = z.number().check(z.gte(0), z.lte(1));
 const itemSchema = z.object({
@@ -42,17 +42,9 @@ function objectIn(reply: string): unknown {
   }
 }
 
-/** The Java tool's prompts ask for other names, and for no confidence. */
-function inOurNames(reply: unknown): unknown {
-  if (!isRecord(reply) || !Array.isArray(reply.methods)) return reply;
-  return {
-    tests: reply.methods.filter(isRecord).map((item) => ({ confidence: 0.5, ...item, method: item.methodName })),
-  };
-}
-
 /** One verdict for each label, or an error. What else the model says is dropped. */
 export function readAnswer(reply: string, labels: readonly string[], taxonomy: Taxonomy, by: string): Verdict[] {
-  const parsed = replySchema.safeParse(inOurNames(objectIn(reply)));
+  const parsed = replySchema.safeParse(objectIn(reply));
   if (!parsed.success) throw invalid('does not have the requested form');
   const byLabel = groupBy(parsed.data.tests, ({ method }) => method.trim());
 

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LANGUAGES } from '../../languages/index.ts';
 import type { DiscoveredTest } from '../../model/facts.ts';
-import type { Span } from '../../model/syntax.ts';
-import type { Language } from '../../model/test-case.ts';
+import type { Language } from '../../model/languages.ts';
 import { groupBy, slicesOf } from '../../support/collections.ts';
 import { LineIndex } from '../../support/lines.ts';
 import { decode, sha256 } from '../../support/text.ts';
+import type { Span } from '../../syntax/expression.ts';
 import type { Listed } from './prompt.ts';
 
 export interface Question extends Listed {

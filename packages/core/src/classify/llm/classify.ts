@@ -3,20 +3,20 @@ import pLimit from 'p-limit';
 import type { AiOptions } from '../../config/schema.ts';
 import type { Classification } from '../../model/classification.ts';
 import type { DiscoveredTest } from '../../model/facts.ts';
-import type { Language } from '../../model/test-case.ts';
+import type { Language } from '../../model/languages.ts';
 import { memoize } from '../../support/collections.ts';
 import { describeError, UsageError } from '../../support/errors.ts';
 import type { Log } from '../../support/terminal.ts';
 import { plural } from '../../support/text.ts';
-import { connect, endpointsFor } from './providers/connect.ts';
-import { Session } from './providers/session.ts';
 import type { Classified } from '../classifier.ts';
+import type { Taxonomy } from '../taxonomy.ts';
 import { AnswerCache } from './answer-cache.ts';
 import { readAnswer } from './answer.ts';
 import { classesOf, inBatches, type Question } from './classes.ts';
 import { answerSchema, instructions, question } from './prompt.ts';
+import { connect, endpointsFor } from './providers/connect.ts';
+import { Session } from './providers/session.ts';
 import { MANUAL, nameOfAnswerer, StoredAnswers } from './stored-answers.ts';
-import type { Taxonomy } from '../taxonomy.ts';
 
 export interface LlmRequest {
   root: string;

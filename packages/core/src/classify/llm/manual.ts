@@ -1,6 +1,7 @@
 /** A model's verdicts without a connection to it: prompts go out as files, and answers come back as files. */
 import { existsSync, renameSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { supportOf } from '../../languages/index.ts';
 import type { Classification } from '../../model/classification.ts';
 import type { DiscoveredTest } from '../../model/facts.ts';
 import { describeError, UsageError } from '../../support/errors.ts';
@@ -31,9 +32,9 @@ const ID_LENGTH = 12;
 const LONGEST_STEM = 180;
 
 function stemFor({ fqcn, questions }: TestClass): string {
-  const { file = '', sourceRoot = '.' } = questions[0]?.discovered.test ?? {};
+  const { file = '', sourceRoot = '.', language = '' } = questions[0]?.discovered.test ?? {};
   const path = (posix.relative(sourceRoot, file) || posix.basename(file)).replace(
-    /(?:_test\.go|(?:\.(?:test|spec))?\.\w+)$/,
+    supportOf({ language })?.testSuffix ?? /(?:\.(?:test|spec))?\.\w+$/,
     '',
   );
   const dotted = path.replaceAll('/', '.');
@@ -139,7 +140,8 @@ export function consume(request: Request, folders: ManualFolders, store: string)
     );
   };
   for (const sheet of sheetsOf(request, folders, stored)) {
-    let [answers, cause]: [Classification[], string] = [[], ''];
+    let answers: Classification[] = [];
+    let cause: string = '';
     try {
       answers = answersTo(sheet);
     } catch (error) {

@@ -1,7 +1,7 @@
 import { LANGUAGES } from '../../languages/index.ts';
-import { SECTIONS, TESTABLE_SECTIONS } from '../../model/asvs.ts';
-import type { Language } from '../../model/test-case.ts';
+import type { Language } from '../../model/languages.ts';
 import { sha256 } from '../../support/text.ts';
+import { SECTIONS, TESTABLE_SECTIONS } from '../../vocabulary/asvs.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 
 /** Stored answers are keyed by this text and by `verdictSchema`, so neither may change. */

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Verdict } from '../../model/classification.ts';
 import type { DiscoveredTest } from '../../model/facts.ts';
-import type { Language } from '../../model/test-case.ts';
+import type { Language } from '../../model/languages.ts';
 import { memoize } from '../../support/collections.ts';
 import { sha256 } from '../../support/text.ts';
 import type { Taxonomy } from '../taxonomy.ts';
 import type { AnswerCache } from './answer-cache.ts';
 import type { Question } from './classes.ts';
-import { verdictSchema, verdictInstructions, question } from './prompt.ts';
+import { question, verdictInstructions, verdictSchema } from './prompt.ts';
 
 export interface Answerer {
   name: string;

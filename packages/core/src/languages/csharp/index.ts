@@ -1,7 +1,7 @@
-import { classPlatform, mayDeclareByName, nameOfMethod } from '../shared/class-platform.ts';
-import { captures, skimAnnotated } from '../shared/skim.ts';
 import type { LanguageSupport } from '../language.ts';
-import { csharpDialect } from './frameworks.ts';
+import { classPlatform, mayDeclareByName, nameOfMethod } from '../shared/tests/class-platform.ts';
+import { captures, skimAnnotated } from '../shared/tests/skim.ts';
+import { csharpDialect } from './tests/frameworks.ts';
 
 // Global usings can hide the framework's name, so attributes and assertions count too.
 const TEST_CODE =
@@ -21,7 +21,8 @@ export const csharp: LanguageSupport = {
   isCandidate: () => true,
   skim: ({ text }, markers) =>
     skimAnnotated(text, TEST_CODE, markers, { mentions: () => mentionsOf(text), bases: BASES }),
-  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: classPlatform(csharpDialect),
   nameOf: nameOfMethod,
   mayDeclare: mayDeclareByName,

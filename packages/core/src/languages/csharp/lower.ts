@@ -7,13 +7,10 @@ import {
   type Lambda,
   loop,
   type Parameter,
-} from '../../model/syntax.ts';
+} from '../../syntax/expression.ts';
 import { stringLiteral } from '../shared/literals.ts';
-import { lowerBinary, lowerLoop, lowerUnary } from '../shared/operators.ts';
-import { lowerTry } from '../shared/swallowing.ts';
+import { lowerBinary, lowerLoop, lowerTry, lowerUnary } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-
-const TAKES_FAILURES = /^catch\s*(?:\(\s*(?:[\w.]+\.)?(?:|Xunit|Assertion|AssertFailed)Exception(?:\s+\w+)?\s*\))?\s*$/;
 
 const ROLES = {
   block: 'block',
@@ -41,7 +38,8 @@ export class CSharpLowering {
   variables(node: TreeNode): Binding[] {
     const type = this.typeName(node.children[0]);
     return childrenOfType(node, 'variable_declarator').map(({ start, end, children }) => {
-      const [first, value] = [children[0], children.length > 1 ? children.at(-1) : undefined];
+      const first = children[0];
+      const value = children.length > 1 ? children.at(-1) : undefined;
       const names = first?.type === 'tuple_pattern' ? first.children : [first];
       const targets = names.map((name) => ({ name: textOf(this.text, name) }));
       return { kind: 'binding', start, end, targets, value: value && this.one(value), declares: true, type };
@@ -98,7 +96,7 @@ export class CSharpLowering {
         return group(
           'other',
           node,
-          lowerTry(this.text, node, TAKES_FAILURES, (child) => [this.one(child)]),
+          lowerTry(this.text, node, (child) => [this.one(child)]),
         );
       case 'binary_expression':
         return lowerBinary(this.text, node, (child) => this.one(child));

@@ -1,6 +1,14 @@
-import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
-import { group } from '../../model/syntax.ts';
-import { ownValue } from '../../support/collections.ts';
+import { lastPart } from '../../support/text.ts';
+import { type Decorator, type Expression, group, type Lambda, type Span } from '../../syntax/expression.ts';
+import {
+  emptyModule,
+  type ImportedName,
+  type Members,
+  type Module,
+  noMembers,
+  type Routine,
+  type TypeDeclaration,
+} from '../../syntax/module.ts';
 import type { Parse } from '../language.ts';
 import {
   childOfType,
@@ -11,31 +19,29 @@ import {
   type Tree,
   type TreeNode,
 } from '../shared/tree.ts';
-import { argumentFacts, type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
-import { csharpConventions } from './conventions.ts';
 import { blankDirectives } from './directives.ts';
 import { CSharpLowering } from './lower.ts';
-import { dotted, outwards, typeReference } from './naming.ts';
+import { dotted, typeReference } from './names.ts';
 
 // Leaving out the directives lifts the members of every `#if` branch into their class.
 const OMITTED =
   /^(comment|compilation_unit|preproc_.*|.*_literal_content|raw_string_.*|escape_sequence|interpolation_.*|local_declaration_statement|(collection|expression)_element)$/;
 const TYPE_DECLARATION = /^(class|struct|record|interface)_declaration$/;
 
-export async function loadCSharpParser(): Promise<Parse> {
+export async function loadParser(): Promise<Parse> {
   const parse = await loadGrammar('csharp', OMITTED);
   return ({ text }) => {
     // The grammar knows directives only between members and statements; people put them anywhere.
     const written = withoutGrammarGaps(text.replaceAll('\0', ' '));
     const allBranches = parse(blankDirectives(written, 'all'));
-    if (allBranches.errorAt === undefined || !/^\s*#\s*el/m.test(written)) return readUnit(text, allBranches);
+    if (allBranches.errorAt === undefined || !/^\s*#\s*el/m.test(written)) return readModule(text, allBranches);
     // Branches that each open a brace or repeat a signature cannot stand side by side.
     const asWritten = parse(written);
-    if (asWritten.errorAt === undefined) return readUnit(text, asWritten);
+    if (asWritten.errorAt === undefined) return readModule(text, asWritten);
     const [first, last] = (['first', 'last'] as const).map((kept) =>
-      readUnit(text, parse(blankDirectives(written, kept))),
+      readModule(text, parse(blankDirectives(written, kept))),
     );
-    return first && last ? joinBranches(first, last) : readUnit(text, asWritten);
+    return first && last ? joinBranches(first, last) : readModule(text, asWritten);
   };
 }
 
@@ -44,34 +50,36 @@ function withoutGrammarGaps(text: string): string {
   return text.replace(/\basync\b(?=\s*(?:[),;?:.\]&|}]|!?=|is\b))/g, '_sync').replace(/(?<![$@"\\])\$""(?!")/g, ' ""');
 }
 
-/** Adds the tests that only the other branch declares. Offsets are the same in both. */
-function joinBranches(unit: SourceUnit, other: SourceUnit): SourceUnit {
-  const isNew = ({ start, end }: { start: number; end: number }): boolean =>
-    !unit.candidates.some((known) => known.start < end && start < known.end);
-  const indexes = other.types.map((type) => {
-    const known = unit.types.findIndex(({ fqcn }) => fqcn === type.fqcn);
-    return known < 0 ? unit.types.push(type) - 1 : known;
-  });
-  for (const candidate of other.candidates.filter(isNew)) {
-    const { declaration } = candidate;
-    if (declaration.kind === 'method') declaration.type = indexes[declaration.type] ?? 0;
-    unit.candidates.push(candidate);
+/** Adds the members that only the other branch declares. Offsets are the same in both. */
+function addMembers(members: Members, other: Members): void {
+  const isNew = ({ start, end }: Span): boolean =>
+    !members.routines.some((known) => known.start < end && start < known.end);
+  members.routines.push(...other.routines.filter(isNew));
+  members.fields.push(...other.fields.filter(({ start }) => !members.fields.some((known) => known.start === start)));
+  for (const type of other.types) {
+    const known = members.types.find(
+      ({ name, namespace, arity }) => name === type.name && namespace === type.namespace && arity === type.arity,
+    );
+    if (known) addMembers(known, type);
+    else members.types.push(type);
   }
-  unit.candidates.sort((a, b) => a.start - b.start);
-  unit.problem ??= other.problem;
-  return unit;
 }
 
-function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
-  const builder = new UnitBuilder(csharpConventions);
-  const lowering = new CSharpLowering(text);
-  const { imports, unit } = builder;
+function joinBranches(module: Module, other: Module): Module {
+  addMembers(module, other);
+  return { ...module, errorAt: module.errorAt ?? other.errorAt };
+}
 
-  const attributesOf = (node: TreeNode): WrittenAnnotation[] =>
+function readModule(text: string, { root, errorAt }: Tree): Module {
+  const module: Module = { ...emptyModule(), errorAt };
+  const lowering = new CSharpLowering(text);
+  const aliases = new Map<string, string>();
+
+  const attributesOf = (node: TreeNode): Decorator[] =>
     childrenOfType(node, 'attribute_list').flatMap((list) =>
       childrenOfType(list, 'attribute').map((attribute, _, all) => {
         const written = typeReference(textOf(text, attribute.children[0]));
-        const full = ownValue(imports.types, written) ?? ownValue(imports.types, `${written}Attribute`) ?? written;
+        const full = aliases.get(written) ?? aliases.get(`${written}Attribute`) ?? written;
         const name = full.replace(/(?<=\w)Attribute(?=(`\d+)?$)/, '').replace(/`\d+$/, '');
         // Alone in its brackets, it comes and goes with them.
         const { start, end } = all.length === 1 ? list : attribute;
@@ -80,85 +88,109 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       }),
     );
 
-  const modifiersOf = (node: TreeNode): string[] =>
-    childrenOfType(node, 'modifier').map((modifier) => textOf(text, modifier));
+  const headOf = (node: TreeNode): Pick<Routine, 'start' | 'end' | 'decorators' | 'modifiers'> => ({
+    start: node.start,
+    end: node.end,
+    decorators: attributesOf(node),
+    modifiers: childrenOfType(node, 'modifier').map((modifier) => textOf(text, modifier)),
+  });
 
-  const readMethod = (node: TreeNode, type: OpenType): void => {
+  const readRoutine = (node: TreeNode, kind: Routine['kind']): Routine => {
     const name = lowering.nameOf(node);
     const lambda = lowering.lambda(node);
-    const modifiers = modifiersOf(node);
-    builder.addMethod(type, {
-      start: node.start,
-      end: node.end,
+    const list = childOfType(node, 'parameter_list');
+    for (const [at, written] of childrenOfType(list, 'parameter').entries()) {
+      const [parameter] = lambda.parameters[at] ?? [];
+      if (parameter && childOfType(written, 'attribute_list')) parameter.decorators = attributesOf(written);
+    }
+    const returns = kind === 'function' ? textOf(text, declaredPartsOf(node)[0]) : 'void';
+    return {
+      ...headOf(node),
+      kind,
       name: textOf(text, name).replace(/^@/, ''),
       nameStart: name?.start ?? node.start,
-      annotations: attributesOf(node),
       lambda,
-      parameterTypes: lambda.parameters.map(([parameter]) => parameter?.type ?? ''),
-      // Another part of a partial class can call a private method.
-      isPrivate: modifiers.includes('private') && !type.facts.isPartial,
-      isOverride: modifiers.includes('override') && modifiers.includes('public'),
-      isExtension: /^\(\s*this\s/.test(textOf(text, childOfType(node, 'parameter_list'))) || undefined,
-      // No .NET framework finds tests by convention.
-      isPublicVoid: false,
-      givesValue: !/\b(?:void|Task|ValueTask)\s*$/.test(text.slice(node.start, name?.start)) || undefined,
-    });
+      receiver: /^\(\s*this\s/.test(textOf(text, list)) ? (lambda.parameters[0]?.[0]?.type ?? '') : undefined,
+      returns: returns === 'void' ? undefined : returns,
+    };
   };
 
-  const readType = (node: TreeNode, namespace: string, outer: OpenType | undefined): void => {
-    const name = textOf(text, childOfType(node, 'identifier'));
+  /** A property is a getter, whose body gives its value. */
+  const readProperty = (node: TreeNode): Routine => {
+    const [type, name, ...rest] = declaredPartsOf(node);
+    const last = rest.at(-1);
+    const isStored = last?.type === 'accessor_list' && last.children.every(({ children }) => children.length === 0);
+    const value = last && !isStored ? lowering.one(last) : undefined;
+    const body = !value ? [] : [value.kind === 'group' ? value : group('return', value, [value])];
+    const lambda: Lambda = { kind: 'lambda', start: last?.start ?? node.end, end: node.end, parameters: [], body };
+    return {
+      ...headOf(node),
+      kind: 'getter',
+      name: textOf(text, name),
+      nameStart: name?.start ?? node.start,
+      lambda,
+      returns: textOf(text, type),
+    };
+  };
+
+  const readType = (node: TreeNode, namespace: string): TypeDeclaration => {
     const baseList = childOfType(node, 'base_list');
-    const bases = (baseList?.children ?? [])
-      .filter((base) => base.type !== 'argument_list')
-      .map((base) => typeReference(textOf(text, base)));
-    const modifiers = modifiersOf(node);
-    const head = {
-      fqcn: dotted(outer?.facts.fqcn ?? namespace, name),
-      name,
+    const argumentsIn = (call: TreeNode | undefined): Expression[] => lowering.args(childOfType(call, 'argument_list'));
+    const type: TypeDeclaration = {
+      ...headOf(node),
+      ...noMembers(),
+      kind: 'type',
+      form: node.type === 'class_declaration' ? 'class' : node.type === 'interface_declaration' ? 'interface' : 'other',
+      name: textOf(text, childOfType(node, 'identifier')),
       namespace,
       arity: childOfType(node, 'type_parameter_list')?.children.length,
-      bases,
-      isPartial: modifiers.includes('partial') || undefined,
-      isAbstract: modifiers.includes('abstract') || node.type === 'interface_declaration' || undefined,
+      bases: (baseList?.children ?? [])
+        .filter((base) => base.type !== 'argument_list')
+        .map((base, at) => ({ name: typeReference(textOf(text, base)), args: at === 0 ? argumentsIn(baseList) : [] })),
     };
-    const type = builder.openType(node, head, attributesOf(node), outer);
-    const noteBaseCall = (call: TreeNode | undefined): void => {
-      if (!name.endsWith('Attribute')) return;
-      type.facts.baseArguments ??= argumentFacts(lowering.args(childOfType(call, 'argument_list')));
-    };
-    noteBaseCall(baseList);
     for (const member of childOfType(node, 'declaration_list')?.children ?? []) {
-      if (member.type === 'method_declaration') readMethod(member, type);
+      if (member.type === 'method_declaration') type.routines.push(readRoutine(member, 'function'));
+      else if (member.type === 'property_declaration') type.routines.push(readProperty(member));
       else if (member.type === 'field_declaration')
-        for (const field of childrenOfType(member, 'variable_declaration').flatMap((each) => lowering.variables(each)))
-          builder.addField(type, field);
-      else if (member.type === 'property_declaration') {
-        const [declared, property] = member.children.filter((child) => !/^(modifier|attribute_list)$/.test(child.type));
-        type.scope.variables.set(textOf(text, property), { scope: type.scope, type: lowering.typeName(declared) });
-        const value = /^(?:TheoryData|IEnumerable|object\b)/.test(textOf(text, declared)) && member.children.at(-1);
-        const lowered = value ? lowering.one(value) : undefined;
-        if (lowered)
-          builder.providers.set(textOf(text, property), {
-            ...lowered,
-            kind: 'lambda',
-            parameters: [],
-            body: [lowered.kind === 'group' ? lowered : group('return', lowered, [lowered])],
-          });
-      } else if (member.type === 'constructor_declaration') {
-        builder.addInitializer(type, lowering.lambda(member));
-        noteBaseCall(childOfType(member, 'constructor_initializer'));
-      } else if (TYPE_DECLARATION.test(member.type)) readType(member, namespace, type);
+        for (const binding of childrenOfType(member, 'variable_declaration').flatMap((each) =>
+          lowering.variables(each),
+        ))
+          type.fields.push({ ...headOf(member), kind: 'field', binding });
+      else if (member.type === 'constructor_declaration') {
+        type.routines.push(readRoutine(member, 'constructor'));
+        const [base] = type.bases;
+        if (base?.args.length === 0) base.args = argumentsIn(childOfType(member, 'constructor_initializer'));
+      } else if (TYPE_DECLARATION.test(member.type)) type.types.push(readType(member, namespace));
     }
+    return type;
   };
 
-  const readUsing = (node: TreeNode, namespace: string): void => {
+  const readUsing = (node: TreeNode, within: string): ImportedName => {
+    const { start, end } = node;
     const written = textOf(text, node);
-    const into = /^global\s/.test(written) ? (unit.globalImports ??= { types: {}, open: [], statics: [] }) : imports;
+    const isGlobal = /^global\s/.test(written) || undefined;
     const [first = '', second] = node.children.map((child) => typeReference(textOf(text, child)));
-    if (second) into.types[first] = second;
-    // Inside a namespace, the name may be relative to it.
-    else into.open.push(...outwards(namespace).map((outer) => dotted(outer, first)));
-    if (!second && /\bstatic\s/.test(written)) into.statics.push(first);
+    if (!second)
+      return {
+        start,
+        end,
+        from: first,
+        name: '*',
+        isStatic: /\bstatic\s/.test(written) || undefined,
+        isGlobal,
+        within,
+      };
+    if (!isGlobal) aliases.set(first, second);
+    const name = lastPart(second);
+    return {
+      start,
+      end,
+      from: second.slice(0, Math.max(0, second.length - name.length - 1)),
+      name,
+      local: first,
+      isGlobal,
+      within,
+    };
   };
 
   const readNamespace = (members: TreeNode[], enclosing: string): void => {
@@ -168,11 +200,19 @@ function readUnit(text: string, { root, errorAt }: Tree): SourceUnit {
       if (node.type === 'file_scoped_namespace_declaration') namespace = dotted(namespace, textOf(text, first));
       else if (node.type === 'namespace_declaration')
         readNamespace(second?.children ?? [], dotted(namespace, textOf(text, first)));
-      else if (TYPE_DECLARATION.test(node.type)) readType(node, namespace, undefined);
-      else if (node.type === 'using_directive') readUsing(node, namespace);
+      else if (TYPE_DECLARATION.test(node.type)) module.types.push(readType(node, namespace));
+      else if (node.type === 'using_directive') module.imports.push(readUsing(node, namespace));
+      else if (first?.type === 'local_function_statement' && node.type === 'global_statement')
+        module.routines.push(readRoutine(first, 'function'));
+      else if (node.type === 'global_statement') module.statements.push(...lowering.all(node.children));
+      module.namespace ||= namespace;
     }
   };
 
   readNamespace(root.children, '');
-  return builder.finish(text, errorAt);
+  return module;
 }
+
+/** A member's type, its name, and what follows them. */
+const declaredPartsOf = ({ children }: TreeNode): TreeNode[] =>
+  children.filter(({ type }) => type !== 'modifier' && type !== 'attribute_list');

@@ -1,17 +1,20 @@
 import { posix } from 'node:path';
 import type { LanguageSupport } from '../language.ts';
-import { nameOfMethod } from '../shared/class-platform.ts';
-import { linkGo } from './linker.ts';
+import { nameOfMethod } from '../shared/tests/class-platform.ts';
+import { linkGo } from './tests/linker.ts';
 
 const TEST_FUNCTION = /^(?:Test|Fuzz)\w*$/;
 
 export const go: LanguageSupport = {
   name: 'Go',
+  testSuffix: /(?:_test)?\.go$/,
+  loadedUnasked: /_test\.go$/,
   extensions: /\.go$/,
   // `go test ./...` passes these by too.
   isCandidate: (file) => file.endsWith('_test.go') && !/(?:^|\/)(?:vendor\/|testdata\/|[_.][^/]*$)/.test(file),
   skim: () => undefined,
-  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: {
     readsAllFiles: true,
     link: linkGo,

@@ -1,19 +1,16 @@
-import { conditional, type Expression, group, type Lambda, loop, type Parameter } from '../../model/syntax.ts';
-import { callOf, elementOf, literalAt, memberOf, nameAt, repeated } from '../shared/expressions.ts';
+import { callOf, elementOf, literalAt, memberOf, nameAt, repeated } from '../../syntax/builders.ts';
+import { conditional, type Expression, group, type Lambda, loop, type Parameter } from '../../syntax/expression.ts';
 import { unescaped } from '../shared/literals.ts';
 import { lowerBinary, lowerUnary } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-import { asAssertion, asChecksRead, isSpareHandle, SPARE_HANDLE } from './calls.ts';
 
 const isType = ({ type }: TreeNode): boolean =>
   type.endsWith('_type') || (type.startsWith('type_') && !/statement$|expression$|case$/.test(type));
-const HANDLE_TYPE = /^(?:T|TB|F|TestingT|GinkgoTInterface)$/;
 
 /** Turns tree-sitter's Go nodes into the common expression tree. */
 export class GoLowering {
-  /** What names stand for within the function at hand: its receiver, the test's handle, and `assert.New(t)`. */
-  private aliases = new Map<string, string>();
-
+  /** The name of the receiver of the method at hand, which becomes `this`. */
+  private receiver: string | undefined;
   constructor(private readonly text: string) {}
 
   all(nodes: readonly TreeNode[]): Expression[] {
@@ -39,17 +36,18 @@ export class GoLowering {
     const lists = childrenOfType(node, 'parameter_list');
     const [receiver] = node.type === 'method_declaration' ? this.parameters(lists.shift()) : [];
     const body = childOfType(node, 'block');
-    const outer = this.aliases;
-    this.aliases = new Map(outer);
-    if (receiver) this.aliases.set(receiver.name, 'this');
-    const parameters = this.parameters(lists[0]).map(({ name, type }) => {
-      if (HANDLE_TYPE.test(type ?? '')) this.aliases.set(name, 't');
-      else this.aliases.delete(name);
-      return [{ name: this.aliases.get(name) ?? name, type }];
-    });
+    const outer = this.receiver;
+    const parameters = this.parameters(lists[0]);
+    this.receiver = receiver?.name ?? (parameters.some(({ name }) => name === outer) ? undefined : outer);
     const items = this.all(body?.children ?? []);
-    this.aliases = outer;
-    return { kind: 'lambda', start: body?.start ?? node.end, end: node.end, parameters, body: items };
+    this.receiver = outer;
+    return {
+      kind: 'lambda',
+      start: body?.start ?? node.end,
+      end: node.end,
+      parameters: parameters.map((each) => [each]),
+      body: items,
+    };
   }
 
   one(node: TreeNode): Expression {
@@ -59,7 +57,7 @@ export class GoLowering {
     switch (node.type) {
       case 'identifier': {
         const name = textOf(this.text, node);
-        return nameAt(node, this.aliases.get(name) ?? name);
+        return nameAt(node, name === this.receiver ? 'this' : name);
       }
       case 'nil':
         return literalAt(node, 'null');
@@ -143,7 +141,7 @@ export class GoLowering {
   private call(node: TreeNode, callee: TreeNode, args: TreeNode[]): Expression {
     if (textOf(this.text, callee) === 'new')
       return { ...callOf(node, nameAt(node, this.typeName(args[0])), []), form: 'new' };
-    return asChecksRead(callOf(node, this.one(callee), this.all(args)));
+    return callOf(node, this.one(callee), this.all(args));
   }
 
   private assign(node: TreeNode, targets: TreeNode[], source: TreeNode | undefined, declares: boolean): Expression {
@@ -152,13 +150,14 @@ export class GoLowering {
       const [root = '', ...rest] = textOf(this.text, target)
         .replace(/\[[^]*/, '')
         .split('.');
-      return (this.aliases.get(root) === 'this' && rest.length > 0 ? rest : [root, ...rest]).join('.');
+      return (root === this.receiver && rest.length > 0 ? rest : [root, ...rest]).join('.');
     });
-    const made = /^(?:(assert|require)\.New|\w+\.(Assert|Require))\(/.exec(textOf(this.text, source));
-    if (names[0] && values[0] && isSpareHandle(values[0])) this.aliases.set(names[0], SPARE_HANDLE);
-    if (made && names[0]) this.aliases.set(names[0], (made[1] ?? made[2] ?? '').toLowerCase());
+
     return {
-      ...{ kind: 'binding', start: node.start, end: node.end, declares },
+      kind: 'binding',
+      start: node.start,
+      end: node.end,
+      declares,
       targets: names.map((name) => ({ name })),
       value: values.length > 1 ? group('other', source ?? node, values) : values[0],
       type: node.type === 'var_spec' ? this.typeName(node.children.find(isType)) || undefined : undefined,
@@ -170,13 +169,7 @@ export class GoLowering {
     const parts = node.children.map((child) => this.one(child));
     const [test, then, otherwise] = parts.slice(Math.max(thenAt - 1, 0));
     if (!test || !then) return group('other', node, parts);
-    const assertion = asAssertion(node, test, then);
-    const statements = assertion
-      ? [...assertion, ...(otherwise ? [otherwise] : [])]
-      : [conditional(node, [test, then, ...(otherwise ? [otherwise] : [])])];
-    const [only] = statements;
-    return thenAt === 1 && only && statements.length === 1
-      ? only
-      : group('block', node, [...parts.slice(0, thenAt - 1), ...statements]);
+    const branching = conditional(node, [test, then, ...(otherwise ? [otherwise] : [])]);
+    return thenAt === 1 ? branching : group('block', node, [...parts.slice(0, thenAt - 1), branching]);
   }
 }

@@ -2,12 +2,6 @@ import { posix } from 'node:path';
 import { memoize } from '../../support/collections.ts';
 import type { ProjectFiles } from '../../support/project-files.ts';
 
-/** Starts the owner of a call that is given the test's `t`, and so can fail the test. */
-export const TAKES_T = 'testing:';
-/** Among a function's annotations, this one names the types and functions with which it makes a suite to run. */
-export const RUNS_SUITE = 'suite';
-export const RUNS_SPECS = 'specs';
-
 /** The folder, dotted, with the package's name in place of the last part or after it: `internal.auth_test`. */
 export function packageName(file: string, name: string): string {
   const parts = file.split('/').slice(0, -1);

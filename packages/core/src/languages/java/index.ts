@@ -1,7 +1,7 @@
-import { classPlatform, mayDeclareByName, nameOfMethod } from '../shared/class-platform.ts';
-import { captures, skimAnnotated } from '../shared/skim.ts';
 import type { LanguageSupport } from '../language.ts';
-import { javaDialect } from './frameworks.ts';
+import { classPlatform, mayDeclareByName, nameOfMethod } from '../shared/tests/class-platform.ts';
+import { captures, skimAnnotated } from '../shared/tests/skim.ts';
+import { javaDialect } from './tests/frameworks.ts';
 
 const TEST_CODE =
   /\b(?:junit|testng|jqwik|assertj|hamcrest|mockito|easymock|wiremock|restassured|awaitility|selenide|mockit|archunit)\.|\.(?:truth|test)\.[A-Zw]|@[\w.]*Test\b|\bvoid test\w*\(\)/;
@@ -14,7 +14,8 @@ export const java: LanguageSupport = {
   isCandidate: () => true,
   skim: ({ text }, markers) =>
     skimAnnotated(text, TEST_CODE, markers, { mentions: () => captures(text, ANNOTATION), bases: BASES }),
-  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: classPlatform(javaDialect),
   nameOf: nameOfMethod,
   mayDeclare: mayDeclareByName,

@@ -6,13 +6,10 @@ import {
   type Lambda,
   loop,
   type Parameter,
-} from '../../model/syntax.ts';
+} from '../../syntax/expression.ts';
 import { stringLiteral } from '../shared/literals.ts';
-import { lowerBinary, lowerLoop, lowerUnary } from '../shared/operators.ts';
-import { lowerTry } from '../shared/swallowing.ts';
+import { lowerBinary, lowerLoop, lowerTry, lowerUnary } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-
-const TAKES_FAILURES = /\b(?:Throwable|(?:Assertion(?:Failed)?)?Error)\b/;
 const isType = ({ type }: TreeNode): boolean => type.endsWith('_type') || type.endsWith('type_identifier');
 
 /** Turns tree-sitter's Java nodes into the common expression tree. */
@@ -59,7 +56,7 @@ export class JavaLowering {
       case 'try_with_resources_statement': {
         const lower = (child: TreeNode): Expression[] =>
           this.all(child.type === 'resource_specification' ? child.children : [child]);
-        return { ...group('block', node, lowerTry(this.text, node, TAKES_FAILURES, lower)), isIrregular: true };
+        return { ...group('block', node, lowerTry(this.text, node, lower)), isIrregular: true };
       }
       case 'binary_expression':
         return lowerBinary(this.text, node, (child) => this.one(child));

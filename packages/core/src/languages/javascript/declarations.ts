@@ -1,301 +1,196 @@
-import type { CallFacts, Title } from '../../model/facts.ts';
-import { enterLambda, lookUp, openScope, type Scope, type Variable } from '../../model/scope.ts';
-import type { SourceUnit } from '../../model/source-unit.ts';
-import { type Call, chainOf, childrenOf, type Expression, group, type Group, type Lambda } from '../../model/syntax.ts';
-import { collectionOf, crossed, type Table, tableIn } from '../../model/tables.ts';
-import { unique } from '../../support/collections.ts';
-import type { SourceFile } from '../language.ts';
-import { annotationsIn } from './annotations.ts';
-import { dottedName } from './paths.ts';
-import { EXPECTS_FAILURE, importOf, isFactory, type Runner, type RunnerRecogniser } from './runner-calls.ts';
-import { titleFrom } from './title-template.ts';
-import { tagsInDocblock, tagsInTitle, titleOf } from './titles.ts';
+/** Sorts a program's statements into imports, exports, classes, functions and the rest. */
+import type * as Babel from '@babel/types';
+import { nameAt } from '../../syntax/builders.ts';
+import { type Binding, childrenOf, type Expression, type Lambda } from '../../syntax/expression.ts';
+import {
+  decoratorOf,
+  emptyModule,
+  type ExportedName,
+  type Field,
+  type ImportedName,
+  membersOf,
+  type Module,
+  noMembers,
+  type Routine,
+  type TypeDeclaration,
+} from '../../syntax/module.ts';
+import { JavaScriptLowering, keyName, spanOf, targetsOf } from './lower.ts';
 
-/** What a declaration inherits from the suites around it. */
-interface Surroundings extends Pick<
-  CallFacts,
-  'titles' | 'tags' | 'skip' | 'detached' | 'isIrregular' | 'expectsFailure'
-> {
-  scope: Scope;
-  tables: Expression[];
-  /** What the loops around it go through. */
-  loops: Table[];
-  /** The `t` of the enclosing `node:test` test, whose `t.test(…)` declares a subtest. */
-  testContext?: Variable;
-  insideTest?: boolean;
-}
+type Node = Babel.Node;
 
-const STEP_OR_SUITE = /^(?:Given|When|Then|And|But|defineStep|step)$|suite|describe|context|group|feature/i;
-const HOOK = /^(before|after)(Each|All)?$/;
-
-const isText = (expression: Expression): boolean =>
-  expression.kind === 'literal' ? expression.isString : expression.kind === 'group' && expression.role === 'text';
-
-/** Tells `it('title', body)` from `test.skip(condition, 'reason')` and from look-alikes. */
-function declaresSomething(runner: Runner, { args }: Call): boolean {
-  const [title] = args;
-  if (!title || runner.declares === 'namespace' || isFactory(runner)) return false;
-  const hasFunction = args.slice(1).some((argument) => argument.kind === 'lambda');
-  if (title.kind === 'lambda') return !runner.isGuess && runner.modifiers.length === 0 && args.length === 1;
-  if (runner.isGuess)
-    return (
-      hasFunction ||
-      (isText(title) &&
-        !runner.wrapper &&
-        (args.length > 1 ? args[1]?.kind !== 'literal' : runner.modifiers.includes('todo')))
-    );
-  if (hasFunction || isText(title)) return true;
-  const isAnnotation = runner.modifiers.length === 1 && /^(skip|fixme|fail)$/.test(runner.modifiers[0] ?? '');
-  return runner.modifiers.includes('todo') || (args.length > 1 && !isAnnotation);
-}
-
-/** Reads `{ tags, skip, todo }`, which stands before or after the body. */
-function optionsOf({ args }: Call, scope: Scope): { tags: string[]; flags: string[] } {
-  const options = { tags: [] as string[], flags: [] as string[] };
-  // They may be kept in a variable, or spread from one.
-  const propertiesOf = (written: Expression, depth: number): Expression[] => {
-    const value = written.kind === 'name' ? lookUp(scope, written.name)?.value : written;
-    return value?.kind === 'group' && depth < 5
-      ? value.items.flatMap((item) => (item.kind === 'property' ? item : propertiesOf(item, depth + 1)))
-      : [];
-  };
-  for (const option of args.slice(1).flatMap((argument) => propertiesOf(argument, 0))) {
-    if (option.kind !== 'property') continue;
-    const { name, value } = option;
-    if (name === 'tag' || name === 'tags') {
-      for (const tag of [value, ...childrenOf(value)])
-        if (tag.kind === 'literal') options.tags.push(tag.text.replace(/^@/, ''));
-    } else if (value.kind === 'literal' && !['false', 'null', '0', ''].includes(value.text)) options.flags.push(name);
-  }
-  return options;
-}
-
-export function collectDeclarations(
-  { file, text }: SourceFile,
-  program: { body: Expression[]; scope: Scope; docblocks: Map<number, string>; header: string },
-  recogniser: RunnerRecogniser,
-  unit: SourceUnit,
-): void {
-  const fqcn = dottedName(file);
-  const container = { start: 0, end: text.length };
-
-  const runnerOf = ({ callee }: Call, { scope, testContext }: Surroundings): Runner | undefined => {
-    const isSubtest =
-      testContext &&
-      callee.kind === 'member' &&
-      callee.name === 'test' &&
-      callee.object.kind === 'name' &&
-      lookUp(scope, callee.object.name) === testContext;
-    return isSubtest ? { declares: 'test', modifiers: [], isGuess: true } : recogniser.resolve(callee, scope);
-  };
-
-  const declare = (call: Call, runner: Runner, outer: Surroundings): void => {
-    const [first, ...rest] = call.args;
-    if (!first) return;
-    const title: Title =
-      first.kind === 'lambda' ? { text: '<anonymous>', pieces: ['', ''] } : titleOf(first, text, !!runner.tables);
-    const options = optionsOf(call, outer.scope);
-    const flags = [...runner.modifiers, ...options.flags];
-    const lambda = call.args.findLast((argument) => argument.kind === 'lambda');
-    const isPending = runner.declares === 'test' && !lambda && rest.length === 0;
-    const skip =
-      flags.includes('skip') || flags.includes('fixme')
-        ? 'skipped'
-        : flags.includes('todo') || isPending
-          ? 'todo'
-          : undefined;
-    const scope = lambda && enterLambda(outer.scope, lambda);
-    const said = lambda && scope ? annotationsIn(lambda.body, scope, recogniser, lambda) : {};
-    const inner: Surroundings = {
-      ...outer,
-      titles: [...outer.titles, title],
-      tags: unique([
-        ...options.tags,
-        ...tagsInTitle(title),
-        ...tagsInDocblock(program.docblocks.get(call.start) ?? ''),
-        ...outer.tags,
-      ]),
-      skip: skip ?? said.skip ?? outer.skip,
-      expectsFailure: flags.some((flag) => EXPECTS_FAILURE.test(flag))
-        ? 'always'
-        : (said.expectsFailure ?? (runner.mayExpectFailure ? 'maybe' : outer.expectsFailure)),
-      tables: [...outer.tables, ...(runner.tables ?? [])],
-    };
-
-    if (runner.declares === 'test') {
-      const { titles, tags, detached, isIrregular } = inner;
-      // A body passed by name is analysed as a call of it.
-      const written: Lambda = lambda ?? {
-        kind: 'lambda',
-        start: first.end,
-        end: call.end,
-        parameters: [],
-        body: [group('statement', call, rest.map(asCall))],
-      };
-      const isWrapped = runner.title !== undefined || runner.wrapper !== undefined;
-      // A wrapper may have checks of its own around the body.
-      const wrapping =
-        isWrapped && call.callee.kind === 'name' ? [group('statement', call.callee, [asCall(call.callee)])] : [];
-      const body = wrapping.length > 0 ? { ...written, body: [...wrapping, ...written.body] } : written;
-      const titleArguments = isWrapped
-        ? call.args.map((argument) =>
-            titleOf(argument.kind === 'lambda' ? { ...argument, end: argument.start } : argument, text, false),
-          )
-        : [];
-      // node:test names a test for its function.
-      const functionName =
-        first.kind === 'lambda'
-          ? /^(?:async )?function (\w+)/.exec(text.slice(first.start, first.start + 200))?.[1]
-          : undefined;
-      const reportedTitle = functionName
-        ? { text: functionName }
-        : runner.title && titleFrom(runner.title, titleArguments);
-      unit.candidates.push({
-        start: call.start,
-        end: call.end,
-        nameStart: call.start,
-        fqcn,
-        method: titles.map((each) => each.text).join(' > '),
-        container,
-        declaration: {
-          kind: 'call',
-          titles,
-          tags,
-          skip: inner.skip,
-          expectsFailure: inner.expectsFailure,
-          detached,
-          isIrregular,
-          hasTable: inner.tables.length > 0 || undefined,
-          wrapper: runner.wrapper,
-          wrapperArguments: runner.wrapper && (reportedTitle ? [reportedTitle] : titleArguments),
-          reportedTitle,
-        },
-        // A test that is expected to fail passes while the control is broken.
-        body: inner.expectsFailure === 'always' ? { ...body, body: [group('unheeded', body, body.body)] } : body,
-        scope: outer.scope,
-        inputs: inner.tables,
-        table: crossed([...inner.tables.map((each) => eachTable(each, outer.scope, text)), ...inner.loops]),
-        expected: [],
-        call,
-      });
-    }
-    if (!lambda || !scope) {
-      walkAll(rest, inner);
-      return;
-    }
-    const testContext =
-      runner.declares === 'test' ? scope.variables.get(lambda.parameters[0]?.[0]?.name ?? '') : undefined;
-    // An unconfirmed wrapper may prove to be a suite, or neither.
-    const around = runner.wrapper
-      ? { ...outer, detached: true as const }
-      : { ...inner, testContext, insideTest: runner.declares === 'test' };
-    const [declared, hooks] = [unit.candidates.length, unit.setUp.length];
-    walkAll(lambda.body, { ...around, scope });
-    const own = runner.wrapper && unit.candidates[declared - 1]?.declaration;
-    const holdsOthers = unit.candidates
-      .slice(declared)
-      .some(({ declaration }) => declaration.kind === 'call' && !declaration.wrapper);
-    const hasHooks = unit.setUp.slice(hooks).some(({ body }) => body.kind === 'call');
-    if (
-      own?.kind === 'call' &&
-      runner.declares === 'test' &&
-      (holdsOthers || hasHooks || STEP_OR_SUITE.test(runner.wrapper?.name ?? ''))
-    )
-      own.isNoTest = true;
-  };
-
-  const walkAll = (items: readonly Expression[], around: Surroundings): void => {
-    for (const item of items) walk(item, around);
-  };
-
-  const walk = (expression: Expression, outer: Surroundings): void => {
-    const isIrregular =
-      expression.kind === 'conditional' ||
-      expression.kind === 'lambda' ||
-      (expression.kind === 'group' && expression.isIrregular);
-    let around: Surroundings = isIrregular && !outer.isIrregular ? { ...outer, isIrregular } : outer;
-    const looped = outer.insideTest ? undefined : tableIn(collectionOf(expression), outer.scope, text);
-    // A loop may declare a test for only some of its rows.
-    if (looped) around = { ...around, loops: [...around.loops, { ...looped, cases: 1 }] };
-    const { scope } = around;
-    if (expression.kind === 'call') {
-      const runner = runnerOf(expression, around);
-      const isPlausible = runner && !(around.insideTest && runner.wrapper);
-      if (isPlausible && declaresSomething(runner, expression)) {
-        // Fixtures come with the `test` that another file exports.
-        const from = runner.isGuess && !runner.wrapper ? moduleOf(expression, scope) : undefined;
-        if (from) (unit.runs ??= []).push(from);
-        declare(expression, runner, around);
-        return;
-      }
-      const { callee } = expression;
-      if (!around.insideTest && 'name' in callee && HOOK.test(callee.name))
-        unit.setUp.push({ body: expression, scope });
-      const module = around.insideTest ? undefined : moduleOf(expression, scope);
-      if (module) (unit.runs ??= []).push(module);
-    } else if (expression.kind === 'lambda') {
-      walkAll(expression.body, { ...around, scope: enterLambda(scope, expression) });
-      return;
-    } else if (expression.kind === 'group' && expression.role === 'block') {
-      walkAll(expression.items, { ...around, scope: openScope(scope, expression.items) });
-      return;
-    } else if (
-      (expression.kind === 'binding' || expression.kind === 'property') &&
-      expression.value?.kind === 'lambda'
-    ) {
-      if (
-        expression.kind === 'binding' &&
-        recogniser.standsIn(expression.targets[0]?.name ?? '', expression.value, scope)
-      )
-        return;
-      // A named function runs in whichever suite calls it.
-      walk(expression.value, { ...around, detached: true });
-      return;
-    } else if (expression.kind === 'binding' && expression.declares) {
-      for (const { name } of expression.targets) {
-        const variable = scope.variables.get(name);
-        if (variable) variable.imported = importOf(variable);
-      }
-      if (!around.insideTest && !around.detached) unit.setUp.push({ body: expression, scope });
-    }
-    walkAll(childrenOf(expression), around);
-  };
-
-  walkAll(program.body, {
-    ...annotationsIn(program.body, program.scope, recogniser),
-    scope: program.scope,
-    titles: [],
-    tags: tagsInDocblock(program.header),
-    tables: [],
-    loops: [],
+function importsIn(node: Node): ImportedName[] {
+  const span = spanOf(node);
+  if (node.type === 'TSImportEqualsDeclaration' && node.moduleReference.type === 'TSExternalModuleReference')
+    return [{ ...span, from: node.moduleReference.expression.value, name: '*', local: node.id.name }];
+  if (node.type !== 'ImportDeclaration') return [];
+  const from = node.source.value;
+  if (node.specifiers.length === 0) return [{ ...span, from, name: '*', isForEffect: true }];
+  return node.specifiers.map((specifier) => {
+    const name =
+      specifier.type === 'ImportSpecifier'
+        ? keyName(specifier.imported)
+        : specifier.type === 'ImportDefaultSpecifier'
+          ? 'default'
+          : '*';
+    return { ...span, from, name, local: specifier.local.name };
   });
 }
 
-/** The module that a call loads, or that its function comes from. */
-function moduleOf(call: Call, scope: Scope): string | undefined {
-  const [root] = chainOf(call).links;
-  const [loaded] = root?.call?.args ?? [];
-  if (root?.name === 'require' || root?.name === 'import') return loaded?.kind === 'literal' ? loaded.text : undefined;
-  const variable = root && lookUp(scope, root.name);
-  return variable && importOf(variable)?.from;
-}
-
-function asCall(value: Expression): Expression {
-  const isNamed = value.kind === 'name' || value.kind === 'member';
-  return isNamed
-    ? { kind: 'call', start: value.start, end: value.end, callee: value, args: [], form: 'reference' }
-    : value;
-}
-
-/** An array, or a template with a head and a line for each row. */
-function eachTable(written: Expression, scope: Scope, text: string): Table | undefined {
-  if (written.kind !== 'group' || written.role !== 'text') return tableIn(written, scope, text);
-  const rows: Group[] = [];
-  for (const item of written.items) {
-    const isBetween = item.kind === 'literal' && /[|\n]/.test(text.slice(item.start, item.end));
-    if (!isBetween) rows.at(-1)?.items.push(item);
-    else if (item.text.includes('\n')) rows.push(group('list', item, []));
+function exportsIn(node: Node): ExportedName[] {
+  const local = (name: string, variable: string): ExportedName => ({ name, value: nameAt(spanOf(node), variable) });
+  if (node.type === 'ExportAllDeclaration') return [{ name: '*', imported: { from: node.source.value, name: '*' } }];
+  if (node.type === 'ExportDefaultDeclaration') {
+    const named = node.declaration.type === 'FunctionDeclaration' ? node.declaration.id : node.declaration;
+    return [local('default', named?.type === 'Identifier' ? named.name : 'default')];
   }
-  const filled = rows.filter(({ items }) => items.length > 0);
-  return { rows: filled, cases: filled.length };
+  if (node.type !== 'ExportNamedDeclaration') return [];
+  const { declaration, source, specifiers } = node;
+  const patterns =
+    declaration?.type === 'VariableDeclaration'
+      ? declaration.declarations.map(({ id }) => id)
+      : [declaration && 'id' in declaration ? declaration.id : undefined];
+  return [
+    ...patterns.flatMap((pattern) => targetsOf(pattern)).map(({ name }) => local(name, name)),
+    ...specifiers.flatMap((specifier) => {
+      if (specifier.type !== 'ExportSpecifier') return [];
+      const name = keyName(specifier.exported);
+      return source
+        ? { name, imported: { from: source.value, name: specifier.local.name } }
+        : local(name, specifier.local.name);
+    }),
+  ];
 }
+
+/** `module.exports = …` and `exports.name = …`. */
+function assignedExports(statement: Expression): ExportedName[] {
+  return (statement.kind === 'group' ? statement.items : []).flatMap((item) => {
+    const target = item.kind === 'binding' && /^(?:module\.)?exports(?:\.(\w+))?$/.exec(item.targets[0]?.name ?? '');
+    if (!target || !item.value) return [];
+    const members = target[1] ? [] : childrenOf(item.value).filter((member) => member.kind === 'property');
+    return [
+      { name: target[1] ?? 'default', value: item.value },
+      ...members.map(({ name, value }) => ({ name, value })),
+    ];
+  });
+}
+
+class ClassReader {
+  constructor(
+    private readonly lowering: JavaScriptLowering,
+    private readonly text: string,
+  ) {}
+
+  /** `statement` declares the class, and holds its methods as they are lowered already. */
+  read(node: Babel.ClassDeclaration, statement: Binding): TypeDeclaration {
+    const { superClass } = node;
+    const type: TypeDeclaration = {
+      ...this.headOf(node),
+      ...noMembers(),
+      kind: 'type',
+      form: 'class',
+      name: node.id?.name ?? 'default',
+      namespace: '',
+      bases: [superClass ?? [], node.implements ?? []]
+        .flat()
+        .map((base) => ({ name: this.text.slice(base.start ?? 0, base.end ?? 0).replace(/[<(][^]*/, ''), args: [] })),
+      statement,
+    };
+    const lowered = new Map<number, Expression>();
+    // `export default class` binds `default` to the class's own binding.
+    const { value: members } = statement.value?.kind === 'binding' ? statement.value : statement;
+    const body = members?.kind === 'group' ? members.items : [];
+    for (const member of body) lowered.set(member.start, member);
+    for (const member of node.body.body) {
+      const own = lowered.get(member.start ?? 0);
+      if (member.type === 'ClassMethod' && own?.kind === 'property' && own.value.kind === 'lambda')
+        this.addMethod(member, own.value, type);
+      else if (member.type === 'ClassProperty') {
+        const value = member.value && own && childrenOf(own).find(({ end }) => end === member.value?.end);
+        type.fields.push(this.fieldOf(member, keyName(member.key), value ?? undefined, member.typeAnnotation));
+      }
+    }
+    return type;
+  }
+
+  private addMethod(node: Babel.ClassMethod, lambda: Lambda, type: TypeDeclaration): void {
+    const kind = node.kind === 'constructor' ? 'constructor' : node.kind === 'get' ? 'getter' : 'function';
+    type.routines.push({ ...this.headOf(node), kind, name: keyName(node.key), nameStart: node.key.start ?? 0, lambda });
+    node.params.forEach((written, at) => {
+      const [parameter] = lambda.parameters[at] ?? [];
+      if (parameter && 'decorators' in written && written.decorators?.length)
+        parameter.decorators = this.headOf(written).decorators;
+      // `constructor(private users: Users)` declares a field.
+      if (written.type === 'TSParameterProperty' && written.parameter.type === 'Identifier')
+        type.fields.push(this.fieldOf(written, written.parameter.name, undefined, written.parameter.typeAnnotation));
+    });
+  }
+
+  private fieldOf(node: Node, name: string, value: Expression | undefined, annotation: Node | null | undefined): Field {
+    const type = annotation
+      ? /[\w$]+(?=[^.\w$]|$)/.exec(this.text.slice(annotation.start ?? 0, annotation.end ?? 0))?.[0]
+      : undefined;
+    return {
+      ...this.headOf(node),
+      kind: 'field',
+      binding: { kind: 'binding', ...spanOf(node), targets: [{ name }], value, declares: true, type },
+    };
+  }
+
+  private headOf(node: Node): Pick<Routine, 'start' | 'end' | 'decorators' | 'modifiers'> {
+    const written = 'decorators' in node ? (node.decorators ?? []) : [];
+    const modifiers = [
+      'accessibility' in node && node.accessibility,
+      'static' in node && node.static && 'static',
+      'abstract' in node && node.abstract && 'abstract',
+    ];
+    return {
+      ...spanOf(node),
+      decorators: written.map((each) => decoratorOf(spanOf(each), this.lowering.one(each.expression))),
+      modifiers: modifiers.filter((each) => typeof each === 'string'),
+    };
+  }
+}
+
+export function moduleOf(program: Babel.Program, text: string): Module {
+  const module = emptyModule();
+  const lowering = new JavaScriptLowering(text);
+  const classes = new ClassReader(lowering, text);
+  const assigned: ExportedName[] = [];
+  for (const node of program.body) {
+    module.imports.push(...importsIn(node));
+    module.exports.push(...exportsIn(node));
+    const declaration =
+      node.type === 'ExportNamedDeclaration' || node.type === 'ExportDefaultDeclaration' ? node.declaration : node;
+    for (const statement of lowering.all([node])) {
+      const { start, end } = statement;
+      if (statement.kind === 'binding' && declaration?.type === 'ClassDeclaration')
+        module.types.push(classes.read(declaration, statement));
+      else if (statement.kind === 'binding' && statement.value?.kind === 'lambda' && statement.targets[0])
+        module.routines.push({
+          kind: 'function',
+          start,
+          end,
+          decorators: [],
+          modifiers: [],
+          name: statement.targets[0].name,
+          nameStart: start,
+          lambda: statement.value,
+          statement,
+        });
+      else module.statements.push(statement);
+      assigned.push(...assignedExports(statement));
+    }
+  }
+  module.exports.push(...assigned);
+  return module;
+}
+
+/** All that runs when the module is loaded, with its declarations, in order. */
+export function programOf(module: Module): Expression[] {
+  const declarations = membersOf(module).flatMap(({ statement }) => statement ?? []);
+  return [...module.statements, ...declarations].sort((a, b) => a.start - b.start || startOfValue(a) - startOfValue(b));
+}
+
+/** Variables that one statement declares share its span. */
+const startOfValue = (statement: Expression): number =>
+  statement.kind === 'binding' ? (statement.value?.start ?? 0) : 0;

@@ -1,6 +1,6 @@
 import type { LanguageSupport } from '../language.ts';
-import { linkModules } from './linker.ts';
 import { dottedName, isTestFile, SCRIPT } from './paths.ts';
+import { linkModules } from './tests/linker.ts';
 
 export const javascript: LanguageSupport = {
   name: 'JavaScript or TypeScript',
@@ -13,7 +13,8 @@ export const javascript: LanguageSupport = {
       !/\0[^]*\ufffd|\ufffd[^]*\0/.test(text.slice(0, 512)))
       ? undefined
       : { declares: [], mentions: [] },
-  loadFrontEnd: async () => (await import('./front-end.ts')).frontEnd,
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: { readsAllFiles: false, link: linkModules, asWanted: (facts) => facts },
   marksByFunction: true,
   nameOf: ({ method }) => `"${method}"`,

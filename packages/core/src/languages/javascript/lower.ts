@@ -1,5 +1,4 @@
 import type * as Babel from '@babel/types';
-import { onlyLogs, truthOf } from '../../model/flow.ts';
 import { LIMITS, TOO_DEEP } from '../../model/limits.ts';
 import {
   type Binding,
@@ -13,7 +12,8 @@ import {
   operation,
   type Span,
   type Target,
-} from '../../model/syntax.ts';
+} from '../../syntax/expression.ts';
+import { truthOf } from '../../syntax/flow.ts';
 
 type Node = Babel.Node;
 type Maybe = Node | null | undefined;
@@ -45,7 +45,7 @@ const ROLES: Partial<Record<Node['type'], GroupRole>> = {
 
 const IRREGULAR = /^(?:(?:For\w*|(?:Do)?While|Try)Statement|SwitchCase|(?:Logical|Conditional)Expression)$/;
 
-function spanOf(node: Node): Span {
+export function spanOf(node: Node): Span {
   return { start: node.start ?? 0, end: node.end ?? 0 };
 }
 
@@ -91,7 +91,7 @@ export class JavaScriptLowering {
     return lowered;
   }
 
-  private one(node: Node): Expression {
+  one(node: Node): Expression {
     if (++this.depth > LIMITS.nesting) throw new Error(TOO_DEEP);
     const expression = this.convert(node);
     this.depth--;
@@ -108,12 +108,10 @@ export class JavaScriptLowering {
         return { kind: 'name', start, end, name: node.name };
       case 'TryStatement': {
         const handler = node.handler && this.one(node.handler);
-        const handled = handler?.kind === 'group' ? handler.items.at(-1) : undefined;
-        const swallows = handled !== undefined && onlyLogs(handled);
-        const tried = group(swallows ? 'unheeded' : 'block', spanOf(node.block), this.all(node.block.body));
+        const tried = group('block', spanOf(node.block), this.all(node.block.body));
         return group('other', { start, end }, [
           tried,
-          ...(handler ? [handling(handler)] : []),
+          ...(handler ? [handling(handler, 'catch')] : []),
           ...this.all([node.finalizer]),
         ]);
       }

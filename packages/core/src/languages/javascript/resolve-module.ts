@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { memoize } from '../../support/collections.ts';
 import { ancestors } from '../../support/paths.ts';
 import type { ProjectFiles } from '../../support/project-files.ts';
+import { isTestSupport } from '../../support/test-code.ts';
 
 const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
 /** The usual aliases for a package's own source: `@/x`, `~/x`, `#src/x`, `@test/x`, `src/x`. */
 const ALIAS = /^(?:[@~#$]\/|[@~#$](?=\w+\/)|(?=(?:src|tests?)\/))/;
-const SUPPORT_PATH = /(?:^|[/._-])(?:tests?|specs?|fixtures?|e2e|testing|mocks?)(?:$|[/._-])|test-?(?:util|helper)/i;
 const SUPPORT_TEXT =
   /['"](?:vitest|@jest\/globals|node:test|bun:test|@playwright\/test|chai|sinon)['"]|\bexpect\(|\b(?:it|test|describe)\.(?:skip|each|extend)\b|^\s*(?:it|test|describe)\(/m;
 
@@ -27,7 +27,7 @@ export function moduleResolver(project: ProjectFiles): ResolveModule {
     );
   };
 
-  const holdsTestCode = memoize((file: string) => SUPPORT_PATH.test(file) || SUPPORT_TEXT.test(project.read(file)));
+  const holdsTestCode = memoize((file: string) => isTestSupport(file) || SUPPORT_TEXT.test(project.read(file)));
 
   const resolveIn = memoize((folder: string) =>
     memoize((specifier: string): string | undefined => {

@@ -1,7 +1,7 @@
 import { java } from '../java/index.ts';
 import type { LanguageSupport } from '../language.ts';
-import { nameOfMethod } from '../shared/class-platform.ts';
-import { captures, skimAnnotated } from '../shared/skim.ts';
+import { nameOfMethod } from '../shared/tests/class-platform.ts';
+import { captures, skimAnnotated } from '../shared/tests/skim.ts';
 
 const TEST_CODE =
   /\b(?:junit|testng|jqwik|assertj|hamcrest|hamkrest|mockito|mockitokotlin2|mockk|kotest|kotlintest|spek2?|minutest|strikt|assertk|kluent|wiremock|restassured|awaitility|archunit)\.|\.(?:truth|test)\.[\w*]|@[\w.]*Test\b|\b(?:[A-Z]\w*Spec|\w+Test)\s*\(\s*[{)]|\bfun test\w*\(\)/;
@@ -17,7 +17,8 @@ export const kotlin: LanguageSupport = {
     /(?:^|\/)src\/\w*[tT]est\w*\//.test(file)
       ? undefined
       : skimAnnotated(text, TEST_CODE, markers, { mentions: () => captures(text, ANNOTATION), bases: BASES }),
-  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: java.platform,
   nameOf: (test) => (test.method.includes(' > ') ? `"${test.method}"` : nameOfMethod(test)),
   mayDeclare: (file, fqcn) => java.mayDeclare(file, fqcn),

@@ -1,28 +1,25 @@
-import { onlyLogs } from '../../model/flow.ts';
-import { isCapitalised } from '../../model/scope.ts';
+import { callOf, elementOf, literalAt, memberOf, nameAt, repeated, textFrom } from '../../syntax/builders.ts';
 import {
   type Binding,
+  type Call,
   conditional,
   type Expression,
   group,
-  handling,
   type Lambda,
   loop,
   operation,
   type Parameter,
   type Span,
-} from '../../model/syntax.ts';
-import { callOf, elementOf, literalAt, memberOf, nameAt, repeated, textFrom } from '../shared/expressions.ts';
+} from '../../syntax/expression.ts';
+import { isCapitalised } from '../../syntax/scope.ts';
 import { unescaped } from '../shared/literals.ts';
-import { lowerBinary, lowerLoop } from '../shared/operators.ts';
+import { lowerBinary, lowerLoop, lowerTry } from '../shared/operators.ts';
 import { childOfType, childrenOfType, simpleTypeName, textOf, type TreeNode } from '../shared/tree.ts';
-import { asChecksRead, dropsFailure } from './calls.ts';
 
 /** Stands for a statement that the grammar could not read. */
 export const UNREAD = 'a statement that could not be parsed';
 
 const RECEIVER = 'self';
-const TAKES_FAILURES = /\b(?:Throwable|(?:Assertion(?:Failed)?)?Error)\b/;
 const POSTFIX = /^(?:navigation|call|index)_expression$/;
 const isType = ({ type }: TreeNode): boolean => type.endsWith('_type');
 const isNoCode = (node: TreeNode): boolean => isType(node) || /^(?:modifiers|annotation|label|type_)/.test(node.type);
@@ -30,14 +27,12 @@ const isNoCode = (node: TreeNode): boolean => isType(node) || /^(?:modifiers|ann
 /** Turns tree-sitter's Kotlin nodes into the common expression tree. */
 export class KotlinLowering {
   private readonly dropped: Set<number>;
-  /** In an extension, `this` is a value like any other, and not the test's class. */
+  /** In an extension, `this` is a value like any other, and not the class around it. */
   private self = 'this';
 
-  /** `extensions` names the file's own extension functions, whose receiver becomes their first argument. */
   constructor(
     private readonly text: string,
     dropped: readonly Span[],
-    private readonly extensions: ReadonlySet<string>,
   ) {
     this.dropped = new Set(dropped.map(({ start }) => start));
   }
@@ -58,8 +53,7 @@ export class KotlinLowering {
     return this.all(nodes).map(asStatement);
   }
 
-  /** `givesValue` is false for a test, whose value nobody reads. */
-  function(node: TreeNode, givesValue = true, isExtension = !!receiverOf(node)): Lambda {
+  function(node: TreeNode, isExtension = !!receiverOf(node)): Lambda {
     const body = childOfType(node, 'function_body');
     const [content] = body?.children ?? [];
     const written = childrenOfType(childOfType(node, 'function_value_parameters'), 'parameter');
@@ -73,13 +67,7 @@ export class KotlinLowering {
       start: body?.start ?? node.end,
       end: node.end,
       parameters: [...receiver, ...written.map((parameter) => [this.parameter(parameter)])],
-      body:
-        !content || content.type === 'block'
-          ? items
-          : givesValue
-            ? [group('return', content, items)]
-            : // `fun test() = { … }` only makes a lambda.
-              items.map((item) => (item.kind === 'lambda' ? group('unheeded', item, [item]) : asStatement(item))),
+      body: !content || content.type === 'block' ? items : [group('return', content, items)],
     };
   }
 
@@ -88,7 +76,11 @@ export class KotlinLowering {
     const all = declared ? [declared] : (childOfType(node, 'multi_variable_declaration')?.children ?? []);
     const source = node.children.find((child) => child.start >= (all.at(-1)?.end ?? 0) && child.type !== 'setter');
     return {
-      ...{ kind: 'binding', start: node.start, end: node.end, declares: true, type: this.typeOf(declared) },
+      kind: 'binding',
+      start: node.start,
+      end: node.end,
+      declares: true,
+      type: this.typeOf(declared),
       targets: all.map((each) => ({ name: this.parameter(each).name })),
       value: source && this.one(source),
     };
@@ -211,24 +203,19 @@ export class KotlinLowering {
     const operand = (isNegated ? first.children[0] : undefined) ?? first;
     const object = POSTFIX.test(operand.type) ? this.postfix(operand) : this.one(operand);
     if (node.type === 'index_expression') return elementOf(node, object, second && this.one(second));
-    if (node.type === 'navigation_expression') {
-      const name = this.nameOf(node.children.at(-1));
-      // `.andIsForbidden` is an extension property, which runs code as a call does.
-      return /^and[A-Z]/.test(name) ? this.call(node, memberOf(node, object, name), []) : memberOf(node, object, name);
-    }
-    const [list, lambda] = [childOfType(node, 'value_arguments'), childOfType(node, 'annotated_lambda')];
+    if (node.type === 'navigation_expression') return memberOf(node, object, this.nameOf(node.children.at(-1)));
+    const list = childOfType(node, 'value_arguments');
+    const lambda = childOfType(node, 'annotated_lambda');
     const args = this.all([...(list?.children ?? []), ...(lambda ? [lambda] : [])]);
     if (!list && operand.type === 'call_expression' && object.kind === 'call')
-      return asChecksRead({ ...object, end: node.end, args: [...object.args, ...args] });
+      return asBuiltIn({ ...object, end: node.end, args: [...object.args, ...args] });
     const typeArguments = this.text.slice(first.end, (list ?? lambda)?.start ?? node.end).trim();
     return this.call(node, object, args, typeArguments || undefined);
   }
 
   private call(node: TreeNode, callee: Expression, args: Expression[], typeArguments?: string): Expression {
-    if (callee.kind === 'member' && this.extensions.has(callee.name))
-      return callOf(node, nameAt(node, callee.name), [callee.object, ...args]);
     const form = callee.kind === 'name' && isCapitalised(callee.name) ? 'new' : undefined;
-    return asChecksRead({ ...callOf(node, callee, args), typeArguments, form });
+    return asBuiltIn({ ...callOf(node, callee, args), typeArguments, form });
   }
 
   private string(node: TreeNode): Expression {
@@ -249,18 +236,10 @@ export class KotlinLowering {
   }
 
   private attempt(node: TreeNode): Expression {
-    const parts = node.children.map((child) =>
+    const lower = (child: TreeNode): Expression[] => [
       child.type === 'block' ? this.one(child) : repeated(child, this.all(childrenOfType(child, 'block'))),
-    );
-    const taker = node.children.findIndex(
-      (child) => child.type === 'catch_block' && TAKES_FAILURES.test(this.typeOf(child) ?? ''),
-    );
-    const [block, handler] = [parts[0], parts[taker]];
-    if (block && handler && onlyLogs(handler)) parts[0] = group('unheeded', block, [block]);
-    return repeated(
-      node,
-      parts.map((part, at) => (node.children[at]?.type === 'catch_block' ? handling(part) : part)),
-    );
+    ];
+    return repeated(node, lowerTry(this.text, node, lower));
   }
 }
 
@@ -270,8 +249,18 @@ export function receiverOf({ children }: TreeNode): TreeNode | undefined {
   return children.slice(0, Math.max(name, 0)).find(isType);
 }
 
-function asStatement(expression: Expression): Expression {
-  if (dropsFailure(expression)) return group('unheeded', expression, [expression]);
+/** What other languages have syntax for. */
+function asBuiltIn(call: Call): Expression {
+  const { callee, args } = call;
+  const [first] = args;
+  if (callee.kind !== 'name') return call;
+  if (callee.name === 'assert' && first && first.kind !== 'lambda') return group('assert', call, [first]);
+  if (callee.name === 'error' && args.length === 1)
+    return group('throw', call, [{ ...call, callee: nameAt(callee, 'IllegalStateException'), form: 'new' }]);
+  return callee.name === 'arrayOf' ? group('list', call, args) : call;
+}
+
+export function asStatement(expression: Expression): Expression {
   const { kind } = expression;
   const isValue = kind === 'call' || kind === 'member' || (kind === 'group' && !!expression.operator);
   const isAssignment = kind === 'binding' && !expression.declares;

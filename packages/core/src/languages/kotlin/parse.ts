@@ -1,231 +1,204 @@
-import { isCapitalised, openScope, type Scope } from '../../model/scope.ts';
-import type { SourceUnit, WrittenAnnotation } from '../../model/source-unit.ts';
-import { chainOf, type Expression, type Lambda, type Span } from '../../model/syntax.ts';
-import { once, ownValue } from '../../support/collections.ts';
 import { lastPart } from '../../support/text.ts';
-import { javaConventions } from '../java/conventions.ts';
+import type { Binding, Decorator, Expression, Lambda, Span } from '../../syntax/expression.ts';
+import {
+  emptyModule,
+  type ImportedName,
+  type Members,
+  type Module,
+  noMembers,
+  type Routine,
+  type TypeDeclaration,
+} from '../../syntax/module.ts';
+import { isCapitalised } from '../../syntax/scope.ts';
 import type { Parse } from '../language.ts';
-import { TOP_LEVEL } from '../shared/class-helpers.ts';
-import { addSpecs } from '../shared/spec-tree.ts';
-import { childOfType, childrenOfType, loadGrammar, textOf, type TreeNode } from '../shared/tree.ts';
-import { type OpenType, UnitBuilder } from '../shared/unit-builder.ts';
-import { kotestReader, tagsIn } from './kotest.ts';
+import type { TreeNode } from '../shared/tree-memory.ts';
+import { childOfType, childrenOfType, loadGrammar, textOf } from '../shared/tree.ts';
 import { KotlinLowering, receiverOf } from './lower.ts';
-import { codeOf, parseRepaired, type RepairedTree } from './repair.ts';
+import { parseRepaired, type RepairedTree } from './repair.ts';
 
 const OMITTED = /comment$|^(?:source_file|qualified_identifier|class_parameters|delegation_specifiers?)$/;
-/** Types whose extension functions can declare tests, and the functions that make a set of tests. */
-const SPEC_RECEIVER = /(?:Spec|Scope|Suite|Root|Dsl|ContextBuilder)$/;
-const SPEC_FACTORY = /^(?:[a-z]+Spec|rootContext)$/;
 
-export async function loadKotlinParser(): Promise<Parse> {
+export async function loadParser(): Promise<Parse> {
   const parse = await loadGrammar('kotlin', OMITTED);
   return ({ text }) => new KotlinReader(text, parseRepaired(text, parse)).read();
 }
 
+type Head = Pick<Routine, 'start' | 'end' | 'decorators' | 'modifiers'>;
+
 class KotlinReader {
-  private readonly builder = new UnitBuilder({
-    ...javaConventions,
-    plain: [...javaConventions.plain, 'Suppress', 'Throws', 'OptIn', 'Jvm*'],
-  });
+  private readonly module = emptyModule();
   private readonly lowering: KotlinLowering;
-  private namespace = '';
+  private readonly importedTypes = new Map<string, string>();
 
   constructor(
     private readonly text: string,
     private readonly tree: RepairedTree,
   ) {
-    const extensions = text.matchAll(/\bfun\s+(?:<[^>\n]*>\s*)?[\w.<>?*, ]+\.(\w+)\s*\(/g);
-    this.lowering = new KotlinLowering(text, tree.dropped, new Set(Array.from(extensions, ([, name = '']) => name)));
+    this.lowering = new KotlinLowering(text, tree.dropped);
   }
 
-  read(): SourceUnit {
-    const { children } = this.tree.root;
-    this.namespace = this.namesIn(childOfType(this.tree.root, 'package_header')).join('.');
-    this.builder.imports.statics.push(this.inPackage(TOP_LEVEL));
-    for (const node of childrenOfType(this.tree.root, 'import')) this.readImport(node);
-    this.readMembers(children, undefined);
-    return this.builder.finish(this.text, this.tree.errorAt ?? this.lostTest());
-  }
-
-  /** Where a test stands that the tree does not show. */
-  private lostTest(): number | undefined {
-    const { candidates } = this.builder.unit;
-    const isInTest = (at: number): boolean => candidates.some(({ start, end }) => start <= at && at < end);
-    const declaring = this.tree.dropped.find((span) => !isInTest(span.start) && /[{@]/.test(textOf(this.text, span)));
-    const marks = (text: string): number[] =>
-      Array.from(text.matchAll(/@(?:Parameterized)?Test\b(?![^{=]*\bannotation class\b)/g), ({ index }) => index);
-    const isLost = (at: number): boolean => !isInTest(at);
-    return declaring?.start ?? (marks(this.text).some(isLost) ? marks(codeOf(this.text)).find(isLost) : undefined);
-  }
-
-  /** Top-level functions are members of one class for each package, which all its files add to. */
-  private readonly topLevel = once((): OpenType => {
-    const { namespace, builder } = this;
-    const head = { fqcn: this.inPackage(TOP_LEVEL), name: TOP_LEVEL, namespace, bases: [], isPartial: true as const };
-    const type = builder.openType({ start: 0, end: this.text.length }, head, []);
-    builder.fileScope.methods = new Map();
-    return { ...type, scope: builder.fileScope };
-  });
-
-  private inPackage(name: string): string {
-    return this.namespace ? `${this.namespace}.${name}` : name;
+  read(): Module {
+    const {
+      module,
+      tree: { root, errorAt, dropped },
+    } = this;
+    module.namespace = this.namesIn(childOfType(root, 'package_header')).join('.');
+    module.imports = childrenOfType(root, 'import').map((node) => this.readImport(node));
+    this.readMembers(root.children, module);
+    return { ...module, errorAt, unread: dropped };
   }
 
   private namesIn(node: TreeNode | undefined): string[] {
     return childrenOfType(node, 'identifier').map((name) => this.lowering.nameOf(name));
   }
 
-  private readImport(node: TreeNode): void {
-    const { imports, fileScope } = this.builder;
+  private readImport(node: TreeNode): ImportedName {
+    const { start, end } = node;
     const written = textOf(this.text, node);
     const names = this.namesIn(node);
     const local = (/\sas\s/.test(written) ? names.pop() : names.at(-1)) ?? '';
-    const holder = (path: string): string => (isCapitalised(lastPart(path)) ? path : `${path}.${TOP_LEVEL}`);
-    const [whole, name = '', owner] = [names.join('.'), names.at(-1), holder(names.slice(0, -1).join('.'))];
-    if (written.includes('.*')) {
-      imports.open.push(whole);
-      imports.statics.push(holder(whole));
-    } else if (!isCapitalised(name))
-      fileScope.variables.set(local, { scope: fileScope, imported: { from: owner, name } });
-    else if (/\p{Ll}/u.test(name)) imports.types[local] = whole;
-    else (imports.constants ??= {})[local] = owner;
+    if (written.includes('.*')) return { start, end, from: names.join('.'), name: '*' };
+    const name = names.at(-1) ?? '';
+    if (isCapitalised(name) && /\p{Ll}/u.test(name)) this.importedTypes.set(local, names.join('.'));
+    return { start, end, from: names.slice(0, -1).join('.'), name, local };
   }
 
-  private readAnnotation(node: TreeNode): WrittenAnnotation[] {
+  private readAnnotation(node: TreeNode): Decorator {
     const called = childOfType(node, 'constructor_invocation');
     const names = this.namesIn(childOfType(called ?? node, 'user_type'));
-    const args = this.lowering.all(childOfType(called, 'value_arguments')?.children ?? []);
-    return this.annotation(node, names, args);
+    return this.annotation(node, names, this.lowering.all(childOfType(called, 'value_arguments')?.children ?? []));
   }
 
-  private annotation({ start, end }: Span, names: string[], args: Expression[]): WrittenAnnotation[] {
-    const qualified = names.length > 1 ? names.join('.') : ownValue(this.builder.imports.types, names[0] ?? '');
-    const name = lastPart(qualified ?? names[0] ?? '');
-    if (name !== 'Tags') return [{ start, end, name, qualified, args }];
-    // JUnit's holds repeated `Tag`s, and Kotest's holds their names.
-    return args
-      .map((argument) => (argument.kind === 'property' ? argument.value : argument))
-      .flatMap((argument) => (argument.kind === 'group' ? argument.items : argument))
-      .flatMap((tag) => this.annotation(tag, ['Tag'], tag.kind === 'call' ? tag.args : [tag]));
+  private annotation({ start, end }: Span, names: string[], args: Expression[]): Decorator {
+    const qualified = names.length > 1 ? names.join('.') : this.importedTypes.get(names[0] ?? '');
+    return { start, end, name: lastPart(qualified ?? names[0] ?? ''), qualified, args };
   }
 
   /** The grammar takes some annotations for an expression that stands before their declaration. */
-  private strayAnnotations(node: TreeNode): WrittenAnnotation[] {
+  private strayAnnotations(node: TreeNode): Decorator[] {
     const [first, next] = node.children;
     if (node.type !== 'annotated_expression' || !first) return [];
     if (next?.type !== 'parenthesized_expression')
-      return [...this.readAnnotation(first), ...(next ? this.strayAnnotations(next) : [])];
+      return [this.readAnnotation(first), ...(next ? this.strayAnnotations(next) : [])];
     const span = { start: first.start, end: next.end };
-    return this.annotation(span, this.namesIn(childOfType(first, 'user_type')), this.lowering.all(next.children));
+    return [this.annotation(span, this.namesIn(childOfType(first, 'user_type')), this.lowering.all(next.children))];
   }
 
-  private readMembers(nodes: readonly TreeNode[], outer: OpenType | undefined): void {
-    let stray: WrittenAnnotation[] = [];
-    for (const node of nodes) {
-      const modifiers = childOfType(node, 'modifiers');
-      const annotations = [
+  private headOf(node: TreeNode, stray: readonly Decorator[] = []): Head {
+    const written = childOfType(node, 'modifiers')?.children ?? [];
+    return {
+      start: stray[0]?.start ?? node.start,
+      end: node.end,
+      decorators: [
         ...stray,
-        ...childrenOfType(modifiers, 'annotation').flatMap((each) => this.readAnnotation(each)),
-      ];
-      const keywords = (modifiers?.children ?? []).map((each) => textOf(this.text, each));
-      const head = { node: { ...node, start: stray[0]?.start ?? node.start }, annotations, keywords };
+        ...written.filter(({ type }) => type === 'annotation').map((each) => this.readAnnotation(each)),
+      ],
+      modifiers: written.filter(({ type }) => type !== 'annotation').map((each) => textOf(this.text, each)),
+    };
+  }
+
+  /** A companion object's members count as its class's. */
+  private readMembers(nodes: readonly TreeNode[], members: Members): void {
+    let stray: Decorator[] = [];
+    for (const node of nodes) {
+      const head = this.headOf(node, stray);
       stray = node.type === 'annotated_expression' ? [...stray, ...this.strayAnnotations(node)] : [];
-      if (node.type === 'function_declaration') this.readFunction(head, outer ?? this.topLevel());
-      else if (node.type === 'property_declaration') this.readProperty(node, outer ?? this.topLevel());
-      else if (node.type === 'class_declaration' || node.type === 'object_declaration') this.readType(head, outer);
+      if (node.type === 'function_declaration') members.routines.push(this.readFunction(node, head));
+      else if (node.type === 'property_declaration') this.readProperty(node, head, members);
+      else if (node.type === 'class_declaration' || node.type === 'object_declaration')
+        members.types.push(this.readType(node, head));
       else if (node.type === 'companion_object')
-        this.readMembers(childOfType(node, 'class_body')?.children ?? [], outer);
-      else if (node.type === 'anonymous_initializer' && outer) {
+        this.readMembers(childOfType(node, 'class_body')?.children ?? [], members);
+      else if (node.type === 'anonymous_initializer' || node.type === 'secondary_constructor') {
+        const written = childrenOfType(childOfType(node, 'function_value_parameters'), 'parameter');
         const body = this.lowering.statements(childOfType(node, 'block')?.children ?? []);
-        this.readSpecs({ kind: 'lambda', start: node.start, end: node.end, parameters: [], body }, outer);
+        const lambda: Lambda = {
+          kind: 'lambda',
+          start: node.start,
+          end: node.end,
+          parameters: written.map((each) => [this.lowering.parameter(each)]),
+          body,
+        };
+        members.routines.push({
+          ...head,
+          kind: node.type === 'anonymous_initializer' ? 'initializer' : 'constructor',
+          name: '',
+          nameStart: node.start,
+          lambda,
+        });
       }
     }
   }
 
-  private readType({ node, annotations, keywords }: Head, outer: OpenType | undefined): void {
+  private readType(node: TreeNode, head: Head): TypeDeclaration {
+    const { lowering } = this;
     const identifier = childOfType(node, 'identifier');
-    const name = this.lowering.nameOf(identifier);
-    const supertypes = node.children.filter(({ type }) => /^(?:constructor_invocation|user_type)$/.test(type));
-    const bases = supertypes.map((base) => this.namesIn(childOfType(base, 'user_type') ?? base).join('.'));
     const isInterface = /\binterface\s*$/.test(this.text.slice(node.start, identifier?.start));
-    const head = {
-      ...{ name, namespace: this.namespace, bases },
-      fqcn: outer ? `${outer.facts.fqcn}.${name}` : this.inPackage(name),
-      isAbstract: isInterface || keywords.includes('abstract') || keywords.includes('sealed') || undefined,
-      isInner: keywords.includes('inner') || undefined,
-    } as const;
-    const type = this.builder.openType(node, head, annotations, outer);
+    const type: TypeDeclaration = {
+      ...head,
+      ...noMembers(),
+      kind: 'type',
+      form: isInterface ? 'interface' : node.type === 'class_declaration' ? 'class' : 'other',
+      name: lowering.nameOf(identifier),
+      namespace: this.module.namespace,
+      bases: node.children
+        .filter((child) => /^(?:constructor_invocation|user_type)$/.test(child.type))
+        .map((base) => ({
+          name: this.namesIn(childOfType(base, 'user_type') ?? base).join('.'),
+          args: lowering.all(childOfType(base, 'value_arguments')?.children ?? []),
+        })),
+    };
     for (const parameter of childrenOfType(childOfType(node, 'primary_constructor'), 'class_parameter')) {
-      const field = this.lowering.parameter(parameter);
-      type.scope.variables.set(field.name, { scope: type.scope, type: field.type });
+      const { name, type: declared } = lowering.parameter(parameter);
+      const binding: Binding = {
+        kind: 'binding',
+        start: parameter.start,
+        end: parameter.end,
+        targets: [{ name }],
+        declares: true,
+        type: declared,
+      };
+      type.fields.push({ ...this.headOf(parameter), kind: 'field', binding });
     }
     this.readMembers(node.children.find((child) => child.type.endsWith('class_body'))?.children ?? [], type);
-    for (const base of supertypes)
-      for (const argument of this.lowering.all(childOfType(base, 'value_arguments')?.children ?? [])) {
-        const value = argument.kind === 'property' ? argument.value : argument;
-        if (value.kind === 'lambda') this.readSpecs(value, type);
-      }
+    return type;
   }
 
-  private readFunction({ node, annotations, keywords }: Head, type: OpenType): void {
-    const identifier = childOfType(node, 'identifier');
-    const name = this.lowering.nameOf(identifier);
-    const lambda = this.lowering.function(node, !annotations.some((each) => each.name.endsWith('Test')));
+  private receiverName(node: TreeNode): string | undefined {
     const receiver = receiverOf(node);
-    const declaresTests = !!receiver && SPEC_RECEIVER.test(this.namesIn(receiver).at(-1) ?? '');
-    if ((declaresTests || callsFactory(lambda.body[0])) && this.readSpecs(lambda, type, true)) return;
-    const returnsNothing = !node.children.some((child) => child.type.endsWith('_type'));
-    const isPrivate = keywords.includes('private');
-    const isPublicVoid = returnsNothing && !isPrivate && type.facts.name !== TOP_LEVEL;
-    this.builder.addMethod(type, {
-      ...{ start: node.start, end: node.end, name, nameStart: identifier?.start ?? node.start },
-      ...{ annotations, lambda, isPrivate, isPublicVoid },
-      parameterTypes: lambda.parameters.map(([parameter]) => parameter?.type ?? ''),
-      isOverride: isPublicVoid && keywords.includes('override'),
-      isExtension: receiver && true,
-    });
+    return receiver && (this.namesIn(receiver).at(-1) ?? '');
   }
 
-  private readProperty(node: TreeNode, type: OpenType): void {
-    const field = this.lowering.variable(node);
-    const { value, targets } = field;
+  private readFunction(node: TreeNode, head: Head): Routine {
+    const identifier = childOfType(node, 'identifier');
+    const returned = node.children.find(
+      (child) => child.type.endsWith('_type') && child.start > (identifier?.start ?? 0),
+    );
+    return {
+      ...head,
+      kind: 'function',
+      name: this.lowering.nameOf(identifier),
+      nameStart: identifier?.start ?? head.start,
+      lambda: this.lowering.function(node),
+      receiver: this.receiverName(node),
+      returns: returned && textOf(this.text, returned),
+    };
+  }
+
+  private readProperty(node: TreeNode, head: Head, members: Members): void {
+    const binding = this.lowering.variable(node);
     const getter = childOfType(node, 'getter');
-    if (getter && receiverOf(node)) {
-      const [name, lambda] = [targets[0]?.name ?? '', this.lowering.function(getter, true, true)];
-      this.builder.unit.routines.push({ name, type: type.index, isExtension: true, lambda, scope: type.scope });
-      return;
-    }
-    const isText = value?.kind === 'literal' && value.isString;
-    this.builder.addField(type, isText ? { ...field, type: 'String' } : field);
-    if (callsFactory(value)) this.readSpecs({ ...field, kind: 'lambda', parameters: [], body: [field] }, type, true);
+    const receiver = this.receiverName(node);
+    if (getter && receiver !== undefined) {
+      const lambda = this.lowering.function(getter, true);
+      members.routines.push({
+        ...head,
+        kind: 'getter',
+        name: binding.targets[0]?.name ?? '',
+        nameStart: node.start,
+        lambda,
+        receiver,
+      });
+    } else members.fields.push({ ...head, kind: 'field', binding });
   }
-
-  /** Whether the code declares any tests. Only its class's bases tell if those are run. */
-  private readSpecs(code: Lambda, type: OpenType, detached?: true): boolean {
-    const { unit } = this.builder;
-    const before = unit.candidates.length;
-    if (detached ?? type.facts.bases.length > 0) {
-      const scope: Scope = openScope(type.scope, code.body);
-      const statements = code.body.map((each) => (each.kind === 'group' && each.items[0]) || each);
-      const tags = statements.flatMap((each) =>
-        each.kind === 'call' && chainOf(each).links[0]?.name === 'tags' ? tagsIn(each, scope) : [],
-      );
-      const home = { fqcn: type.facts.fqcn, container: type, type: type.index, titles: [], tags, detached };
-      addSpecs(unit, kotestReader(this.text), code.body, scope, home);
-    }
-    if (unit.candidates.length === before && !detached) this.builder.addInitializer(type, code);
-    return unit.candidates.length > before;
-  }
-}
-
-interface Head {
-  node: TreeNode;
-  annotations: WrittenAnnotation[];
-  keywords: string[];
-}
-
-function callsFactory(expression: Expression | undefined): boolean {
-  const call = expression?.kind === 'group' ? expression.items[0] : expression;
-  return call?.kind === 'call' && call.callee.kind === 'name' && SPEC_FACTORY.test(call.callee.name);
 }

@@ -3,7 +3,7 @@
  * text is respelled for it, at the same offsets; names and strings are read from the original.
  */
 import { LIMITS, TOO_SLOW } from '../../model/limits.ts';
-import type { Span } from '../../model/syntax.ts';
+import type { Span } from '../../syntax/expression.ts';
 import type { Tree, TreeNode } from '../shared/tree.ts';
 
 export interface RepairedTree extends Tree {
@@ -141,7 +141,9 @@ function statementsIn(code: string, block: Span): (Span & { blocks: Span[] })[] 
   const parameters = /^[\w\s,:()?.<>]*?->/.exec(code.slice(block.start, block.start + 200).split('\n')[0] ?? '');
   let start = block.start + (parameters?.[0].length ?? 0);
   let blocks: Span[] = [];
-  let [braces, brackets, opened] = [0, 0, 0];
+  let braces = 0;
+  let brackets = 0;
+  let opened = 0;
   for (let at = start; at <= block.end; at++) {
     const character = at < block.end ? (code[at] ?? '') : '\n';
     if (character === '{' && braces++ === 0) opened = at + 1;

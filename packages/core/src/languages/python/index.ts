@@ -1,10 +1,12 @@
+import { isTestCode } from '../../support/test-code.ts';
 import type { LanguageSupport } from '../language.ts';
-import { nameOfMethod } from '../shared/class-platform.ts';
-import { linkPython } from './linker.ts';
-import { dottedName, isTestCode } from './paths.ts';
+import { nameOfMethod } from '../shared/tests/class-platform.ts';
+import { dottedName } from './paths.ts';
+import { linkPython } from './tests/linker.ts';
 
 export const python: LanguageSupport = {
   name: 'Python',
+  loadedUnasked: /(?:^|\/)conftest\.py$/,
   extensions: /\.py$/,
   // Any module may hold a base class whose tests another one runs.
   isCandidate: (file) => !/(?:^|\/)(?:site-packages|dist-packages|\.tox|\.nox|\.eggs|build\/lib[^/]*)\//.test(file),
@@ -12,7 +14,8 @@ export const python: LanguageSupport = {
     isTestCode(file) || /\bdef test|TestCase\b|^(?:import|from) pytest\b/m.test(text)
       ? undefined
       : { declares: [], mentions: [] },
-  loadFrontEnd: async () => (await import('./front-end.ts')).loadFrontEnd(),
+  loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: { readsAllFiles: true, link: linkPython, asWanted: (facts) => facts },
   nameOf: nameOfMethod,
   mayDeclare: (file, fqcn) => `${fqcn}.`.startsWith(`${dottedName(file)}.`),

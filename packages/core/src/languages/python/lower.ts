@@ -1,28 +1,24 @@
-import { onlyLogs } from '../../model/flow.ts';
-import { isCapitalised } from '../../model/scope.ts';
+import { lastPart } from '../../support/text.ts';
+import { callOf, elementOf, literalAt, memberOf, nameAt, repeated, textFrom } from '../../syntax/builders.ts';
 import {
-  chainOf,
+  type Binding,
   conditional,
   type Expression,
   group,
-  handling,
   type Lambda,
   loop,
   operation,
   type Parameter,
-} from '../../model/syntax.ts';
-import { callOf, elementOf, literalAt, memberOf, nameAt, repeated, textFrom } from '../shared/expressions.ts';
+} from '../../syntax/expression.ts';
+import { decoratorOf } from '../../syntax/module.ts';
+import { isCapitalised } from '../../syntax/scope.ts';
 import { unescaped } from '../shared/literals.ts';
-import { lowerLoop } from '../shared/operators.ts';
+import { lowerLoop, lowerTry } from '../shared/operators.ts';
 import { childOfType, childrenOfType, textOf, type TreeNode } from '../shared/tree.ts';
 
 /** As the common analysis spells them. */
 const OPERATORS = new Map(Object.entries({ and: '&&', or: '||', is: '===', 'is not': '!==' }));
 const CONSTANTS = new Map(Object.entries({ true: 'true', false: 'false', none: 'null' }));
-const TAKES_FAILURES = /^except\s*:|\b(?:AssertionError|(?:Base)?Exception)\b/;
-const EXPECTS_ANYTHING = /(?:\braises|assertRaises)\(\s*(?:AssertionError|(?:Base)?Exception)\s*\)/;
-const CHECK = /^(?:assert\b|self\.(?:assert[A-Z]|fail\()|pytest\.fail\()/;
-const MOCK = /^(?:\w*Mock|create_autospec)$/;
 
 /** Turns tree-sitter's Python nodes into the common expression tree. */
 export class PythonLowering {
@@ -31,22 +27,40 @@ export class PythonLowering {
   /** What any method stores in `self`. */
   readonly fields = new Set<string>();
 
-  constructor(private readonly text: string) {}
+  /** How many functions, classes and loops stand around the code at hand. */
+  private depth = 0;
+
+  /** `declare` gets each statement outside those, and says whether it has taken it as a declaration. */
+  constructor(
+    private readonly text: string,
+    private readonly declare: (node: TreeNode) => boolean,
+  ) {}
+
+  private nested<T>(lower: () => T): T {
+    this.depth++;
+    const result = lower();
+    this.depth--;
+    return result;
+  }
 
   all(nodes: readonly TreeNode[]): Expression[] {
-    // The body of a `with` runs once, and its names outlive it.
     return nodes.flatMap((node) =>
-      node.type === 'with_statement' ? this.within(node) : node.type === 'type' ? [] : this.one(node),
+      node.type === 'type' || (this.depth === 0 && this.declare(node)) ? [] : this.one(node),
     );
   }
 
   function(node: TreeNode): Lambda {
-    const [outer, body] = [this.assigned, node.children.at(-1)];
+    const outer = this.assigned;
+    const body = node.children.at(-1);
     const written = node.children.find(({ type }) => type.endsWith('parameters'))?.children ?? [];
     const parameters = written.map((each) => this.parameter(each)).filter(({ name }) => !/^(?:self|cls|)$/.test(name));
     this.assigned = new Set(parameters.map(({ name }) => name));
     const items =
-      body?.type === 'block' ? this.all(withoutDocstring(body)) : body ? [group('return', body, [this.one(body)])] : [];
+      body?.type === 'block'
+        ? this.nested(() => this.all(withoutDocstring(body)))
+        : body
+          ? [group('return', body, [this.one(body)])]
+          : [];
     this.assigned = outer;
     const start = body?.start ?? node.end;
     const isAsync = this.text.startsWith('async ', node.start) || undefined;
@@ -123,11 +137,13 @@ export class PythonLowering {
         return group(
           'other',
           node,
-          this.all(last?.children ?? []).map((each) => (each.kind === 'binding' && each.value) || each),
+          this.nested(() => this.all(last?.children ?? [])).map(
+            (each) => (each.kind === 'binding' && each.value) || each,
+          ),
         );
       case 'assignment':
       case 'named_expression':
-        return this.assign(node, first, last?.type === 'type' ? undefined : last);
+        return { ...this.assign(node, first, last?.type === 'type' ? undefined : last), type: this.typeIn(node) };
       case 'as_pattern':
         return this.assign(node, last, first);
       case 'augmented_assignment':
@@ -148,11 +164,12 @@ export class PythonLowering {
           .replace(/\s+/g, ' ');
         return operation(node, OPERATORS.get(written) ?? written, this.all(children));
       }
-      case 'assert_statement': {
-        // `assert (x, "message")` asks only whether the pair is empty, and a generator is never run.
-        const isPair = first && /^(?:tuple|generator_expression|lambda)$/.test(first.type) && first.children.length > 0;
-        return group('assert', node, isPair ? [literalAt(first, 'true')] : this.all(children.slice(0, 1)));
-      }
+      case 'assert_statement':
+        return group('assert', node, this.all(children.slice(0, 1)));
+      case 'generator_expression':
+        return { ...group('other', node, this.all(children)), isGenerator: true };
+      case 'with_statement':
+        return this.within(node);
       case 'if_statement':
       case 'elif_clause':
         return this.branches(node);
@@ -160,12 +177,18 @@ export class PythonLowering {
         // Its `else` runs also if the collection is empty.
         return (last?.type === 'else_clause' ? repeated : loop)(node, [
           this.assign(node, first, second),
-          ...this.all(children.slice(2)),
+          ...this.nested(() => this.all(children.slice(2))),
         ]);
       case 'while_statement':
-        return lowerLoop(node, this.all(children));
+        return lowerLoop(
+          node,
+          this.nested(() => this.all(children)),
+        );
       case 'case_clause':
-        return repeated(node, this.all(childrenOfType(node, 'block')));
+        return repeated(
+          node,
+          this.nested(() => this.all(childrenOfType(node, 'block'))),
+        );
       case 'try_statement':
         return this.attempt(node);
       case 'block':
@@ -188,13 +211,12 @@ export class PythonLowering {
 
   private call(node: TreeNode, callee: Expression, args: Expression[]): Expression {
     if (callee.kind === 'name' && callee.name === 'super') return callee;
-    // A class and a function are called alike, but neither a mock nor a class's instance is ever None.
-    const name = 'name' in callee ? callee.name : '';
-    const isMade = MOCK.test(name) || (callee.kind === 'name' && /^\p{Lu}\p{Ll}/u.test(name));
+    // A class and a function are called alike, and only their names differ.
+    const isMade = callee.kind === 'name' && /^\p{Lu}\p{Ll}/u.test(callee.name);
     return { ...callOf(node, callee, args), form: isMade ? 'new' : undefined };
   }
 
-  private assign(node: TreeNode, target: TreeNode | undefined, source: TreeNode | undefined): Expression {
+  private assign(node: TreeNode, target: TreeNode | undefined, source: TreeNode | undefined): Binding {
     const value = source && this.one(source);
     const written = namesIn(target).map((each) => textOf(this.text, each));
     const names = written.map((name) => name.replace(/^(?:self|cls)\./, ''));
@@ -212,27 +234,11 @@ export class PythonLowering {
     };
   }
 
-  private within(node: TreeNode): Expression[] {
-    const items = this.all(childOfType(node, 'with_clause')?.children ?? []);
+  /** The body of a `with` runs once, and its names outlive it. */
+  private within(node: TreeNode): Expression {
+    const resources = this.all(childOfType(node, 'with_clause')?.children ?? []);
     const body = this.all(childOfType(node, 'block')?.children ?? []);
-    const suppresses = items.some(
-      (item) =>
-        item.kind === 'call' &&
-        chainOf(item).links.at(-1)?.name === 'suppress' &&
-        TAKES_FAILURES.test(textOf(this.text, item)),
-    );
-    const heads = items.map((item) => (item.kind === 'binding' ? item : group('other', item, [item])));
-    if (suppresses) return [group('unheeded', node, body)];
-    const statements = childOfType(node, 'block')?.children.map((each) => textOf(this.text, each)) ?? [];
-    if (
-      !EXPECTS_ANYTHING.test(textOf(this.text, childOfType(node, 'with_clause'))) ||
-      !statements.some((each) => CHECK.test(each))
-    )
-      return [...heads, ...body];
-    // A failed check is what such a block is content with. If it ends in one, it is meant to raise nothing else.
-    return CHECK.test(statements.at(-1) ?? '')
-      ? [group('unheeded', node, [...heads, ...body])]
-      : [...heads, group('unheeded', node, body)];
+    return { ...group('other', node, [...resources, ...body]), resources: resources.length };
   }
 
   private branches(node: TreeNode): Expression {
@@ -242,20 +248,10 @@ export class PythonLowering {
   }
 
   private attempt(node: TreeNode): Expression {
-    const parts = node.children.map((child) =>
+    const lower = (child: TreeNode): Expression[] => [
       child.type === 'block' ? this.one(child) : repeated(child, this.all(childrenOfType(child, 'block'))),
-    );
-    const taker = node.children.findIndex(
-      (child) =>
-        child.type === 'except_clause' &&
-        TAKES_FAILURES.test(this.text.slice(child.start, child.children.at(-1)?.start)),
-    );
-    const [block, handler] = [parts[0], parts[taker]];
-    if (block && handler && onlyLogs(handler)) parts[0] = group('unheeded', block, [block]);
-    return repeated(
-      node,
-      parts.map((part, at) => (node.children[at]?.type === 'except_clause' ? handling(part) : part)),
-    );
+    ];
+    return repeated(node, lowerTry(this.text, node, lower));
   }
 
   private piecesOf(string: TreeNode): Expression[] {
@@ -269,7 +265,21 @@ export class PythonLowering {
 
   private parameter(node: TreeNode): Parameter {
     const name = node.type === 'identifier' ? node : node.children[0];
-    return { name: textOf(this.text, name).replace(/^\*+/, '') };
+    const last = node.children.at(-1);
+    const value = last && node.type.endsWith('default_parameter') ? this.one(last) : undefined;
+    // `Annotated[User, Depends(current_user)]` says more of a parameter than its type.
+    const calls = childrenOfType(node, 'type').flatMap(callsIn);
+    const decorators = calls.length > 0 ? calls.map((call) => decoratorOf(call, this.one(call))) : undefined;
+    return { name: textOf(this.text, name).replace(/^\*+/, ''), type: this.typeIn(node), value, decorators };
+  }
+
+  /** The simple name of an annotation. Of `Annotated[User, …]` and `Optional[User]` it is `User`. */
+  private typeIn(node: TreeNode): string | undefined {
+    const written = textOf(this.text, childOfType(node, 'type')).replace(
+      /^["']?(?:[\w.]*(?:Annotated|Optional)\[\s*)*/,
+      '',
+    );
+    return lastPart(/^[\w.]+/.exec(written)?.[0] ?? '') || undefined;
   }
 }
 
@@ -283,3 +293,5 @@ function withoutDocstring({ children }: TreeNode): TreeNode[] {
   const [first] = children;
   return first?.type === 'expression_statement' && first.children[0]?.type === 'string' ? children.slice(1) : children;
 }
+
+const callsIn = (node: TreeNode): TreeNode[] => (node.type === 'call' ? [node] : node.children.flatMap(callsIn));

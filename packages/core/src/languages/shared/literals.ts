@@ -1,5 +1,4 @@
-import type { Constant } from '../../model/facts.ts';
-import { chainOf, type Expression, type Literal, type Span } from '../../model/syntax.ts';
+import type { Literal, Span } from '../../syntax/expression.ts';
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f', s: ' ', '0': '\0' };
 
@@ -16,21 +15,4 @@ export const unescaped = (content: string): string => content.replace(/\\(u[\da-
 
 function unescape(_: string, code: string): string {
   return code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code);
-}
-
-/** An annotation argument's values: one for each element if it is an array. */
-export function constantsOf(expression: Expression): Constant[] {
-  return expression.kind === 'group' && expression.role === 'list'
-    ? expression.items.map(constantOf)
-    : [constantOf(expression)];
-}
-
-export function constantOf(expression: Expression): Constant {
-  if (expression.kind === 'literal') return [expression.text];
-  if (expression.kind === 'group') return expression.items.flatMap(constantOf);
-  const names = chainOf(expression).links.map((link) => link.name);
-  const [argument] = expression.kind === 'call' ? expression.args : [];
-  // `nameof(X)` and `X.class` stand for the simple name.
-  if (argument && names[0] === 'nameof') return [chainOf(argument).links.at(-1)?.name ?? ''];
-  return names.at(-1) === 'class' ? [names.at(-2) ?? ''] : [{ reference: names.join('.') }];
 }

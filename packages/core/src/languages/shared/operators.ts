@@ -1,5 +1,5 @@
-import { truthOf } from '../../model/flow.ts';
-import { conditional, type Expression, operation } from '../../model/syntax.ts';
+import { conditional, type Expression, handling, operation } from '../../syntax/expression.ts';
+import { truthOf } from '../../syntax/flow.ts';
 import type { TreeNode } from './tree.ts';
 
 /** Operators are unnamed nodes, so they are read from the text between the operands. */
@@ -43,4 +43,13 @@ export function lowerLoop(node: TreeNode, items: Expression[]): Expression {
   const [test, body] = items;
   const loop = { ...operation(node, undefined, items), isIrregular: true as const };
   return test && body && truthOf(test) === false ? conditional(node, [test, body]) : loop;
+}
+
+/** The parts of a `try` statement, with each clause that catches marked as such. */
+export function lowerTry(text: string, node: TreeNode, lower: (node: TreeNode) => Expression[]): Expression[] {
+  return node.children.flatMap((child) =>
+    /^(?:catch_clause|catch_block|except_clause)$/.test(child.type)
+      ? lower(child).map((clause) => handling(clause, text.slice(child.start, child.children.at(-1)?.start)))
+      : lower(child),
+  );
 }

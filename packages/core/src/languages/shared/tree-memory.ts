@@ -5,7 +5,7 @@
  */
 import type { Language, Node } from 'web-tree-sitter';
 import { LIMITS, TOO_DEEP } from '../../model/limits.ts';
-import type { Span } from '../../model/syntax.ts';
+import type { Span } from '../../syntax/expression.ts';
 
 /** A named node of tree-sitter's tree. */
 export interface TreeNode extends Span {

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { Language, type Node, Parser } from 'web-tree-sitter';
 import { LIMITS, TOO_SLOW } from '../../model/limits.ts';
-import type { Span } from '../../model/syntax.ts';
 import { once } from '../../support/collections.ts';
+import type { Span } from '../../syntax/expression.ts';
 import { copyTree, type TreeNode } from './tree-memory.ts';
 
 export type { TreeNode };

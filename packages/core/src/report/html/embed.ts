@@ -1,16 +1,18 @@
 /** The data for the page's script. */
-import { type Atlas, type Entry, keyOfUse } from '../../model/atlas.ts';
-import { decisionText } from '../../model/decision.ts';
-import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } from '../../model/entry.ts';
-import { isListing, needsAttention, PRIORITIES } from '../../model/finding.ts';
-import { statusOf } from '../../model/results.ts';
-import { countChecks, isReal, strengthOf, type TestCase } from '../../model/test-case.ts';
+import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } from '../../evidence/entry.ts';
+import { isListing, needsAttention } from '../../evidence/findings.ts';
+import { statusOf } from '../../evidence/status.ts';
+import { countChecks, isReal, strengthOf } from '../../evidence/strength.ts';
+import type { Atlas, Entry } from '../../model/atlas.ts';
+import { PRIORITIES } from '../../model/finding.ts';
+import type { TestCase } from '../../model/test-case.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy, memoize, slicesOf, unique } from '../../support/collections.ts';
+import { decisionText, keyOfUse } from '../../support/decisions.ts';
 import { type Metrics, STANDING_NAMES, standingOf } from '../metrics.ts';
 import { targetsAmong } from '../targets.ts';
-import { caveatsOf } from './overview.ts';
 import type { FindingRow, PageData, TestDetail, TestRow } from './data.ts';
+import { caveatsOf } from './overview.ts';
 
 const MOST_EXECUTIONS = 20;
 

@@ -1,9 +1,9 @@
+import { needsAttention } from '../../evidence/findings.ts';
 import type { Atlas } from '../../model/atlas.ts';
-import { withCommas } from '../../support/text.ts';
-import { TAXONOMY_MEANINGS } from '../../model/classification.ts';
-import { needsAttention } from '../../model/finding.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy } from '../../support/collections.ts';
+import { withCommas } from '../../support/text.ts';
+import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
 import { guardsHeadline } from '../guards.ts';
 import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
 import { REGISTER_HEADS, registerRows } from '../register.ts';

@@ -30,7 +30,8 @@ const GLOSSARY = [
 export function* htmlPieces(atlas: Atlas): Generator<string> {
   const { project, timestamp, toolVersion } = atlas.provenance;
   const metrics = metricsOf(atlas);
-  const [script, style] = [asset('main.js'), asset('style.css')];
+  const script = asset('main.js');
+  const style = asset('style.css');
   const allow = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
   const fact = (name: string, value: string): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
   // What does not change is there without the script, which draws the other views.

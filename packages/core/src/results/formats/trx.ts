@@ -38,7 +38,8 @@ export function trxReader(): XmlReader {
         if (!assemblies.has(codeBase)) assemblies.set(kept(codeBase), kept(codeBase));
         // NUnit's adapter writes here the name that a case was given.
         const isMethodName = !/nunit/i.test(attributes.adapterTypeName ?? '');
-        const [className, name] = [kept(attributes.className), kept(attributes.name)];
+        const className = kept(attributes.className);
+        const name = kept(attributes.name);
         methods.set(definition, { className, name, file: assemblies.get(codeBase) || undefined, isMethodName });
       } else if (element === 'UnitTestResult') {
         const status = statusOf(outcome);

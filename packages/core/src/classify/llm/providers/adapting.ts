@@ -15,7 +15,8 @@ export function adapting(
   let room: 'untried' | 'wide' | 'narrow' = mayReason ? 'wide' : 'untried';
 
   const send: Send = async (prompt, signal) => {
-    const [withSchema, given] = [enforcesSchema, room];
+    const withSchema = enforcesSchema;
+    const given = room;
     try {
       const allowance = (given === 'wide' ? REASONING_TOKENS : 4096) + 300 * prompt.tests;
       const reply = await sendOnce(prompt, { enforcesSchema, allowance }, signal);
@@ -24,7 +25,7 @@ export function adapting(
       if (room === 'untried') room = 'wide';
     } catch (error) {
       const said =
-        error instanceof ProviderError && /HTTP (?:400|404|413|422|429)/.test(error.message) ? error.message : '';
+        error instanceof ProviderError && [400, 404, 413, 422, 429].includes(error.status ?? 0) ? error.message : '';
       if (withSchema && REJECTS_SCHEMA.test(said) && !/api.version/i.test(said)) enforcesSchema = false;
       else if (given === 'wide' && REJECTS_ALLOWANCE.test(said)) room = 'narrow';
       else throw error;

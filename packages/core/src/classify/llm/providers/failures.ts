@@ -60,7 +60,7 @@ export function httpFailure(
     );
   const [, cause, remedy] =
     (status === 400 || status === 404 ? PERMANENT.find(([sign]) => sign.test(whole)) : undefined) ?? [];
-  if (cause) return new ProviderError('fatal', `${name} ${cause} (${said}). ${remedy ?? ''}`);
+  if (cause) return new ProviderError('fatal', `${name} ${cause} (${said}). ${remedy ?? ''}`, undefined, status);
   // OpenRouter refuses a key with 401. Its 403 is a guardrail's or a moderator's word on one request.
   if (status === 401 || (status === 403 && name !== 'openrouter' && !/moderat|flagged/i.test(whole)))
     return new ProviderError('fatal', `${name} refused the key (${said}). Check -ai-api-key-env`);
@@ -69,7 +69,12 @@ export function httpFailure(
       name === 'ollama'
         ? `Run "ollama pull ${model}", or name another with -ai-model`
         : 'Check -ai-model and -ai-base-url';
-    return new ProviderError('fatal', `${name} does not know the model ${model} (${said}). ${remedy}`);
+    return new ProviderError(
+      'fatal',
+      `${name} does not know the model ${model} (${said}). ${remedy}`,
+      undefined,
+      status,
+    );
   }
   if (status >= 300 && status < 400)
     return new ProviderError(
@@ -82,9 +87,10 @@ export function httpFailure(
       /request too large/i.test(whole) ? 'class' : 'limited',
       `${name} answered ${said}`,
       retryAfter,
+      status,
     );
   const isTemporary = status === 408 || status === 409 || status >= 500;
-  return new ProviderError(isTemporary ? 'temporary' : 'class', `${name} answered ${said}`, retryAfter);
+  return new ProviderError(isTemporary ? 'temporary' : 'class', `${name} answered ${said}`, retryAfter, status);
 }
 
 /** Both SDKs throw errors of this shape for a response, and without a status for none. */

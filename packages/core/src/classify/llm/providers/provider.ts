@@ -91,6 +91,8 @@ export class ProviderError extends Error {
     readonly kind: FailureKind,
     message: string,
     readonly retryAfter?: string | null,
+    /** Of the HTTP response, if the request itself was refused. */
+    readonly status?: number,
   ) {
     super(message);
   }

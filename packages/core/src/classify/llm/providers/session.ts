@@ -72,8 +72,8 @@ export class Session {
 
   /** A provider that has never answered, and calls one request after another bad in the same words, will take none. */
   private noteRefusal(failure: ProviderError): ProviderError {
-    const { message } = failure;
-    if (this.hasAnswered || !/HTTP 40[03]/.test(message) || OF_ONE_CLASS.test(message)) return failure;
+    const { message, status } = failure;
+    if (this.hasAnswered || (status !== 400 && status !== 403) || OF_ONE_CLASS.test(message)) return failure;
     this.refusals.push(message);
     if (this.refusals.filter((each) => each === message).length >= FAILURES_IN_A_ROW)
       this.stoppedBy ??= new ProviderError('fatal', `${message}, to every request. Check -ai-model and -ai-base-url`);
