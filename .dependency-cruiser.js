@@ -4,6 +4,7 @@ const FOUNDATIONS = ['syntax', 'model', 'support', 'vocabulary', 'evidence'];
 const STAGE = [...FOUNDATIONS, 'config', 'languages/index.ts'];
 
 const SCAN = [
+  'guards',
   'inventory',
   'classify',
   'results',
@@ -26,6 +27,7 @@ const LAYERS = {
   config: FOUNDATIONS,
   checks: FOUNDATIONS,
   runners: FOUNDATIONS,
+  guards: STAGE,
   classify: STAGE,
   results: STAGE,
   overrides: STAGE,
@@ -98,7 +100,10 @@ export default {
       severity: 'error',
       from: { path: `${CORE}/languages/\\w+/(?!index)[^/]+$` },
       to: {
-        path: [`${CORE}/languages/\\w+/tests/`, ...inCore('model/(facts|test-case|test-unit|library).ts', 'checks')],
+        path: [
+          `${CORE}/languages/\\w+/(tests|web)/`,
+          ...inCore('model/(facts|test-case|test-unit|library).ts', 'checks'),
+        ],
       },
     },
   ],

@@ -45,8 +45,8 @@ async function committed(states: readonly State[] = [], files: Files = {}) {
   const project = new Project({
     '.gitignore': 'reports\npack*\n',
     [CONTROLS]: "controls: [{ id: AC, tests: [{ file: '*/test_*.py' }] }]",
-    ...files,
     ...suite(states),
+    ...files,
   });
   await project.commit();
   return project;
@@ -298,6 +298,7 @@ it.each(['python_functions = test_rejects', 'python_files = test_a.py'])(
       'pytest.ini': `[pytest]\n${setting}`,
       [CONTROLS]: "controls: [{ id: AC, tests: [{ method: 'test_*' }] }]",
     });
+    project.write(suite(states));
     expect(await reservationsOf(project)).toMatch(/not verified: AC.* 2 security tests in the project lay outside/);
     expect(project.csv()).toHaveLength(2);
   },

@@ -24,6 +24,8 @@ const LISTS = new Set([
   'exclude',
   'assertions',
   'decisiveCalls',
+  'guards',
+  'notGuards',
   'failOn',
   'results',
   'mutations',

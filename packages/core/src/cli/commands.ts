@@ -58,6 +58,9 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
     }
     case 'report':
       return report(await open(operands), options, log);
+    case 'guards':
+      print(await (await import('../commands/guards.ts')).listGuards(await open(operands), options, log));
+      return 0;
     case 'prove': {
       const budgetSec = flags['budget-sec'] === undefined ? undefined : Number(flags['budget-sec']);
       if (!((budgetSec ?? 1) > 0 && (budgetSec ?? 1) <= 1e6))

@@ -12,6 +12,7 @@ Usage:
   methodatlas [options] [path...]              One row a test, on standard output
   methodatlas report [path...] [-results GLOB] [-out DIR]
                                                Write the report files
+  methodatlas guards [path...] [-json]         One row a guard, with the entry points that it protects
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
   methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
   methodatlas init controls                    Write a controls file to start from

@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import { isSecurity, plainIds, verdictOf } from '../evidence/entry.ts';
+import { renewedGuards } from '../gate/guards.ts';
 import { baselineOf } from '../gate/remember.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Baseline, BaselineTest } from '../model/baseline.ts';
@@ -37,6 +38,7 @@ export async function writeBaseline(project: Project, update: readonly string[] 
         { ...project, options: { ...options, baseline: earlier && path, noSource: true } },
         'report',
         log,
+        { guards: 'with-text' },
       );
   const unclassified = atlas.entries.filter((entry) => !verdictOf(entry)).length;
   if (unclassified > 0)
@@ -61,7 +63,7 @@ export async function writeBaseline(project: Project, update: readonly string[] 
   const ran = tests.filter((test) => test.ran).length;
   log.info(
     oneLine(
-      `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} are known to run${last ? ` (last report: ${shownPath(root, last)})` : ''}.`,
+      `Wrote ${shownPath(root, path)}: ${plural(tests.length, 'security test')}, of which ${ran} are known to run, and ${plural(baseline.survey?.guards.length ?? 0, 'guard')}${last ? ` (last report: ${shownPath(root, last)})` : ''}.`,
     ),
   );
   if (!options.failOn?.length)
@@ -79,11 +81,11 @@ export async function writeBaseline(project: Project, update: readonly string[] 
 const testsOf = (entries: readonly Entry[]): TestCase[] => entries.map(({ test }) => test);
 
 function todaysBaseline(atlas: Atlas): Baseline {
-  const { tests, known } = baselineOf(atlas, isSecurity);
+  const { tests, known, survey } = baselineOf(atlas, isSecurity);
   const security = testsOf(atlas.entries.filter(isSecurity));
   const hasTwin = twinTest(testsOf(atlas.entries.filter((entry) => !isSecurity(entry))));
   const twins = new Set(security.filter(hasTwin).map(({ id }) => id));
-  return { known, tests: tests.map((test) => ({ ...test, hasTwin: twins.has(test.id) || undefined })) };
+  return { known, survey, tests: tests.map((test) => ({ ...test, hasTwin: twins.has(test.id) || undefined })) };
 }
 
 /** Only a run shows these. */
@@ -121,15 +123,17 @@ function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly
   if (ids.length === 0) {
     const current = new Set(today.tests.map(({ id }) => id));
     const kept = earlier.tests.filter((test) => !isScanned(test) && !current.has(test.id));
-    return { tests: [...kept, ...today.tests], known: today.known };
+    return { tests: [...kept, ...today.tests], known: today.known, survey: today.survey };
   }
 
   const tests = atlas.entries.map(({ test }) => test);
-  const all = new Set([...earlier.tests, ...today.tests, ...tests].map(({ id }) => id));
+  const all = new Set(
+    [...earlier.tests, ...today.tests, ...tests, ...(earlier.survey?.guards ?? [])].map(({ id }) => id),
+  );
   const unknown = ids.find((id) => !all.has(id));
   if (unknown !== undefined)
     throw new UsageError(
-      `No test of the baseline or of today has the test_id "${unknown}". The baseline is unchanged.`,
+      `No test of the baseline or of today has the test_id "${unknown}", and no guard of the baseline has that id. The baseline is unchanged.`,
     );
   // A renamed test may be named by either of its ids.
   const chosen = new Set(ids);
@@ -138,5 +142,6 @@ function renewed(earlier: Baseline, today: Baseline, atlas: Atlas, ids: readonly
   return {
     tests: [...earlier.tests.filter(({ id }) => !chosen.has(id)), ...today.tests.filter(({ id }) => chosen.has(id))],
     known: earlier.known,
+    survey: earlier.survey && today.survey && renewedGuards(earlier.survey, today.survey, chosen),
   };
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/project.ts';
+import { withoutGuardText } from '../evidence/survey.ts';
 import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import type { Atlas, Input } from '../model/atlas.ts';
@@ -85,6 +86,14 @@ export async function mergeReports(
 
   const read = new Set(evidence.files);
   const isOfCheckout = !current.revision || parts.some(({ provenance }) => isSameCode(provenance, current));
+  if (decisions.baseline?.survey && isOfCheckout) {
+    const here = await (
+      await import('../pipeline/survey.ts')
+    ).surveyProject(project, sources(), decisions.baseline, log);
+    // Far from the source, what the parts have seen is all that is known.
+    if (here.survey.guards.length + here.survey.entryPoints.length > 0) evidence.guardChanges = here.guardChanges;
+  }
+  if (options.noSource) Object.assign(evidence, withoutGuardText(evidence));
   const mutated =
     (options.mutations ?? proved)
       ? await (

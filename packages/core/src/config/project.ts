@@ -81,7 +81,7 @@ export async function openProject(
 /** For options that were typed. Those in a runner's configuration are in the commit with it. */
 export function withUnrecorded(project: Project): Project {
   const { options, configured } = project;
-  const added = (flag: string, key: 'assertions' | 'decisiveCalls'): string[] =>
+  const added = (flag: string, key: 'assertions' | 'decisiveCalls' | 'notGuards'): string[] =>
     (options[key] ?? []).filter((name) => !configured[key]?.includes(name)).map((name) => `-${flag} ${name}`);
   const replacesBaseline = configured.baseline !== undefined && options.baseline !== configured.baseline;
   return {
@@ -89,6 +89,7 @@ export function withUnrecorded(project: Project): Project {
     unrecorded: [
       ...added('assertion', 'assertions'),
       ...added('decisive-call', 'decisiveCalls'),
+      ...added('not-guard', 'notGuards'),
       ...(replacesBaseline ? ['-baseline'] : []),
     ],
   };

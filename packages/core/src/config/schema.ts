@@ -83,6 +83,8 @@ export const optionsSchema = z.strictObject({
   exclude: texts,
   assertions: texts,
   decisiveCalls: texts,
+  guards: texts,
+  notGuards: texts,
   ai: z.optional(aiSchema),
   cacheDir: text,
   noCache: toggle,

@@ -53,12 +53,22 @@ function remember(entry: Entry, findings: readonly Finding[]): BaselineTest {
 }
 
 /** With `isKept`, only those tests are remembered, and the findings on the others by their fingerprints. */
-export function baselineOf({ entries, findings }: Atlas, isKept: (entry: Entry) => boolean = () => true): Baseline {
+export function baselineOf(
+  { entries, findings, survey }: Atlas,
+  isKept: (entry: Entry) => boolean = () => true,
+): Baseline {
   // An acceptance that has since lapsed must count again.
   const open = findings.filter(({ accepted, rule }) => !accepted && !NEVER_KNOWN.test(rule));
   const byTest = groupBy(open, ({ testId }) => testId);
   const tests = entries.filter(isKept).map((entry) => remember(entry, byTest.get(entry.test.id) ?? []));
   const kept = new Set<string | undefined>(tests.map(({ id }) => id));
   const known = open.filter(({ testId }) => !kept.has(testId)).map(({ fingerprint }) => fingerprint);
-  return { tests, known: entries.some(({ test }) => hasSecurityTag(test)) ? known : [...known, UNTAGGED] };
+  return {
+    tests,
+    survey: survey && {
+      guards: survey.guards,
+      entryPoints: survey.entryPoints.filter(({ guards }) => guards.length > 0),
+    },
+    known: entries.some(({ test }) => hasSecurityTag(test)) ? known : [...known, UNTAGGED],
+  };
 }

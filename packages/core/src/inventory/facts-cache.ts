@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { describeError } from '../support/errors.ts';
 import { writeWhole } from '../support/files.ts';
+import type { Log } from '../support/terminal.ts';
 import { sha256 } from '../support/text.ts';
 
 const MOST_BYTES = 512 * 1024 * 1024;
@@ -49,7 +51,17 @@ export class FactsCache {
     this.isChanged = true;
   }
 
-  save(): void {
+  saveOrWarn(log: Log): void {
+    try {
+      this.save();
+    } catch (error) {
+      log.warn(
+        `The cache in ${dirname(this.folder)} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
+      );
+    }
+  }
+
+  private save(): void {
     if (!this.isChanged) return;
     const body = Buffer.concat([...this.used.values()]);
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });

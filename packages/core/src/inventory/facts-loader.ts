@@ -26,11 +26,23 @@ interface Task {
 }
 
 /** Gets each file's facts from the cache, or by analysing it. */
-export async function loadFacts(loader: Loader, files: readonly string[], isWanted: boolean): Promise<FileFacts[]> {
-  const loaded: FileFacts[] = [];
-  const running = loader.pool.run(tasksFor(loader, files, isWanted, loaded), ({ keys }, results) => {
+export const loadFacts = (loader: Loader, files: readonly string[], isWanted: boolean): Promise<FileFacts[]> =>
+  load(loader, files, isWanted, (file, language, problem) => ({ ...emptyFacts(file, language), problem }));
+
+type Problem = NonNullable<FileFacts['problem']>;
+type Unreadable<T> = (file: string, language: Language, problem: Problem) => T;
+
+/** What the pass in the loader's settings makes of each file. */
+export async function load<T extends { problem?: Problem }>(
+  loader: Loader,
+  files: readonly string[],
+  isWanted: boolean,
+  unreadable: Unreadable<T>,
+): Promise<T[]> {
+  const loaded: T[] = [];
+  const running = loader.pool.run(tasksFor(loader, files, isWanted, loaded, unreadable), ({ keys }, results) => {
     results.forEach((json, index) => {
-      const facts = JSON.parse(json) as FileFacts;
+      const facts = JSON.parse(json) as T;
       loaded.push(facts);
       // A failure that has no line may be the machine's, for lack of time or memory.
       if (!facts.problem || facts.problem.line) loader.cache?.set(keys[index] ?? '', json);
@@ -41,11 +53,12 @@ export async function loadFacts(loader: Loader, files: readonly string[], isWant
 }
 
 /** What needs no analysis goes straight into `loaded`. */
-function* tasksFor(
+function* tasksFor<T>(
   { root, settings, cache }: Loader,
   files: readonly string[],
   isWanted: boolean,
-  loaded: FileFacts[],
+  loaded: T[],
+  unreadable: Unreadable<T>,
 ): Generator<Task, void> {
   let task: Task | undefined;
   for (const file of files) {
@@ -55,13 +68,13 @@ function* tasksFor(
     try {
       bytes = readSource(`${root}/${file}`);
     } catch (error) {
-      loaded.push(unreadable(file, language, error));
+      loaded.push(unreadable(file, language, problemOf(file, error)));
       continue;
     }
     const key = cache ? sha256(`${file}\n${String(isWanted)}\n${sha256(bytes)}`) : '';
     const cached = cache?.get(key);
     if (cached) {
-      loaded.push(JSON.parse(cached) as FileFacts);
+      loaded.push(JSON.parse(cached) as T);
       continue;
     }
     task ??= { batch: { jobs: [], settings }, keys: [], size: 0 };
@@ -101,11 +114,6 @@ function readSource(path: string): Buffer {
   }
 }
 
-function unreadable(file: string, language: Language, error: unknown): FileFacts {
-  return {
-    ...emptyFacts(file, language),
-    problem: {
-      message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
-    },
-  };
-}
+const problemOf = (file: string, error: unknown): Problem => ({
+  message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
+});

@@ -6,7 +6,6 @@ import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
 import type { Finder } from '../model/reference.ts';
 import { ANALYSER, VERSION } from '../support/build-info.ts';
 import { groupBy, once, releaseScanMemos } from '../support/collections.ts';
-import { describeError } from '../support/errors.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
@@ -90,13 +89,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     releaseScanMemos();
   }
 
-  try {
-    cache?.save();
-  } catch (error) {
-    request.log.warn(
-      `The cache in ${cacheFolder ?? ''} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
-    );
-  }
+  cache?.saveOrWarn(request.log);
   // The sorts are stable, and each file's tests are in order already.
   inventory.tests.sort((a, b) => compareText(a.test.file, b.test.file));
   inventory.wholeFiles.sort(compareText);

@@ -12,6 +12,8 @@ export interface AnalysisSettings extends OwnNames {
   properties?: string[];
   /** The classifier judges each test while its syntax tree is there. */
   judgesTrees?: boolean;
+  /** The files are production code, and are read for guards in place of tests. */
+  findsGuards?: true;
 }
 
 export interface ParsedFile {

@@ -5,6 +5,7 @@ import type { CheckRules } from '../model/library.ts';
 import type { Finder } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
 import type { Candidate, TestUnit } from '../model/test-unit.ts';
+import type { WebSupport } from '../model/wiring.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import type { Span } from '../syntax/expression.ts';
 import type { Module } from '../syntax/module.ts';
@@ -104,6 +105,8 @@ export interface LanguageSupport {
   skim(source: SourceFile, markers: readonly string[] | undefined): FileFacts['skimmed'];
   loadParser(): Promise<Parse>;
   loadTestReader(): Promise<TestReader>;
+  /** The languages of a platform share one. */
+  loadWeb(): Promise<WebSupport>;
   platform: Platform;
   /** A test's name in a sentence. */
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;

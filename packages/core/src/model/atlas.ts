@@ -4,6 +4,7 @@ import type { Decision } from './decision.ts';
 import type { Finding, RuleName } from './finding.ts';
 import type { Guard, MutantCounts } from './guard.ts';
 import type { Execution, RunOutcome } from './results.ts';
+import type { GuardChange, Survey } from './survey.ts';
 import type { Place, TestCase } from './test-case.ts';
 
 export interface Entry {
@@ -178,7 +179,11 @@ export interface Atlas {
   controlPlan?: ControlPlan;
 
   matrix?: Matrix;
-  /** Present when there were mutation reports. */
+  /** Absent in a report of an earlier release. */
+  survey?: Survey;
+  /** Present when the baseline has guards. */
+  guardChanges?: GuardChange[];
+  /** What mutation reports showed of guards. Present when there were some. */
   guards?: Guard[];
   /** Present when a baseline was given. */
   regressions?: Regression[];

@@ -1,5 +1,6 @@
 import type { Verdict } from './classification.ts';
 import type { EarlierTest } from './reference.ts';
+import type { Survey } from './survey.ts';
 import type { Strength } from './test-case.ts';
 
 /** However many rows a table has, this is all that is kept of them. */
@@ -45,6 +46,11 @@ export interface BaselineTest extends EarlierTest {
 
 export interface Baseline {
   tests: BaselineTest[];
+  /** Absent in one of an earlier release. */
+  survey?: KnownGuards;
   /** The fingerprints of its other open findings. */
   known: string[];
 }
+
+/** The guards, and the entry points that have some. Their lines count for nothing. */
+export type KnownGuards = Pick<Survey, 'guards' | 'entryPoints'>;

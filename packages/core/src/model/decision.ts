@@ -26,6 +26,8 @@ export interface Target {
   /** Tells a test from its namesakes. */
   testId?: string;
   testHash?: string;
+  /** In place of tests: one guard. */
+  guardId?: string;
 }
 
 export type OverrideEntry = Target & Decision;

@@ -11,6 +11,8 @@ export interface Overrides {
   /** Relative to the project root. */
   file: string;
   entries: Override[];
+  /** Those that name a guard, and no test. */
+  ofGuards: Override[];
   /** An entry that lowers scrutiny must say who decided and why. */
   requireApproval?: boolean;
 }
@@ -25,7 +27,7 @@ function stillHolds({ testHash, method }: Override, test: TestCase): boolean {
   );
 }
 
-const isApproved = ({ by, justification }: Decision): boolean => !!by?.trim() && !!justification?.trim();
+export const isApproved = ({ by, justification }: Decision): boolean => !!by?.trim() && !!justification?.trim();
 
 /** Whether its acceptances hold, whatever it matches. */
 export function mayAccept(override: Override, { requireApproval }: Overrides, today: string): boolean {
@@ -34,7 +36,7 @@ export function mayAccept(override: Override, { requireApproval }: Overrides, to
 
 const targetOf = ({ fqcn, file, method }: Override): string => [fqcn ?? file, method].filter(Boolean).join(' ');
 
-const publicPart = (override: Override): Decision => {
+export const decisionOf = (override: Override): Decision => {
   const { securityRelevant, tags, displayName, reason, accept, checks, controls, expires } = override;
   const { by, date, ticket, justification } = override;
   return {
@@ -92,7 +94,7 @@ export function applyOverrides(
     else if (hasExpired(override, context.today)) state = 'expired';
     else if (current.length === 0) state = 'changed';
     else for (const test of current) append(applying, test, override);
-    return { file: overrides.file, line, target: targetOf(override), state, decision: publicPart(override) };
+    return { file: overrides.file, line, target: targetOf(override), state, decision: decisionOf(override) };
   });
 
   const overridden = entries.map((entry): Entry => {

@@ -12,6 +12,7 @@ const entrySchema = z.strictObject({
   file: text,
   method: text,
   testId: text,
+  guardId: text,
   securityRelevant: z.optional(z.boolean()),
   tags: texts,
   displayName: text,
@@ -64,13 +65,16 @@ export function checkEntries(value: unknown, refuse: (problems: Problem[]) => Er
 
   const entries = parsed.data.overrides ?? [];
   const problems = entries.flatMap((entry, index): Problem[] =>
-    (entry.fqcn ?? entry.file) ? [] : [{ path: ['overrides', index], message: 'an entry needs "fqcn" or "file"' }],
+    (entry.fqcn ?? entry.file ?? entry.guardId)
+      ? []
+      : [{ path: ['overrides', index], message: 'an entry needs "fqcn" or "file", or "guardId"' }],
   );
   if (problems.length > 0) throw refuse(problems);
   return entries.map((entry) => ({
     ...entry,
     fqcn: entry.fqcn?.trim(),
     method: entry.method?.trim(),
+    guardId: entry.guardId?.trim(),
     file: entry.file?.trim().replaceAll('\\', '/').replace(/^\.\//, ''),
   }));
 }

@@ -18,6 +18,7 @@ const MEANINGS = {
 const FILES: [string, string][] = [
   ['methodatlas.html', 'The report: controls, findings, tests, the register of decisions and the scope'],
   ['methodatlas-controls.csv', 'Each control and its state, for a spreadsheet'],
+  ['methodatlas-guards.csv', 'Each guard and the entry points that it protects, for a spreadsheet'],
   ['methodatlas.csv', 'Each test, for a spreadsheet'],
   ['methodatlas.md', 'The summary'],
   ['methodatlas.json', 'All of it as data; methodatlas.sarif holds the findings'],

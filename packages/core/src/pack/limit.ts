@@ -62,7 +62,7 @@ export function limited(atlas: Atlas, limit: Limit): Atlas {
     if (testId) return tests.has(testId);
     if (rule === 'control/unverified') return ids.has(subject);
     if (rule === 'guard/unproven') return guards?.some((guard) => guard.file === file && guard.line === line);
-    return /^(?:results|scan)\//.test(rule) || files.has(file);
+    return /^(?:results|scan|guard)\//.test(rule) || files.has(file);
   });
   const caveat = `This report is limited to ${text}: it lists only the ${entries.length} of ${atlas.entries.length} tests that are confirmed for that.`;
   return {

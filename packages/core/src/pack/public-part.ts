@@ -3,6 +3,7 @@
  * the findings are made again from what is kept.
  */
 
+import { withoutGuardText } from '../evidence/survey.ts';
 import type { Atlas, Diagnostic, Entry, Evidence, OverrideUse, Regression, Scope } from '../model/atlas.ts';
 import type { Classification, Verdict } from '../model/classification.ts';
 import type { Finding } from '../model/finding.ts';
@@ -174,6 +175,7 @@ function publicScope(scope: Scope): Scope {
 
 export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
   const { formatVersion, provenance, controlPlan, matrix, guards, gate } = atlas;
+  const { survey, guardChanges } = hasSource ? atlas : withoutGuardText(atlas);
   const places = new Map(atlas.overrides.map((use) => [keyOfUse(use), keyOfUse(publicUse(use))]));
   const evidence = {
     formatVersion,
@@ -190,6 +192,8 @@ export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
     })),
     overrides: atlas.overrides.map(publicUse),
     controlPlan: controlPlan && placed(controlPlan),
+    survey,
+    guardChanges,
     guards: hasSource ? guards : guards && withoutCode(guards),
     regressions: atlas.regressions?.map((each) =>
       hasSource ? each : { ...each, detail: REGRESSIONS[each.kind] ?? each.detail },

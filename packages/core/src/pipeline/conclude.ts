@@ -10,6 +10,7 @@ import type { BaselineTest } from '../model/baseline.ts';
 import type { ControlPlan } from '../model/control.ts';
 import type { Resolver, SuggestedTags } from '../model/reference.ts';
 import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
+import { withGuardDecisions } from '../overrides/guards.ts';
 import { withoutLapsed } from '../overrides/layers.ts';
 import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
@@ -40,7 +41,7 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
   const comparison = baseline && new Comparison(baseline, evidence, setting.resolver, setting.reach);
   if (comparison) evidence = { ...evidence, entries: comparison.withCarriedVerdicts(evidence.entries) };
   if (suggestedTags) evidence = withSuggestedTags(evidence, suggestedTags, setting.resolver);
-  if (overrides) evidence = override(evidence, overrides, setting, day);
+  if (overrides) evidence = withGuardDecisions(override(evidence, overrides, setting, day), overrides, day);
   // A merge far from the checkout has the plan that its parts had.
   const controlPlan = setting.decisions.controlPlan ?? evidence.controlPlan;
   const { entries, loose, incomplete } = link(evidence, controlPlan, setting);

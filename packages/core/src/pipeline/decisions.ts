@@ -71,7 +71,12 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
     suggestedTags: tagsFile ? (await import('../stored/suggested-tags.ts')).readSuggestedTags(tagsFile) : undefined,
     controlPlan: controls?.plan,
     overrides: entries
-      ? { file: projectPath(root, path), entries, requireApproval: options.requireApproval }
+      ? {
+          file: projectPath(root, path),
+          entries: entries.filter(({ guardId }) => !guardId),
+          ofGuards: entries.filter(({ guardId }) => guardId),
+          requireApproval: options.requireApproval,
+        }
       : undefined,
     baseline: options.baseline ? await readBaseline(options.baseline) : undefined,
     inputs: [

@@ -16,7 +16,7 @@ export async function scanPaths(
   project: Project,
   purpose: 'rows' | 'report',
   log: Log,
-  given: Pick<ScanRequest, 'classifier' | 'proved'> = {},
+  given: Pick<ScanRequest, 'classifier' | 'proved' | 'guards'> = {},
 ): Promise<Atlas> {
   const { root, cwd, paths, options } = project;
   const results: RunResults = {};
@@ -63,7 +63,7 @@ export function scanOffline(project: Project, log: Log): Promise<Atlas> {
     mutations: undefined,
     noSource: true,
   };
-  return scanPaths({ ...project, options: { ...project.options, ...plain } }, 'report', log);
+  return scanPaths({ ...project, options: { ...project.options, ...plain } }, 'report', log, { guards: 'none' });
 }
 
 /** `-manual-prepare`, given `prepared`; else `-manual-consume`. */

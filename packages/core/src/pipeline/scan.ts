@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { chooseClassifier } from '../classify/choose.ts';
 import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
+import { withoutGuardText } from '../evidence/survey.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
 import { takeInventory, withoutUncollected } from '../inventory/inventory.ts';
@@ -36,6 +37,8 @@ export interface ScanRequest {
   results: Promise<RunResults>;
   /** In place of the one that the options choose. */
   classifier?: Classifier;
+  /** In place of what the purpose and the options say of the guards. */
+  guards?: 'none' | 'with-text';
   /** What `prove` has found. */
   proved?: Mutations;
   /** Aborts when the model's time is up. */
@@ -52,6 +55,7 @@ export async function runScan({
   results,
   classifier: given,
   proved,
+  guards,
   budget,
   log,
 }: ScanRequest): Promise<Atlas> {
@@ -96,6 +100,11 @@ export async function runScan({
       )
     : undefined;
   const uncommitted = isReport ? workTree?.notCommitted(decisions.inputs) : undefined;
+
+  const listsGuards = guards !== 'none' && (isReport || !!decisions.baseline?.survey);
+  const surveyed = listsGuards
+    ? await (await import('./survey.ts')).surveyProject(project, selection.around(), decisions.baseline, log)
+    : {};
 
   const { classifications, startFailure } = await classifier.classify(tests, budget);
   if (startFailure && purpose !== 'run') throw new UsageError(startFailure);
@@ -164,6 +173,7 @@ export async function runScan({
     unmatched,
     diagnostics: [...inventory.diagnostics, ...diagnostics],
     overrides: [],
+    ...(options.noSource && guards !== 'with-text' ? withoutGuardText(surveyed) : surveyed),
   };
   const showsSource = !options.noSource && (isReport || options.failOn);
   const mutated =

@@ -1,10 +1,13 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Options } from '../config/schema.ts';
+import { guardRows } from '../evidence/survey.ts';
+import { nameOf } from '../languages/index.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { writeWhole } from '../support/files.ts';
 import { withAllColumns } from './columns.ts';
 import { csvPieces, csvText } from './csv.ts';
+import { guardsTable } from './guards.ts';
 import { htmlPieces } from './html/page.ts';
 import { storedReportPieces } from './json.ts';
 import { renderMarkdown } from './markdown.ts';
@@ -51,6 +54,12 @@ export function renderReportFiles(
   write('.json', storedReportPieces(atlas));
   write('.html', htmlPieces(atlas));
   write('-controls.csv', ['\ufeff', csvText(matrixTable(atlas))]);
+  const tests = new Map(atlas.entries.map(({ test }) => [test.id, test]));
+  const testName = (id: string): string => {
+    const test = tests.get(id);
+    return test ? nameOf(test) : id;
+  };
+  write('-guards.csv', ['\ufeff', csvText(guardsTable(guardRows(atlas), testName))]);
   write('.md', [renderMarkdown(atlas, hashes)]);
   write(
     '.sha256',

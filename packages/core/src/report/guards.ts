@@ -1,6 +1,10 @@
 import { type Defence, defenceOf, defenceText } from '../evidence/defence.ts';
 import { isSecurity } from '../evidence/entry.ts';
+import { type GuardRow, unguarded } from '../evidence/survey.ts';
 import type { Atlas } from '../model/atlas.ts';
+import { UNFOLLOWED_CAUSES } from '../model/survey.ts';
+import { groupBy } from '../support/collections.ts';
+import { plural } from '../support/text.ts';
 
 /** Undefined if none of these tests reaches a guard. */
 export function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): string | undefined {
@@ -22,4 +26,49 @@ export function guardsHeadline(atlas: Atlas): string | undefined {
   ]
     .filter(Boolean)
     .join('; ');
+}
+
+export function surveyHeadline({ survey }: Pick<Atlas, 'survey'>): string | undefined {
+  if (!survey || survey.guards.length + survey.entryPoints.length === 0) return undefined;
+  const { guards, entryPoints } = survey;
+  const routes =
+    entryPoints.length > 0
+      ? `${plural(entryPoints.length, 'entry point')}, ${unguarded(survey).length} of them without a guard`
+      : 'no entry point';
+  return `${plural(guards.length, 'guard')} and ${routes}`;
+}
+
+const MOST_ENTRY_POINTS = 200;
+
+/** `nameOf` gives a test's name for its id. */
+export function guardsTable(rows: readonly GuardRow[], nameOf: (id: string) => string = String): string[][] {
+  // A spreadsheet's cell holds only so much, and a guard may stand before everything.
+  const listed = (names: readonly string[]): string =>
+    [
+      ...names.slice(0, MOST_ENTRY_POINTS),
+      ...(names.length > MOST_ENTRY_POINTS ? [`and ${names.length - MOST_ENTRY_POINTS} more`] : []),
+    ].join(';');
+  return [
+    'file,line,kind,state,guard,entry_points,defended_by,guard_id,cause,within'.split(','),
+    ...rows.map(({ file, line, kind, state, text = '', entryPoints, defendedBy, id, cause = '', within }) => [
+      file,
+      String(line),
+      kind,
+      state,
+      text,
+      listed(entryPoints),
+      defendedBy.map(nameOf).join(';'),
+      id,
+      cause,
+      within,
+    ]),
+  ];
+}
+
+/** Each cause with its places. */
+export function unfollowedForms({ survey }: Pick<Atlas, 'survey'>): [cause: string, places: string[]][] {
+  return [...groupBy(survey?.unfollowed ?? [], ({ cause }) => cause)].map(([cause, all]) => [
+    UNFOLLOWED_CAUSES[cause],
+    all.map(({ file, line }) => `${file}:${line}`),
+  ]);
 }

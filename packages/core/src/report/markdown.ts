@@ -1,11 +1,12 @@
 import { needsAttention } from '../evidence/findings.ts';
+import { routeName, unguarded } from '../evidence/survey.ts';
 import { proofText, STATE_NAMES } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { CONTROL_STATES } from '../model/control.ts';
 import { type Finding, PRIORITIES } from '../model/finding.ts';
 import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
-import { defenceAmong, guardsHeadline } from './guards.ts';
+import { defenceAmong, guardsHeadline, surveyHeadline } from './guards.ts';
 import { countsByState, matrixHeadline } from './matrix.ts';
 import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
 import { REGISTER_HEADS, registerRows } from './register.ts';
@@ -96,7 +97,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
       ? `**${metrics.standings.proven} of ${plural(metrics.security, 'security test')} passed with real checks.** `
       : `**${plural(metrics.security, 'security test')} found. Their results are unknown.** `) +
       `Open findings: ${PRIORITIES.map((level) => `${open.filter(({ priority }) => priority === level).length} ${level}`).join(', ')}.`,
-    ...[guardsHeadline(atlas) ?? []].flat().map((headline) => `${headline}.`),
+    ...[surveyHeadline(atlas) ?? [], guardsHeadline(atlas) ?? []].flat().map((headline) => `${headline}.`),
     ...caveats.map((caveat) => `> **Incomplete:** ${text(caveat)}`),
     [
       `- Date: ${text(provenance.timestamp)}`,
@@ -124,6 +125,7 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
       ],
     ),
     ...matrixSection(atlas),
+    ...unguardedSection(atlas),
     '## Taxonomy coverage',
     table(
       ['Tag', 'Tests', ...shown.map((standing) => STANDING_NAMES[standing])],
@@ -160,4 +162,12 @@ export function renderMarkdown(atlas: Atlas, artefacts: [name: string, hash: str
       artefacts.map(([name, hash]) => [name, `\`${hash}\``]),
     ),
   ].join('\n\n')}\n`;
+}
+
+function unguardedSection({ survey }: Atlas): string[] {
+  const open = survey ? unguarded(survey) : [];
+  if (open.length === 0) return [];
+  const rows = open.slice(0, MOST_ROWS).map((entry) => [text(routeName(entry)), text(`${entry.file}:${entry.line}`)]);
+  const rest = open.length > MOST_ROWS ? [`And ${open.length - MOST_ROWS} more, in methodatlas.json.`] : [];
+  return ['## Entry points without a guard', table(['Entry point', 'Place'], rows), ...rest];
 }

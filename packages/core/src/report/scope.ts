@@ -1,5 +1,6 @@
 import type { Atlas } from '../model/atlas.ts';
 import { plural } from '../support/text.ts';
+import { unfollowedForms } from './guards.ts';
 
 const MOST_NAMES = 5;
 
@@ -33,6 +34,7 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
     ...ifAny('Links to folders, not followed', linkedFolders),
     ...ifAny('Results of other code, set aside', staleResults),
     ...ifAny('Not as in the commit', uncommitted),
+    ...unfollowedForms(atlas).flatMap(([cause, places]) => ifAny(`Guards not followed: ${cause}`, places)),
     ...unread.map(({ language, files: names }): [string, string] => [
       `Not read: ${language}`,
       `${plural(names.length, 'test file')}: ${some(names)}`,

@@ -4,7 +4,7 @@ import type { Finding } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
 import { overridesText } from '../support/decisions.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
-import { guardsHeadline } from './guards.ts';
+import { guardsHeadline, surveyHeadline } from './guards.ts';
 import { matrixHeadline } from './matrix.ts';
 import { metricsOf } from './metrics.ts';
 import { hasResults, scopeWarnings } from './scope.ts';
@@ -45,7 +45,9 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
   ].filter(Boolean);
   return [
     `MethodAtlas: ${plural(tests, 'test')}, ${plural(security, 'security test')}: ${results}`,
-    ...[matrixHeadline(atlas) ?? [], guardsHeadline(atlas) ?? []].flat().map((headline) => `  ${headline}`),
+    ...[matrixHeadline(atlas) ?? [], surveyHeadline(atlas) ?? [], guardsHeadline(atlas) ?? []]
+      .flat()
+      .map((headline) => `  ${headline}`),
     ...[...atlas.provenance.caveats, ...scopeWarnings(atlas)].map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
     ...open
       .slice(0, MOST_IN_SUMMARY)
@@ -54,7 +56,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
           `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
       ),
     ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
-    `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256, -controls.csv)`,
+    `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256, -controls.csv, -guards.csv)`,
   ].join('\n');
 }
 
@@ -64,15 +66,18 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowP
   const hasBaseline = atlas.regressions !== undefined;
   const blocks = failures.slice(0, MOST_IN_GATE).map((finding) => {
     const entry = entries.get(finding.testId ?? '');
-    const renewable = atlas.regressions?.find(({ testId }) => testId === finding.subject);
-    const acceptance =
-      entry && overridesText([{ ...targetOf(entry.test), accept: [finding.rule], by: '', justification: '' }]);
+
+    const guardId = finding.rule.startsWith('guard/') ? finding.subject : undefined;
+    const target = entry ? targetOf(entry.test) : guardId && { guardId };
+    const acceptance = target && overridesText([{ ...target, accept: [finding.rule], by: '', justification: '' }]);
     return [
       `${finding.rule} (${finding.priority}): ${finding.message}`,
       `  --> ${placeOf(finding, show)}`,
       ...(entry ? annotatedSource(entry, finding) : []),
       `  To fix: ${ruleOf(finding.rule).remedy}`,
-      ...(renewable ? [`  If the change is meant: methodatlas baseline -update ${renewable.testId}`] : []),
+      ...(finding.subject && finding.rule !== 'control/unverified'
+        ? [`  If the change is meant: methodatlas baseline -update ${finding.subject}`]
+        : []),
       ...(acceptance
         ? [
             '  To accept, add this under "overrides:" in the override file (.methodatlas-overrides.yaml):',

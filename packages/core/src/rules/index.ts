@@ -6,6 +6,7 @@ import { drift } from './drift.ts';
 import { emptyDisplayName } from './empty-display-name.ts';
 import { failedRun } from './failed-run.ts';
 import { failed } from './failed.ts';
+import { changedGuard, removedGuard } from './guard-changes.ts';
 import { incomplete } from './incomplete.ts';
 import { lowConfidence } from './low-confidence.ts';
 import { narrowed } from './narrowed.ts';
@@ -33,6 +34,7 @@ export const RULES: Rule[] = [
   narrowed,
   failedRun,
   staleResults,
+  removedGuard,
   unprovenGuard,
   noChecks,
   skipped,
@@ -40,6 +42,7 @@ export const RULES: Rule[] = [
   unverifiedControl,
   lowConfidence,
   changed,
+  changedGuard,
   drift,
   staleOverride,
   unmatchedControl,

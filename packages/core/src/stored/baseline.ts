@@ -8,6 +8,7 @@ import { STRENGTHS } from '../model/test-case.ts';
 import { compareText } from '../support/text.ts';
 import { SECURITY_TAG, securityTags } from '../vocabulary/tags.ts';
 import { checkStored, checkVersion, type StoredFile } from './file.ts';
+import { entryPointLines, guardLines, knownGuardsIn, knownGuardsShape } from './survey.ts';
 import { upgradedBaseline } from './upgrade.ts';
 
 const BASELINE_FORMAT = 2;
@@ -43,15 +44,16 @@ const lineSchema = z
     hasTwin: z.optional(z.literal(true)),
   })
   .check(z.refine(({ file, knownFrom }) => !!knownFrom || languageOf(file) !== undefined, { path: ['file'] }));
-const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text) });
+const fileSchema = z.object({ tests: z.array(lineSchema), known: z.array(text), ...knownGuardsShape });
 
 export const isSmallBaseline = ({ value }: StoredFile): boolean => value.kind === KIND;
 
 export function baselineIn(file: StoredFile): Baseline {
   checkVersion(file, BASELINE_FORMAT);
-  const { tests, known } = checkStored({ ...file, value: upgradedBaseline(file.value) }, fileSchema);
+  const { tests, known, ...guards } = checkStored({ ...file, value: upgradedBaseline(file.value) }, fileSchema);
   return {
     known,
+    survey: knownGuardsIn(guards),
     tests: tests.flatMap(
       ({
         ran = false,
@@ -126,8 +128,11 @@ function lineOf(test: BaselineTest): string[] {
 }
 
 /** It holds no date and no line numbers, so that it changes only when the tests do. */
-export function renderBaseline({ tests, known }: Baseline): string {
+export function renderBaseline({ tests, known, survey }: Baseline): string {
   const list = (lines: string[]): string => (lines.length > 0 ? `[\n${lines.sort(compareText).join(',\n')}\n]` : '[]');
   const fingerprints = known.map((each) => JSON.stringify(each));
-  return `{\n"kind": "${KIND}",\n"formatVersion": ${BASELINE_FORMAT},\n"tests": ${list(tests.flatMap(lineOf))},\n"known": ${list(fingerprints)}\n}\n`;
+  const guards = survey
+    ? `"guards": ${list(guardLines(survey))},\n"entryPoints": ${list(entryPointLines(survey))},\n`
+    : '';
+  return `{\n"kind": "${KIND}",\n"formatVersion": ${BASELINE_FORMAT},\n"tests": ${list(tests.flatMap(lineOf))},\n${guards}"known": ${list(fingerprints)}\n}\n`;
 }

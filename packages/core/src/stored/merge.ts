@@ -16,6 +16,7 @@ import { keyOfUse } from '../support/decisions.ts';
 import { ancestors } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
 import { gapsBetween, missingShards, staleParts } from './gaps.ts';
+import { mergeGuardChanges, mergeSurveys } from './survey.ts';
 
 const sorted = (values: Iterable<string>): string[] => unique(values).sort(compareText);
 const byJson = (a: unknown, b: unknown): number => compareText(JSON.stringify(a), JSON.stringify(b));
@@ -52,6 +53,10 @@ export function mergeEvidence(
     unmatched: parts.flatMap(({ unmatched }) => unmatched).sort(compareExecutions),
     diagnostics: diagnostics.sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
     guards: parts.some(({ guards }) => guards) ? mergeGuards(parts.flatMap(({ guards = [] }) => guards)) : undefined,
+    survey: mergeSurveys(
+      given.flatMap((part) => (stale.has(part) && stale.size < given.length ? [] : (part.survey ?? []))),
+    ),
+    guardChanges: mergeGuardChanges(parts.map(({ guardChanges }) => guardChanges)),
     controlPlan: parts.flatMap(({ controlPlan }) => controlPlan ?? []).sort(byJson)[0],
     overrides: mergeOverrides(parts.flatMap(({ overrides }) => overrides)),
   };

@@ -5,6 +5,7 @@ import { CONTROL_STATES, PROOFS } from '../model/control.ts';
 import { PRIORITIES } from '../model/finding.ts';
 import { CHANGES } from '../model/guard.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
+import { guardChangesSchema, surveySchema } from './survey.ts';
 import { upgraded } from './upgrade.ts';
 
 const text = z.string();
@@ -189,6 +190,8 @@ const reportSchema = z.object({
   ),
   controlPlan: z.optional(z.object({ file: text, frameworks: texts, controls: z.array(control) })),
   matrix: z.optional(matrix),
+  survey: z.optional(surveySchema),
+  guardChanges: z.optional(guardChangesSchema),
   guards: z.optional(z.array(guard)),
   findings: z.array(
     z.object({

@@ -44,3 +44,11 @@ export function shownPath(root: string, path: string): string {
 export function stemOf(file: string): string {
   return /([^/.]*)[^/]*$/.exec(file.slice(file.lastIndexOf('/') + 1))?.[1] ?? '';
 }
+
+export function sharedFolders(a: string, b: string): number {
+  const first = a.split('/');
+  const second = b.split('/');
+  let count = 0;
+  while (count < first.length - 1 && first[count] === second[count]) count++;
+  return count;
+}

@@ -17,3 +17,16 @@ export const isTestCode = (name: string): boolean => TEST_WORD.test(name);
 
 /** The same, or a place for their fixtures and mocks. */
 export const isTestSupport = (file: string): boolean => isTestCode(file) || SUPPORT_WORD.test(file);
+
+const TESTS_AND_OUTPUT =
+  /(?:^|\/)(?:tests?|testing|testdata|specs?|e2e|cypress|fixtures|mocks?|__\w+__|[\w.-]+[._-](?:[tT]ests?|e2e)|[\w.]+[a-z]Tests?|test[A-Z_-]\w*|vendor|\.\w+)\//;
+
+/** What a project ships. Below `src/main`, a package may have any name. */
+export function isProductionCode(file: string): boolean {
+  const [before = '', after] = file.split(/(?<=^|\/)src\/main\//);
+  return (
+    !TESTS_AND_OUTPUT.test(before) &&
+    (after !== undefined ||
+      !/(?:^|\/)(?:test_[^/]*|conftest\.\w+|tests\.\w+)$|(?:[._-](?:[tT]ests?|spec)|Tests?)\.\w+$/.test(file))
+  );
+}

@@ -56,3 +56,6 @@ export function hashText(bytes: Buffer): string {
     bytes.includes('\r\n') ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes,
   );
 }
+
+export const byPlace = (a: { file: string; line: number }, b: { file: string; line: number }): number =>
+  compareText(a.file, b.file) || a.line - b.line;

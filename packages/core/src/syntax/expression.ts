@@ -40,11 +40,10 @@ export interface Call extends Span {
   form?: 'new' | 'awaited' | 'reference';
 }
 
-export interface Parameter {
-  name: string;
+export interface Parameter extends Target {
   type?: string;
-  /** The property that destructuring takes from the argument. */
-  property?: string;
+  /** Where its type may make it more than a value. */
+  start?: number;
   /** What it is when none is given. */
   value?: Expression;
   decorators?: Decorator[];
@@ -59,12 +58,18 @@ export interface Lambda extends Span {
   isAsync?: true;
   /** What is called under its name is whatever a decorator made of it. */
   isDecorated?: true;
+  /** Those of a function that is defined inside another. */
+  decorators?: Decorator[];
 }
 
 export interface Target {
   name: string;
   /** The property that destructuring takes from the value. */
   property?: string;
+  /** The position that it takes from a list. */
+  index?: number;
+  /** It gathers the remaining arguments. */
+  isRest?: true;
 }
 
 /** A declaration or an assignment. */

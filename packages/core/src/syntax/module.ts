@@ -20,6 +20,8 @@ export interface ImportedName extends Span, Import {
   isStatic?: true;
   /** It holds for every file of the project. */
   isGlobal?: true;
+  /** It stands inside a function. */
+  isLocal?: true;
   /** The module is only run. */
   isForEffect?: true;
   /** The namespace in which it stands, to which `from` may be relative. */

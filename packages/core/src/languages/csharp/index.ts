@@ -22,6 +22,7 @@ export const csharp: LanguageSupport = {
   skim: ({ text }, markers) =>
     skimAnnotated(text, TEST_CODE, markers, { mentions: () => mentionsOf(text), bases: BASES }),
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadWeb: async () => (await import('./web/index.ts')).web,
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: classPlatform(csharpDialect),
   nameOf: nameOfMethod,

@@ -14,6 +14,7 @@ export const go: LanguageSupport = {
   isCandidate: (file) => file.endsWith('_test.go') && !/(?:^|\/)(?:vendor\/|testdata\/|[_.][^/]*$)/.test(file),
   skim: () => undefined,
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadWeb: async () => (await import('./web/index.ts')).web,
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: {
     readsAllFiles: true,

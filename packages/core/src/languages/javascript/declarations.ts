@@ -40,7 +40,10 @@ function exportsIn(node: Node): ExportedName[] {
   const local = (name: string, variable: string): ExportedName => ({ name, value: nameAt(spanOf(node), variable) });
   if (node.type === 'ExportAllDeclaration') return [{ name: '*', imported: { from: node.source.value, name: '*' } }];
   if (node.type === 'ExportDefaultDeclaration') {
-    const named = node.declaration.type === 'FunctionDeclaration' ? node.declaration.id : node.declaration;
+    const named =
+      node.declaration.type === 'FunctionDeclaration' || node.declaration.type === 'ClassDeclaration'
+        ? node.declaration.id
+        : node.declaration;
     return [local('default', named?.type === 'Identifier' ? named.name : 'default')];
   }
   if (node.type !== 'ExportNamedDeclaration') return [];
@@ -102,7 +105,11 @@ class ClassReader {
     for (const member of body) lowered.set(member.start, member);
     for (const member of node.body.body) {
       const own = lowered.get(member.start ?? 0);
-      if (member.type === 'ClassMethod' && own?.kind === 'property' && own.value.kind === 'lambda')
+      if (
+        (member.type === 'ClassMethod' || member.type === 'ClassPrivateMethod') &&
+        own?.kind === 'property' &&
+        own.value.kind === 'lambda'
+      )
         this.addMethod(member, own.value, type);
       else if (member.type === 'ClassProperty') {
         const value = member.value && own && childrenOf(own).find(({ end }) => end === member.value?.end);
@@ -112,7 +119,7 @@ class ClassReader {
     return type;
   }
 
-  private addMethod(node: Babel.ClassMethod, lambda: Lambda, type: TypeDeclaration): void {
+  private addMethod(node: Babel.ClassMethod | Babel.ClassPrivateMethod, lambda: Lambda, type: TypeDeclaration): void {
     const kind = node.kind === 'constructor' ? 'constructor' : node.kind === 'get' ? 'getter' : 'function';
     type.routines.push({ ...this.headOf(node), kind, name: keyName(node.key), nameStart: node.key.start ?? 0, lambda });
     node.params.forEach((written, at) => {

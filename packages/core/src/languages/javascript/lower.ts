@@ -50,6 +50,7 @@ export function spanOf(node: Node): Span {
 }
 
 export function keyName(key: Node): string {
+  if (key.type === 'PrivateName') return `#${key.id.name}`;
   return key.type === 'Identifier' ? key.name : key.type === 'StringLiteral' ? key.value : '[]';
 }
 
@@ -60,10 +61,14 @@ export function targetsOf(pattern: Maybe, property?: string): Target[] {
       return [{ name: pattern.name, property }];
     case 'AssignmentPattern':
       return targetsOf(pattern.left, property);
+    case 'TSParameterProperty':
+      return targetsOf(pattern.parameter);
     case 'RestElement':
-      return targetsOf(pattern.argument, '[]');
+      return targetsOf(pattern.argument, '[]').map((target) => ({ ...target, isRest: true }));
     case 'ArrayPattern':
-      return pattern.elements.flatMap((element) => targetsOf(element, '[]'));
+      return pattern.elements.flatMap((element, index) =>
+        targetsOf(element, '[]').map((target) => (element?.type === 'Identifier' ? { ...target, index } : target)),
+      );
     case 'ObjectPattern':
       return pattern.properties.flatMap((item) =>
         item.type === 'RestElement' ? targetsOf(item) : targetsOf(item.value, keyName(item.key)),
@@ -117,6 +122,8 @@ export class JavaScriptLowering {
       }
       case 'IfStatement':
         return conditional({ start, end }, this.all([node.test, node.consequent, node.alternate]));
+      case 'Super':
+        return { kind: 'name', start, end, name: 'super' };
       case 'ThisExpression':
         return { kind: 'name', start, end, name: 'this' };
       case 'StringLiteral':
@@ -185,6 +192,7 @@ export class JavaScriptLowering {
         return this.lambda(node);
       case 'ObjectMethod':
       case 'ClassMethod':
+      case 'ClassPrivateMethod':
         return { kind: 'property', start, end, name: keyName(node.key), value: this.lambda(node) };
       case 'ObjectProperty':
         return { kind: 'property', start, end, name: keyName(node.key), value: this.one(node.value) };

@@ -26,6 +26,7 @@ export class PythonLowering {
   private assigned = new Set<string>();
   /** What any method stores in `self`. */
   readonly fields = new Set<string>();
+  readonly localImports: TreeNode[] = [];
 
   /** How many functions, classes and loops stand around the code at hand. */
   private depth = 0;
@@ -44,6 +45,7 @@ export class PythonLowering {
   }
 
   all(nodes: readonly TreeNode[]): Expression[] {
+    if (this.depth > 0) this.localImports.push(...nodes.filter(({ type }) => /^import_\w*statement$/.test(type)));
     return nodes.flatMap((node) =>
       node.type === 'type' || (this.depth === 0 && this.declare(node)) ? [] : this.one(node),
     );
@@ -93,6 +95,8 @@ export class PythonLowering {
         return memberOf(node, this.one(first), textOf(this.text, last));
       case 'subscript':
         if (!first) break;
+        // `Annotated[User, Depends(current_user)]` is what it says of the type.
+        if (last?.type === 'call' && /\bAnnotated$/.test(textOf(this.text, first))) return this.one(last);
         return elementOf(node, this.one(first), second && this.one(second));
       case 'call':
         if (!first || !last) break;
@@ -118,7 +122,11 @@ export class PythonLowering {
       case 'decorated_definition': {
         if (!last) break;
         const defined = this.one(last);
-        if (defined.kind === 'binding' && defined.value?.kind === 'lambda') defined.value.isDecorated = true;
+        if (defined.kind !== 'binding' || defined.value?.kind !== 'lambda') return defined;
+        defined.value.isDecorated = true;
+        defined.value.decorators = childrenOfType(node, 'decorator').flatMap((each) =>
+          this.all(each.children).map((value) => decoratorOf(each, value)),
+        );
         return defined;
       }
       case 'parenthesized_expression':
@@ -270,7 +278,13 @@ export class PythonLowering {
     // `Annotated[User, Depends(current_user)]` says more of a parameter than its type.
     const calls = childrenOfType(node, 'type').flatMap(callsIn);
     const decorators = calls.length > 0 ? calls.map((call) => decoratorOf(call, this.one(call))) : undefined;
-    return { name: textOf(this.text, name).replace(/^\*+/, ''), type: this.typeIn(node), value, decorators };
+    return {
+      name: textOf(this.text, name).replace(/^\*+/, ''),
+      start: node.start,
+      type: this.typeIn(node),
+      value,
+      decorators,
+    };
   }
 
   /** The simple name of an annotation. Of `Annotated[User, …]` and `Optional[User]` it is `User`. */

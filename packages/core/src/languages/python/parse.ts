@@ -38,6 +38,8 @@ class PythonReader {
 
   read(root: TreeNode): Module {
     this.module.statements = this.readBody(root.children, this.module);
+    for (const node of this.lowering.localImports)
+      this.module.imports.push(...this.importsIn(node).map((each) => ({ ...each, isLocal: true as const })));
     return this.module;
   }
 

@@ -4,7 +4,7 @@ import { ruleOf } from '../../rules/index.ts';
 import { groupBy } from '../../support/collections.ts';
 import { withCommas } from '../../support/text.ts';
 import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
-import { guardsHeadline } from '../guards.ts';
+import { guardsHeadline, surveyHeadline } from '../guards.ts';
 import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
 import { REGISTER_HEADS, registerRows } from '../register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from '../scope.ts';
@@ -57,6 +57,7 @@ ${card(
 )}
 ${card(open.length, 'Open findings', markup`${urgent} of critical or high priority`, urgent > 0 ? 'bad' : '')}
 </dl>
+${surveyHeadline(atlas) && markup`<p>${surveyHeadline(atlas)}. They are listed in methodatlas-guards.csv.</p>`}
 ${atlas.guards && markup`<p class="lead">${guardsHeadline(atlas)}.</p>`}`;
 }
 

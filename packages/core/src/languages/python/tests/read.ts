@@ -61,9 +61,13 @@ class PythonTests {
     };
     this.unit.types.push(facts);
     // A later name replaces an earlier one, whatever declares it.
-    for (const item of [...module.imports, ...module.statements, ...membersOf(module)].sort(byStart)) {
+    for (const item of [
+      ...module.imports.filter(({ isLocal }) => !isLocal),
+      ...module.statements,
+      ...membersOf(module),
+    ].sort(byStart)) {
       if ('from' in item) this.addImport(item, owner.scope);
-      else if ('decorators' in item) this.addMember(item, owner);
+      else if ('modifiers' in item) this.addMember(item, owner);
       else this.addStatement(item, owner);
     }
     return this.unit;

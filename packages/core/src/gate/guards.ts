@@ -1,0 +1,181 @@
+/** What has become of the baseline's guards. A guard is missed only where what it guarded is still there. */
+import { routeName } from '../evidence/survey.ts';
+import type { KnownGuards } from '../model/baseline.ts';
+import type { Code, EntryPoint, GuardChange, ListedGuard } from '../model/survey.ts';
+import { append, best, groupBy, unique } from '../support/collections.ts';
+import { sharedFolders } from '../support/paths.ts';
+
+const isInline = ({ kind }: ListedGuard): boolean => kind === 'condition' || kind === 'call';
+const isSame = (a: ListedGuard, b: ListedGuard): boolean =>
+  a.id === b.id || a.spelling === b.spelling || a.shape === b.shape;
+const nameOf = ({ text = '' }: ListedGuard): string | undefined => /(\w+)\W*(?:\(|$)/.exec(text)?.[1];
+const withoutNames = (path: string): string => path.replace(/:\w+|\{[^}]*\}|<[^>]*>/g, '*').toLowerCase();
+
+/** The same method and path, or else the same handler under a new path. */
+function successorFinder(
+  before: readonly EntryPoint[],
+  after: readonly EntryPoint[],
+): (earlier: EntryPoint) => EntryPoint | undefined {
+  const keyOf = ({ method, path }: EntryPoint): string => `${method} ${withoutNames(path)}`;
+  const byRoute = groupBy(after, keyOf);
+  const earlierRoutes = groupBy(before, keyOf);
+  const byHandler = groupBy(
+    after.filter((each) => each.handler && !earlierRoutes.has(keyOf(each))),
+    ({ method, handler, file }) => `${method} ${handler ?? ''} ${file}`,
+  );
+  return (earlier) => {
+    // Several applications may have the same route. One that stays where it was is not this one's successor.
+    const others = new Set(earlierRoutes.get(keyOf(earlier))?.map(({ file }) => file));
+    const same = (byRoute.get(keyOf(earlier)) ?? []).filter(({ file }) => file === earlier.file || !others.has(file));
+    const [found] = best(
+      same,
+      ({ file, handler, guards }) =>
+        1 +
+        (file === earlier.file ? 1000 : sharedFolders(file, earlier.file)) +
+        Number(handler === earlier.handler) * 100 +
+        Number(guards.join() === earlier.guards.join()) * 200,
+    );
+    return found ?? byHandler.get(`${earlier.method} ${earlier.handler ?? ''} ${earlier.file}`)?.[0];
+  };
+}
+
+/** What one entry point or function had, and has. */
+interface Subject {
+  name: string;
+  file: string;
+  line: number;
+  lost: ListedGuard[];
+  gained: ListedGuard[];
+  exemption?: string;
+}
+
+function difference(had: readonly ListedGuard[], has: readonly ListedGuard[]): Pick<Subject, 'lost' | 'gained'> {
+  const ids = new Set(had.map(({ id }) => id));
+  const kept = new Set(has.map(({ id }) => id));
+  const gained = has.filter(({ id }) => !ids.has(id));
+  const lost = had.filter((guard) => {
+    if (kept.has(guard.id)) return false;
+    const at = gained.findIndex((each) => isSame(each, guard));
+    if (at >= 0) gained.splice(at, 1);
+    // To declare the same thing twice guards no more than once.
+    return at < 0 && (isInline(guard) || !has.some((each) => isSame(each, guard)));
+  });
+  return { lost, gained };
+}
+
+function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subject[] {
+  const earlier = new Map(before.guards.map((guard) => [guard.id, guard]));
+  const current = new Map(after.guards.map((guard) => [guard.id, guard]));
+  const successorOf = successorFinder(before.entryPoints, after.entryPoints);
+  const routes = before.entryPoints.flatMap((entry): Subject[] => {
+    const now = successorOf(entry);
+    if (!now) return [];
+    const changes = difference(
+      entry.guards.flatMap((id) => earlier.get(id) ?? []),
+      now.guards.flatMap((id) => current.get(id) ?? []),
+    );
+    return [
+      {
+        name: routeName(now),
+        file: now.file,
+        line: now.line,
+        ...changes,
+        exemption: now.exemptions?.find((text) => !entry.exemptions?.includes(text)),
+      },
+    ];
+  });
+  const routed = new Set(before.entryPoints.flatMap(({ guards }) => guards));
+  const inFunction = groupBy(after.guards, ({ file, within }) => `${file} ${within}`);
+  const functions = [...groupBy(before.guards, ({ file, within }) => `${file} ${within}`).values()].flatMap(
+    (had): Subject[] => {
+      const missed = had.filter((guard) => !routed.has(guard.id) && !current.has(guard.id) && code.homeOf(guard));
+      const [first] = missed;
+      const home = first && code.homeOf(first);
+      if (!first || !home) return [];
+      const { lost, gained } = difference(had, inFunction.get(`${home.file} ${first.within}`) ?? []);
+      return [
+        { name: first.within || home.file, ...home, lost: lost.filter((guard) => missed.includes(guard)), gained },
+      ];
+    },
+  );
+  return [...routes, ...functions];
+}
+
+export function guardChanges(before: KnownGuards, after: KnownGuards, code: Code): GuardChange[] {
+  const earlier = new Set(before.guards.map(({ id }) => id));
+  const current = new Map(after.guards.map((guard) => [guard.id, guard]));
+  const routesOf = new Map<string, string[]>();
+  for (const entry of after.entryPoints) for (const id of entry.guards) append(routesOf, id, routeName(entry));
+  // What is new in a function that is no handler may have been moved there.
+  const moved = groupBy(
+    after.guards.filter((guard) => isInline(guard) && !earlier.has(guard.id) && !routesOf.has(guard.id)),
+    ({ shape }) => shape,
+  );
+  const countBefore = groupBy(
+    before.guards.filter((guard) => !current.has(guard.id)),
+    ({ shape, within }) => `${shape} ${within}`,
+  );
+  const wasMoved = (guard: ListedGuard): boolean =>
+    isInline(guard) &&
+    (moved.get(guard.shape) ?? []).some(
+      ({ shape, within }) => within !== guard.within && !countBefore.has(`${shape} ${within}`),
+    );
+
+  const subjects = subjectsOf(before, after, code);
+  const losers = new Set(subjects.flatMap(({ name, lost }) => (lost.length > 0 ? name : [])));
+  const changes = new Map<string, GuardChange>();
+  const add = (change: Omit<GuardChange, 'subjects'>, subject: string): void => {
+    const key = `${change.kind} ${change.guardId}`;
+    const known = changes.get(key) ?? { ...change, subjects: [] };
+    changes.set(key, known);
+    known.subjects.push(subject);
+  };
+  for (const { name, file, line, lost, gained, exemption } of subjects) {
+    // A guard that is new before everything does not stand in for one that a few have lost.
+    const standIns = gained.filter(({ id }) => (routesOf.get(id) ?? []).every((route) => losers.has(route)));
+    for (const guard of lost) {
+      const stays = current.get(guard.id);
+      if (!stays && wasMoved(guard)) continue;
+      const standIn =
+        gained.find((each) => !isInline(each) && nameOf(each) !== undefined && nameOf(each) === nameOf(guard)) ??
+        standIns.find((each) => isInline(each) === isInline(guard)) ??
+        standIns[0];
+      const about = { guardId: guard.id, before: guard.text };
+      if (exemption && !isInline(guard)) add({ ...about, kind: 'exempted', file, line, after: exemption }, name);
+      else if (standIn)
+        add({ ...about, kind: 'changed', file: standIn.file, line: standIn.line, after: standIn.text }, name);
+      else add({ ...about, kind: stays ? 'lifted' : 'removed', file, line }, name);
+      // A condition stands in for one other. A declared guard may do the work of several.
+      if (standIn?.kind === 'condition' && standIns.includes(standIn)) standIns.splice(standIns.indexOf(standIn), 1);
+    }
+  }
+  for (const [file, guards] of groupBy(
+    before.guards.filter((guard) => code.isUnread(guard.file)),
+    (guard) => guard.file,
+  ))
+    for (const { id, text, within } of guards)
+      if (!changes.has(`removed ${id}`)) add({ kind: 'unread', guardId: id, before: text, file, line: 1 }, within);
+  return [...changes.values()].map((change) => ({ ...change, subjects: unique(change.subjects) }));
+}
+
+/** Forgets these guards, and learns what stands today where they stood. All else is as it was, so that other losses still count. */
+export function renewedGuards(before: KnownGuards, after: KnownGuards, ids: ReadonlySet<string>): KnownGuards {
+  const successorOf = successorFinder(before.entryPoints, after.entryPoints);
+  const earlier = new Set(before.guards.map(({ id }) => id));
+  const entryPoints = before.entryPoints.map((entry) => {
+    if (!entry.guards.some((id) => ids.has(id))) return entry;
+    const now = successorOf(entry);
+    const kept = entry.guards.filter((id) => !ids.has(id));
+    return {
+      ...entry,
+      guards: unique([...kept, ...(now?.guards.filter((id) => ids.has(id) || !earlier.has(id)) ?? [])]),
+      exemptions: now?.exemptions,
+    };
+  });
+  const places = new Set(before.guards.filter(({ id }) => ids.has(id)).map(({ file, within }) => `${file} ${within}`));
+  const used = new Set(entryPoints.flatMap(({ guards }) => guards));
+  const learned = after.guards.filter(
+    ({ id, file, within }) => ids.has(id) || (!earlier.has(id) && (used.has(id) || places.has(`${file} ${within}`))),
+  );
+  return { guards: [...before.guards.filter(({ id }) => !ids.has(id)), ...learned], entryPoints };
+}

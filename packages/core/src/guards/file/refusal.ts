@@ -1,0 +1,187 @@
+/** Whether a branch refuses, and whether a condition is about security. */
+import { wordsIn, wordsInCode } from '../../support/words.ts';
+import { type Call, chainOf, childrenOf, type Expression } from '../../syntax/expression.ts';
+import * as SAYS from '../../vocabulary/guards.ts';
+
+/** How a branch ends. */
+export interface Ending {
+  /** `refuses` is plain by itself, and `rejects` is about a credential. The others depend on what was asked. */
+  says: 'refuses' | 'rejects' | 'turns-down' | 'answers-no' | 'leaves';
+  /** What it throws or calls last, which another file may show to be a refusal. */
+  last?: Call;
+  throws?: true;
+}
+
+/** The latest value of a variable. */
+export type Values = (name: string) => Expression | undefined;
+
+const LOGS = /^_?(?:console|s?log(?:ger|ging|rus)?|debug|trace|metrics?|print\w*)$|^Log[A-Z]/i;
+const LONGEST_STATEMENT = 600;
+
+export const statementsOf = (branch: Expression): readonly Expression[] =>
+  branch.kind === 'group' && branch.role === 'block' ? branch.items : [branch];
+
+export const leaves = (statement: Expression | undefined): boolean =>
+  statement?.kind === 'group' && (statement.role === 'throw' || statement.role === 'return');
+
+export const nameOfCall = ({ callee }: Call): string => ('name' in callee ? callee.name : '');
+
+/** What a statement, a `return` or a `throw` consists of. */
+export function valueOf(statement: Expression | undefined): Expression | undefined {
+  const isWrapper = statement?.kind === 'group' && /^(?:statement|return|throw)$/.test(statement.role);
+  return isWrapper ? valueOf(statement.items.at(-1)) : statement;
+}
+
+export function logs(statement: Expression): boolean {
+  const value = valueOf(statement);
+  return !leaves(statement) && value?.kind === 'call' && chainOf(value).links.some(({ name }) => LOGS.test(name));
+}
+
+const branches = (expression: Expression): boolean =>
+  expression.kind === 'conditional' ||
+  (expression.kind === 'group' &&
+    (expression.role === 'block' || expression.isIrregular === true) &&
+    expression.role !== 'choice');
+
+/** Reads the branches and conditions of one file. */
+export class RefusalReader {
+  constructor(private readonly text: string) {}
+
+  wordsOf({ start, end }: Expression): string {
+    return wordsInCode(this.text.slice(start, Math.min(end, start + LONGEST_STATEMENT)));
+  }
+
+  endingOf(statements: readonly Expression[], values: Values): Ending | undefined {
+    const last = statements.at(-1);
+    if (!last || branches(last)) return undefined;
+    // What is only logged refuses nothing.
+    const acting = statements.slice(-4).filter((each) => !branches(each) && !logs(each) && !this.declares(each));
+    const value = valueOf(last);
+    const held = value?.kind === 'name' && !/^(?:e|ex|err|error)$/.test(value.name) ? values(value.name) : undefined;
+    const isPassedOn = held?.kind === 'call' && held.form !== 'new' && !/error|exception/i.test(nameOfCall(held));
+    const said = [...acting, ...(held && !isPassedOn ? [held] : [])].map((each) => this.outerWords(each)).join(' ');
+    const throws = (last.kind === 'group' && last.role === 'throw') || /^panic\b/.test(said) || undefined;
+    const final = [value, valueOf(acting.at(-2))].find((each) => each?.kind === 'call');
+    const ending = (says: Ending['says']): Ending => ({ says, last: final, throws });
+
+    const isSent =
+      leaves(last) ||
+      /\b(?:40[13]|429|abort\w*|redirect\w*|send|next|status|error|throw|fail|reject|forbid\w*|unauthori[sz]ed)\b/.test(
+        said,
+      );
+    if (SAYS.OWN_FAULT.test(said) && !/\b(?:40[13]|429)\b/.test(said)) return undefined;
+    if (isSent && SAYS.REFUSES.test(said) && !this.onlyNames(last, acting)) return ending('refuses');
+    if (isSent && SAYS.REJECTS_CREDENTIAL.test(said)) return ending('rejects');
+    if (throws ?? (isSent && SAYS.TURNS_DOWN.test(said))) return ending('turns-down');
+    if (!leaves(last)) return final && acting.length === 1 ? ending('leaves') : undefined;
+    return ending(value?.kind === 'literal' && value.text === 'false' ? 'answers-no' : 'leaves');
+  }
+
+  private declares(statement: Expression): boolean {
+    return (
+      statement.kind === 'binding' &&
+      statement.declares &&
+      !/\berr|exception/i.test(this.text.slice(statement.start, statement.end))
+    );
+  }
+
+  /** `return 'Forbidden'` gives a label. */
+  private onlyNames(last: Expression, acting: readonly Expression[]): boolean {
+    const value = valueOf(last);
+    return (
+      acting.length === 1 &&
+      value?.kind === 'literal' &&
+      value.isString &&
+      last.kind === 'group' &&
+      last.role === 'return'
+    );
+  }
+
+  /** Without the callbacks in it, which run later if at all. */
+  private outerWords(statement: Expression): string {
+    const callback = (each: Expression): Expression | undefined =>
+      each.kind === 'lambda' ? each : childrenOf(each).map(callback).find(Boolean);
+    return this.wordsOf({ ...statement, end: callback(statement)?.start ?? statement.end });
+  }
+
+  sortsFailure(test: Expression): boolean {
+    return SAYS.SORTS_FAILURE.test(this.wordsOf(test));
+  }
+
+  /** Whether a condition asks who somebody is, what they may do, or whose something is. */
+  asksAccess(test: Expression, values: Values, depth = 0): boolean {
+    const asks = (inner: Expression | undefined): boolean => !!inner && this.asksAccess(inner, values, depth + 1);
+    if (depth > 6) return false;
+    if (test.kind === 'group' && /^(?:[=!]==?|<>)$/.test(test.operator ?? '')) {
+      const [left, right] = test.items;
+      if (!left || !right) return false;
+      if (!isNothing(right))
+        return (
+          this.comparesOwners(left, right) ||
+          (right.kind === 'literal' && /^(?:true|false|1)$/.test(right.text) && asks(left))
+        );
+      // An error that a check has given.
+      return left.kind === 'name' && /^err/.test(left.name) && asks(values(left.name));
+    }
+    if (test.kind === 'group')
+      return (
+        !/^[<>]/.test(test.operator ?? '') &&
+        (test.items.some(asks) ||
+          (/^(?:not )?in$/.test(test.operator ?? '') &&
+            /\b(?:roles|permissions|scopes|members|admins|owners)\b/.test(this.wordsOf(test))))
+      );
+    if (test.kind === 'name') return SAYS.ASKS_ACCESS.test(wordsIn(test.name)) || asks(values(test.name));
+    if (test.kind !== 'call' && test.kind !== 'member') return false;
+    const { links, head } = chainOf(test);
+    const [first] = test.kind === 'call' ? test.args : [];
+    if (
+      test.kind === 'call' &&
+      first &&
+      /^equals(?:IgnoreCase)?$/i.test(nameOfCall(test)) &&
+      test.callee.kind === 'member'
+    )
+      return this.comparesOwners(test.args[1] ?? test.callee.object, first);
+    if (first?.kind === 'lambda' && /^(?:any|all|some|every|(?:any|all|none)Match)$/i.test(links.at(-1)?.name ?? ''))
+      return asks(valueOf(first.body.at(-1)));
+    // Of `result.Succeeded`, what gave the result.
+    const isOutcome =
+      links.length < 3 && /^(?:succe(?:ss|eded)|ok|valid|is ?(?:valid|success))$/i.test(links.at(-1)?.name ?? '');
+    return (
+      SAYS.ASKS_ACCESS.test(
+        wordsIn(
+          links
+            .slice(-3)
+            .map(({ name }) => name)
+            .join(' '),
+        ),
+      ) ||
+      (isOutcome && asks(head ?? values(links[0]?.name ?? '')))
+    );
+  }
+
+  private comparesOwners(left: Expression, right: Expression): boolean {
+    const sides = [left, right].map((side) =>
+      side.kind === 'literal'
+        ? ''
+        : wordsIn(
+            chainOf(side)
+              .links.map(({ name }) => name)
+              .join(' '),
+          ).replace(/\bget | (?:value|to string|string)$/g, ''),
+    );
+    if (sides.some((side) => SAYS.NAMES_ROLE.test(side)))
+      return /\b(?:user|actor|caller|member|current|session|principal|claims)\b/.test(sides.join(' '));
+    if (
+      left.kind === 'literal' ||
+      right.kind === 'literal' ||
+      sides.some((side) => /\b(?:empty|default|nil|zero|length|count|size)$/.test(side))
+    )
+      return false;
+    if (sides.some((side) => SAYS.NAMES_SECRET.test(side)))
+      return !/\b(?:confirm\w*|repeat\w*|new|again)\b/.test(sides.join(' '));
+    return sides.some((side) => SAYS.NAMES_OWNER.test(side)) && [left, right].some(({ kind }) => kind !== 'name');
+  }
+}
+
+export const isNothing = (item: Expression): boolean =>
+  item.kind === 'literal' ? /^(?:null|)$/.test(item.text) : item.kind === 'name' && item.name === 'undefined';

@@ -1,0 +1,156 @@
+/** Puts together the guards and entry points of all languages. */
+import { posix } from 'node:path';
+import { LANGUAGES } from '../languages/index.ts';
+import type { Outline, Site } from '../model/outline.ts';
+import type { EntryPoint, ListedGuard, Survey, Unfollowed } from '../model/survey.ts';
+import type { Blanket, Route, Use } from '../model/wiring.ts';
+import { groupBy, memoize, unique } from '../support/collections.ts';
+import { nameTest } from '../support/patterns.ts';
+import type { ProjectFiles } from '../support/project-files.ts';
+import { byPlace, compareText, sha256 } from '../support/text.ts';
+import { COMPUTED } from '../support/values.ts';
+import { inside, Program } from './program.ts';
+import { type Named, Refusing } from './refusing.ts';
+import { digestOf, shapeOf, shown, spellingOf } from './spelling.ts';
+import { Application, requiredBy } from './wiring/application.ts';
+import { pathTest } from './wiring/flatten.ts';
+
+export interface OwnGuards {
+  guards?: readonly string[];
+  notGuards?: readonly string[];
+}
+
+function namedBy({ guards = [], notGuards = [] }: OwnGuards): Named {
+  const bare = (names: readonly string[]): string[] => names.map((name) => name.replace(/^[@[]|\(\)$|\]$/g, ''));
+  const isGuard = nameTest(bare(guards));
+  const isNone = nameTest(bare(notGuards));
+  return (names) =>
+    names.some((name) => name && isNone(name)) ? false : names.some((name) => name && isGuard(name)) || undefined;
+}
+
+/** Equal guards of one function are told apart by their order. */
+function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, ListedGuard> {
+  const repeats = new Map<string, number>();
+  return new Map(
+    [...found]
+      .sort(([a], [b]) => a.at - b.at)
+      .map(([guard, { file }]) => {
+        const { kind, line, text, within } = guard;
+        const spelling = spellingOf(text);
+        const identity = [file, kind, within, spelling].join('\n');
+        repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
+        const id = sha256(`${identity}\n${repeats.get(identity) ?? 0}`).slice(0, 20);
+        const isInline = kind === 'condition' || kind === 'call';
+        const shape = ('digest' in guard ? guard.digest : undefined) ?? digestOf(isInline ? shapeOf(text) : spelling);
+        return [
+          guard,
+          {
+            id,
+            file,
+            line,
+            kind,
+            text: shown(text),
+            within,
+            spelling: digestOf(spelling),
+            shape,
+            before: 'before' in guard ? guard.before : undefined,
+          },
+        ];
+      }),
+  );
+}
+
+function blanketsOver(route: Route, method: string, blankets: readonly Blanket[], testOf: typeof pathTest): Use[] {
+  const matches = (patterns: readonly string[]): boolean => patterns.some((pattern) => testOf(pattern)(route.path));
+  const decided = new Set<string>();
+  return blankets.flatMap(({ use, paths, only, except = [], methods, list, unless }) => {
+    if (list !== undefined && decided.has(list)) return [];
+    if (
+      [paths, only].some((some) => some && !matches(some)) ||
+      matches(except) ||
+      (methods?.length && !methods.includes(method)) ||
+      unless?.(route)
+    )
+      return [];
+    if (list !== undefined) decided.add(list);
+    return use ?? [];
+  });
+}
+
+async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Named): Promise<Survey> {
+  const [first] = files;
+  if (!first) return { guards: [], entryPoints: [], unfollowed: [] };
+  const support = await LANGUAGES[first.language].loadWeb();
+  const program = new Program(files, support, (file) => project.read(file));
+  const refusing = new Refusing(program, named);
+  const moduleOf = memoize((folder: string) => posix.dirname(project.within(folder, support.buildFile)[0] ?? '.'));
+  const application = new Application(program, refusing, moduleOf);
+  const routes = application.routes();
+  const guards = listed(
+    new Map<Use | Site, Outline>([
+      ...files.flatMap((file) => refusing.guardsIn(file).map((site) => [site, file] as const)),
+      ...[...application.declared.uses.values()].map((use) => [use, use.file] as const),
+    ]),
+  );
+  const blanketsOf = memoize((file: Outline) => application.ofApplication(application.blankets, file));
+  const testOf = memoize(pathTest);
+  const entryPoints = routes.flatMap((route) =>
+    route.methods.map((method): EntryPoint => {
+      const { file, line, path, handlers, exemptions } = route;
+      const uses = [...blanketsOver(route, method, blanketsOf(file), testOf), ...route.uses].filter(
+        (use) => !exemptions.some((each) => each.lifts(use)),
+      );
+      const inline = handlers.flatMap((handler) =>
+        inside(refusing.guardsIn(handler.file), ({ at }) => at, handler.routine),
+      );
+      const [{ owner, name } = { owner: '', name: '' }] = handlers.map(({ routine }) => routine);
+      return {
+        method,
+        path,
+        file: file.file,
+        line,
+        handler: name ? [owner, name].filter(Boolean).join('.') : undefined,
+        guards: unique([...uses, ...inline].flatMap((each) => guards.get(each)?.id ?? [])),
+        exemptions: exemptions.length > 0 ? unique(exemptions.map(({ text }) => shown(text))) : undefined,
+      };
+    }),
+  );
+  const unfollowed = [
+    ...application.unfollowed,
+    ...entryPoints.flatMap(({ file, line, path }): Unfollowed[] =>
+      path.includes(COMPUTED) ? [{ file, line, cause: 'path' }] : [],
+    ),
+    ...files.flatMap(({ file, problem }): Unfollowed[] =>
+      problem ? [{ file, line: problem.line ?? 1, cause: 'file' }] : [],
+    ),
+    ...files
+      .filter(({ imports, statements }) =>
+        [...imports.map(({ from }) => from), ...requiredBy(statements)].some((from) => support.unread.test(from)),
+      )
+      .slice(0, 1)
+      .map(({ file }): Unfollowed => ({ file, line: 1, cause: 'framework' })),
+  ];
+  return { guards: [...guards.values()], entryPoints, unfollowed };
+}
+
+/** One route may be set up more than once. A guard counts for it only if it is there each time. */
+function distinct(entryPoints: readonly EntryPoint[]): EntryPoint[] {
+  return [
+    ...groupBy(entryPoints, ({ file, line, method, path }) => `${file} ${line} ${method} ${path}`).values(),
+  ].flatMap(([first, ...others]) =>
+    first ? { ...first, guards: first.guards.filter((id) => others.every(({ guards }) => guards.includes(id))) } : [],
+  );
+}
+
+export async function surveyOf(outlines: readonly Outline[], project: ProjectFiles, own: OwnGuards): Promise<Survey> {
+  const parts: Survey[] = [];
+  const sorted = outlines.toSorted((a, b) => compareText(a.file, b.file));
+  for (const files of groupBy(sorted, ({ language }) => LANGUAGES[language].platform).values())
+    parts.push(await surveyPlatform(files, project, namedBy(own)));
+  const unfollowed = new Map(parts.flatMap((part) => part.unfollowed).map((each) => [JSON.stringify(each), each]));
+  return {
+    guards: parts.flatMap(({ guards }) => guards).sort(byPlace),
+    entryPoints: distinct(parts.flatMap(({ entryPoints }) => entryPoints)).sort(byPlace),
+    unfollowed: [...unfollowed.values()].sort(byPlace),
+  };
+}

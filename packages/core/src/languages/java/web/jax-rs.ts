@@ -1,0 +1,69 @@
+import type { Framework } from '../../../model/wiring.ts';
+import { joinedPath, textsIn } from '../../../support/values.ts';
+
+export const jaxRs: Framework = {
+  module: /^(?:javax|jakarta)\.ws\.rs\b/,
+  guards: /^(?:RolesAllowed|DenyAll|Authenticated|PermissionsAllowed|Auth)$/,
+  exemptions: [[/^PermitAll\b/, /^@(?:RolesAllowed|DenyAll|Authenticated)/]],
+  controllers: {
+    client: /^RegisterRestClient$/,
+    path: /^Path$/,
+    verb: /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/,
+    needsVerb: true,
+    methodWins: /^RolesAllowed$/,
+    pathsOf: (prefix, own, { file }, web) => [
+      joinedPath(
+        `${
+          web.ofApplication(
+            web.settings.filter(({ name }) => name === 'ApplicationPath'),
+            file,
+          )[0]?.value ?? ''
+        }/${prefix}`,
+        own,
+      ),
+    ],
+  },
+  onFile(file, web) {
+    for (const type of file.types) {
+      const { name, line, at, markings, bases } = type;
+      for (const marking of markings.filter((each) => each.name === 'ApplicationPath'))
+        web.settings.push({
+          file,
+          line,
+          at,
+          name: marking.name,
+          value: textsIn(marking.args.map((term) => web.evaluate(term, file)))[0] ?? '',
+        });
+      const isFilter = web
+        .lineage({ file, type })
+        .some((each) => each.type.bases.some((base) => base.name.endsWith('ContainerRequestFilter')));
+      // A filter that is bound to an annotation guards only where that stands.
+      const isBound = markings.some((marking) =>
+        web
+          .typesNamed(marking.name, file)
+          .some((each) => each.type.markings.some((meta) => meta.name === 'NameBinding')),
+      );
+      if (!isFilter || isBound || bases.length === 0 || !markings.some((each) => each.name === 'Provider')) continue;
+      const uses = web.useOf(
+        { value: { kind: 'type', file, type }, term: { is: 'name', name, line, at }, file },
+        'middleware',
+        name,
+      );
+      web.blankets.push(...uses.map((use) => ({ ...use, use })));
+    }
+  },
+  onCall({ steps }, web, within) {
+    const step = steps.at(-1);
+    const filters =
+      step?.name === 'register'
+        ? (step.args ?? []).filter(
+            ({ value }) =>
+              value.kind === 'type' && value.type.bases.some((base) => base.name.endsWith('ContainerRequestFilter')),
+          )
+        : [];
+    web.blankets.push(
+      ...filters.flatMap((each) => web.useOf(each, 'middleware', within)).map((use) => ({ ...use, use })),
+    );
+    return undefined;
+  },
+};

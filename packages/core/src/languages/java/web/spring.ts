@@ -1,0 +1,144 @@
+/** Spring MVC and WebFlux with annotations, and Spring Security. */
+import type { Argument, Blanket, Framework, Step, Web } from '../../../model/wiring.ts';
+import { COMPUTED, flattened, methodsIn, namesIn, printedStep, textIn } from '../../../support/values.ts';
+
+const MATCHER = /^(?:(?:request|ant|mvc|regex|path)Matchers|any(?:Request|Exchange)|matchers|dispatcherTypeMatchers)$/;
+const DECISION =
+  /^(?:has(?:Any)?(?:Role|Authority)|hasIpAddress|(?:fullyA|a)uthenticated|rememberMe|access|denyAll|permitAll|anonymous)$/;
+/** What the framework answers by itself. */
+const BUILT_IN = /^(?:EndpointRequest|PathRequest|DispatcherType|CorsUtils)$/;
+
+/** Patterns are texts, or stand in calls that make a matcher of one. */
+function patternsIn(args: readonly Argument[]): { paths: string[]; methods: string[] } {
+  const parts = flattened(args).map((each) => {
+    const { value } = each;
+    const methods = methodsIn([each]);
+    if (methods.length > 0 || namesIn(value).some((name) => BUILT_IN.test(name))) return { paths: [], methods };
+    const inner = value.kind === 'foreign' ? value.steps.at(-1)?.args : undefined;
+    return inner?.length ? patternsIn(inner) : { paths: [textIn(value)], methods: [] };
+  });
+  return { paths: parts.flatMap(({ paths }) => paths), methods: parts.flatMap(({ methods }) => methods) };
+}
+
+/** Each function that builds a filter chain has one list of rules. */
+function addRule(matcher: Step, decision: string, text: string, web: Web, within: string): void {
+  const { file, line, at, args = [] } = matcher;
+  const { paths, methods } = patternsIn(args);
+  const limits = web.settings.filter((each) => each.name === within && each.file === file).map(({ value }) => value);
+  const isAll = args.length === 0 || (paths.length === 0 && methods.length > 0);
+  const use = /^(?:permitAll|anonymous)$/.test(decision)
+    ? undefined
+    : web.declare({ file, line, at, kind: 'rule', text, within });
+  if (paths.some((path) => path.includes(COMPUTED)) || matcher.name === 'regexMatchers') web.note(matcher, 'rule');
+  const rule = {
+    file,
+    line,
+    at,
+    use,
+    paths: isAll ? undefined : paths,
+    methods,
+    only: limits.length > 0 ? limits : undefined,
+    list: 'Spring Security',
+  };
+  // A chain for some paths is asked before one for all.
+  const before = rule.only
+    ? web.blankets.findIndex(({ list, only, isFirst }) => list === rule.list && !only && !isFirst)
+    : -1;
+  web.blankets.splice(before < 0 ? web.blankets.length : before, 0, rule);
+}
+
+function onCall(steps: readonly Step[], step: Step, web: Web, within: string): void {
+  const { name, args = [], file, line, at } = step;
+  const before = steps.at(-2);
+  const limits = (): string[] =>
+    web.settings.filter((each) => each.name === within && each.file === file).map(({ value }) => value);
+  const blanketOf = (registration: Step | undefined): Blanket | undefined =>
+    web.blankets.findLast(
+      ({ use }) =>
+        use?.file === file && use.line >= (registration?.line ?? 0) && use.at === startOf(registration?.args?.[0]),
+    );
+  if (DECISION.test(name) && before?.args && MATCHER.test(before.name))
+    addRule(before, name, `${printedStep(before)}.${printedStep(step)}`, web, within);
+  else if (
+    name === 'authorize' &&
+    args.length > 1 &&
+    DECISION.test(namesIn(args.at(-1)?.value ?? { kind: 'unknown' }).at(-1) ?? '')
+  )
+    addRule(
+      { ...step, args: args.slice(0, -1).filter(({ value }) => !namesIn(value).some((each) => MATCHER.test(each))) },
+      namesIn(args.at(-1)?.value ?? { kind: 'unknown' }).at(-1) ?? '',
+      printedStep(step),
+      web,
+      within,
+    );
+  else if (MATCHER.test(name) && steps.some((each) => each.name === 'ignoring'))
+    web.blankets.unshift({ file, line, at, ...patternsIn(args), list: 'Spring Security', isFirst: true });
+  else if (
+    /^(?:security|ant|mvc)Matcher$/.test(name) &&
+    !before?.name.endsWith('Matchers') &&
+    steps.some((each) => /Security$|^http$/.test(each.name))
+  )
+    web.settings.push(...patternsIn(args).paths.map((value) => ({ file, line, at, name: within, value })));
+  else if (/^add(?:Filter(?:Before|After|At)?|Interceptor)$|^setFilter$|^FilterRegistrationBean$/.test(name))
+    web.blankets.push(
+      ...args
+        .slice(0, 1)
+        .flatMap((each) => web.useOf(each, 'middleware', within))
+        .map((use) => ({ ...use, use, only: limits().length > 0 ? limits() : undefined })),
+    );
+  else if (/^(?:add|exclude)(?:Path|Url)Patterns$/.test(name)) {
+    const blanket =
+      blanketOf(
+        steps.findLast((each) => /^addInterceptor$|^FilterRegistrationBean$/.test(each.name) && each.args?.length),
+      ) ?? (name === 'addUrlPatterns' ? web.blankets.findLast(({ use }) => use?.within === within) : undefined);
+    const paths = patternsIn(args).paths.map((path) =>
+      name === 'addUrlPatterns' ? path.replace(/\/\*$/, '/**') : path,
+    );
+    if (blanket && name.startsWith('add')) blanket.paths = [...(blanket.paths ?? []), ...paths];
+    else if (blanket) blanket.except = [...(blanket.except ?? []), ...paths];
+  }
+}
+
+function startOf(argument: Argument | undefined): number | undefined {
+  let term = argument?.term;
+  while (term?.is === 'member') term = term.object;
+  return term?.at;
+}
+
+export const spring: Framework = {
+  module: /^org\.springframework\.(?:web|security)\b/,
+  guards: /^(?:PreAuthorize|PostAuthorize|PreFilter|PostFilter|Secured|RolesAllowed|DenyAll)$/,
+  exemptions: [
+    [/^PermitAll\b/, /^@(?:RolesAllowed|DenyAll)/],
+    [/^PreAuthorize\("permitAll(?:\(\))?"\)/, /^@PreAuthorize/],
+  ],
+  controllers: {
+    marker: /^(?:Rest)?Controller$/,
+    client: /^FeignClient$/,
+    path: /^RequestMapping$/,
+    verb: /^(Get|Post|Put|Patch|Delete)Mapping$/,
+    resolver: /^(Query|Mutation|Subscription)Mapping$/,
+    methodWins: /^(?:PreAuthorize|PostAuthorize|Secured|RolesAllowed)$/,
+  },
+  onCall({ steps }, web, within) {
+    const step = steps.at(-1);
+    if (step) onCall(steps, step, web, within);
+    return undefined;
+  },
+  // Spring Boot puts a filter that is a bean before every request.
+  onFile(file, web) {
+    for (const type of file.types) {
+      const { name, line, at, markings, bases } = type;
+      const isBean =
+        markings.some((each) => /^(?:Component|WebFilter)$/.test(each.name)) &&
+        bases.some((base) => /^(?:OncePerRequest|Web|Http|)Filter$|^GenericFilterBean$/.test(base.name));
+      if (!isBean || web.blankets.some(({ use }) => use?.text.toLowerCase().includes(name.toLowerCase()))) continue;
+      const uses = web.useOf(
+        { value: { kind: 'type', file, type }, term: { is: 'name', name, line, at }, file },
+        'middleware',
+        name,
+      );
+      web.blankets.push(...uses.map((use) => ({ ...use, use })));
+    }
+  },
+};

@@ -1,0 +1,18 @@
+import type { WebSupport } from '../../../model/wiring.ts';
+import { moduleResolver } from './modules.ts';
+import { nest } from './nest.ts';
+import { express, fastify, hono, koa } from './routers.ts';
+
+export const web: WebSupport = {
+  frameworks: [express, koa, hono, fastify, nest],
+  setUp:
+    /[rR]out(?:er|es)\b|\b(?:express|[fF]astify|Hono|Koa|NestFactory|forRoutes)\b|\b(?:app|server)\s*[,).]|\.(?:get|post|put|patch|delete|use|route|register|addHook)\(\s*['"`]\//,
+  unread:
+    /^(?:@hapi\/hapi|restify|next\/server|@trpc\/server|@apollo\/server|apollo-server.*|@adonisjs\/.*|elysia|h3|routing-controllers|tsoa)$/,
+  buildFile: /^package\.json$/,
+  isClient: (file, text) =>
+    /\.d\.[cm]?ts$|\.stories\./.test(file) ||
+    (/from ['"](?:react|react-dom|preact|vue|svelte|solid-js|@angular\/[\w/]+)['"]/.test(text) &&
+      !/['"](?:express|hono|koa|fastify|use server)['"]/.test(text)),
+  resolver: moduleResolver,
+};

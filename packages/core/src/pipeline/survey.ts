@@ -1,0 +1,54 @@
+/** Reads the production code, and lists its guards and entry points. */
+import { join } from 'node:path';
+import type { Project } from '../config/project.ts';
+import { guardChanges } from '../gate/guards.ts';
+import { codeOf } from '../guards/code.ts';
+import { emptyOutline } from '../guards/file/read.ts';
+import { surveyOf } from '../guards/survey.ts';
+import { FactsCache } from '../inventory/facts-cache.ts';
+import { load } from '../inventory/facts-loader.ts';
+import { AnalysisPool } from '../inventory/pool.ts';
+import { languageOf } from '../languages/index.ts';
+import type { Baseline } from '../model/baseline.ts';
+import type { GuardChange, Survey } from '../model/survey.ts';
+import { ANALYSER, VERSION } from '../support/build-info.ts';
+import { excluder } from '../support/globs.ts';
+import { ProjectFiles } from '../support/project-files.ts';
+import type { Log } from '../support/terminal.ts';
+import { isProductionCode } from '../support/test-code.ts';
+
+/** `sources` are those of the whole project, as a route and its guards may lie anywhere in it. */
+export async function surveyProject(
+  { root, options, cacheFolder }: Project,
+  sources: readonly string[],
+  baseline: Baseline | undefined,
+  log: Log,
+): Promise<{ survey: Survey; guardChanges?: GuardChange[] }> {
+  const isExcluded = excluder(options.exclude ?? []);
+  const files = sources.filter((file) => languageOf(file) && isProductionCode(file) && !isExcluded(file));
+  const cache =
+    cacheFolder === undefined
+      ? undefined
+      : new FactsCache(join(cacheFolder, 'files'), JSON.stringify([VERSION, ANALYSER, 'guards', root]));
+  const pool = new AnalysisPool(options.workers, async (batch) => (await import('./worker.ts')).default(batch));
+  const outlines = await load(
+    { root, settings: { findsGuards: true }, cache, pool },
+    files,
+    false,
+    emptyOutline,
+  ).finally(() => pool.close());
+  cache?.saveOrWarn(log);
+  const survey = await surveyOf(outlines, new ProjectFiles(root), options);
+  // A file that git ignores, or that has become test code, is no longer a part of the product.
+  const known = new Set(sources.filter(isProductionCode));
+  return {
+    survey,
+    guardChanges:
+      baseline?.survey &&
+      guardChanges(
+        baseline.survey,
+        survey,
+        codeOf(outlines, (file) => known.has(file)),
+      ),
+  };
+}
