@@ -144,3 +144,18 @@ it.each(Object.entries(PROGRAMS))('lowers the same program in %s', async (langua
     types: [{ name: 'Vault', fields: ['store: Store'], routines }],
   });
 });
+
+it('reads a Kotlin annotation class, and a class with many annotations around syntax that it does not know', async () => {
+  const parse = await LANGUAGES.kotlin.loadParser();
+  expect(parse({ file: 'A.kt', text: '@Tag(name = "a")\nannotation class A\n' }).types.map(({ name }) => name)).toEqual(
+    ['A'],
+  );
+  const methods = Array.from({ length: 40 }, (_, at) => `  @Get("/${at}")\n  @Doc(a = "b")\n  fun f${at}() {}\n`).join(
+    '',
+  );
+  const { types } = parse({
+    file: 'B.kt',
+    text: `@Route("/")\nclass B {\n${methods}  fun g() {\n    a b c d %\n  }\n}\n`,
+  });
+  expect(types[0].routines).toHaveLength(41);
+});

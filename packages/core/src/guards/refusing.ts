@@ -79,9 +79,19 @@ export class Refusing {
     if (known !== undefined) return known;
     // Stored first, as functions can call themselves.
     this.checking.set(ref, false);
-    const holds = inside(ref.file.sites, ({ at }) => at, ref.routine).some(
-      (site) => (site.kind === 'call' || !site.onlyAnswers) && this.isGuard(site, ref.file),
+    const sites = inside(ref.file.sites, ({ at }) => at, ref.routine);
+    const guards = new Set(
+      sites.flatMap((site) =>
+        (site.kind === 'call' || !site.onlyAnswers) && this.isGuard(site, ref.file) ? site.at : [],
+      ),
     );
+    // One guard among many checks of input does not say what the function is for.
+    const others = new Set(
+      sites.flatMap(({ kind, needs, at }) =>
+        kind === 'condition' && needs?.toBe !== 'check' && !guards.has(at) ? at : [],
+      ),
+    );
+    const holds = guards.size > 0 && (guards.size * 2 > others.size || CHECKS_ACCESS.test(wordsIn(ref.routine.name)));
     this.checking.set(ref, holds);
     return holds;
   }

@@ -4,7 +4,7 @@ import { LANGUAGES } from '../languages/index.ts';
 import type { Outline, Site } from '../model/outline.ts';
 import type { EntryPoint, ListedGuard, Survey, Unfollowed } from '../model/survey.ts';
 import type { Blanket, Route, Use } from '../model/wiring.ts';
-import { groupBy, memoize, unique } from '../support/collections.ts';
+import { best, groupBy, memoize, unique } from '../support/collections.ts';
 import { nameTest } from '../support/patterns.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import { byPlace, compareText, sha256 } from '../support/text.ts';
@@ -86,15 +86,24 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
   const moduleOf = memoize((folder: string) => posix.dirname(project.within(folder, support.buildFile)[0] ?? '.'));
   const application = new Application(program, refusing, moduleOf);
   const routes = application.routes();
+  const declared = groupBy(application.declared.uses.values(), ({ file }) => file);
+  // A call that sets a guard up is listed as that.
+  const isDeclared = ({ needs, kind }: Site, file: Outline): boolean =>
+    kind === 'call' && !!needs && !!declared.get(file)?.some(({ text }) => text.startsWith(`${needs.name}(`));
   const guards = listed(
     new Map<Use | Site, Outline>([
-      ...files.flatMap((file) => refusing.guardsIn(file).map((site) => [site, file] as const)),
+      ...files.flatMap((file) =>
+        refusing
+          .guardsIn(file)
+          .filter((site) => !isDeclared(site, file))
+          .map((site) => [site, file] as const),
+      ),
       ...[...application.declared.uses.values()].map((use) => [use, use.file] as const),
     ]),
   );
   const blanketsOf = memoize((file: Outline) => application.ofApplication(application.blankets, file));
   const testOf = memoize(pathTest);
-  const entryPoints = routes.flatMap((route) =>
+  const found = routes.flatMap((route) =>
     route.methods.map((method): EntryPoint => {
       const { file, line, path, handlers, exemptions } = route;
       const uses = [...blanketsOver(route, method, blanketsOf(file), testOf), ...route.uses].filter(
@@ -115,6 +124,7 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
       };
     }),
   );
+  const entryPoints = distinct(found);
   const unfollowed = [
     ...application.unfollowed,
     ...entryPoints.flatMap(({ file, line, path }): Unfollowed[] =>
@@ -134,7 +144,11 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
 }
 
 /** One route may be set up more than once. A guard counts for it only if it is there each time. */
-function distinct(entryPoints: readonly EntryPoint[]): EntryPoint[] {
+function distinct(all: readonly EntryPoint[]): EntryPoint[] {
+  // Where one way to a route is known, another that is computed adds nothing that a reader could use.
+  const entryPoints = [...groupBy(all, ({ file, line, method }) => `${file} ${line} ${method}`).values()].flatMap(
+    (same) => best(same, ({ path }) => 1 / path.split(COMPUTED).length),
+  );
   return [
     ...groupBy(entryPoints, ({ file, line, method, path }) => `${file} ${line} ${method} ${path}`).values(),
   ].flatMap(([first, ...others]) =>
@@ -150,7 +164,7 @@ export async function surveyOf(outlines: readonly Outline[], project: ProjectFil
   const unfollowed = new Map(parts.flatMap((part) => part.unfollowed).map((each) => [JSON.stringify(each), each]));
   return {
     guards: parts.flatMap(({ guards }) => guards).sort(byPlace),
-    entryPoints: distinct(parts.flatMap(({ entryPoints }) => entryPoints)).sort(byPlace),
+    entryPoints: parts.flatMap(({ entryPoints }) => entryPoints).sort(byPlace),
     unfollowed: [...unfollowed.values()].sort(byPlace),
   };
 }

@@ -49,6 +49,7 @@ export const UNFOLLOWED_CAUSES = {
   router: 'it is not known where these routes are mounted',
   rule: 'it is not known which paths this rule is for',
   framework: 'the routes of this framework are not read',
+  client: 'the package is taken for code that runs in a browser',
   limit: 'the code that sets up the routes is too involved',
 } as const;
 

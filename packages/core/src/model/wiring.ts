@@ -115,6 +115,8 @@ export type RouterAction =
   | 'route'
   /** The same, with the methods as its first argument. */
   | 'route-by-method'
+  /** It serves files under a path. */
+  | 'files'
   /** Middleware, and routers, perhaps under a path. */
   | 'use'
   /** The call is a guard by itself. */
@@ -278,6 +280,8 @@ export interface WebSupport {
   sharesFolder?: true;
   /** Code that runs in a browser, and so guards nothing. */
   isClient?(file: string, text: string): boolean;
+  /** The same of a whole module, by the text of its build file. */
+  buildsClient?(build: string): boolean;
   /** The files behind an import. None for a library. */
   resolver(files: readonly Outline[], read: (file: string) => string): (from: string, importer: string) => string[];
   /** The name of the module that a name in a module may be. */

@@ -1,5 +1,5 @@
 /** Reads the production code, and lists its guards and entry points. */
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { Project } from '../config/project.ts';
 import { guardChanges } from '../gate/guards.ts';
 import { codeOf } from '../guards/code.ts';
@@ -8,10 +8,11 @@ import { surveyOf } from '../guards/survey.ts';
 import { FactsCache } from '../inventory/facts-cache.ts';
 import { load } from '../inventory/facts-loader.ts';
 import { AnalysisPool } from '../inventory/pool.ts';
-import { languageOf } from '../languages/index.ts';
+import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { GuardChange, Survey } from '../model/survey.ts';
 import { ANALYSER, VERSION } from '../support/build-info.ts';
+import { groupBy, memoize } from '../support/collections.ts';
 import { excluder } from '../support/globs.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
@@ -25,7 +26,9 @@ export async function surveyProject(
   log: Log,
 ): Promise<{ survey: Survey; guardChanges?: GuardChange[] }> {
   const isExcluded = excluder(options.exclude ?? []);
-  const files = sources.filter((file) => languageOf(file) && isProductionCode(file) && !isExcluded(file));
+  const project = new ProjectFiles(root);
+  const { production, clients } = await productionCode(sources, project);
+  const files = production.filter((file) => !isExcluded(file));
   const cache =
     cacheFolder === undefined
       ? undefined
@@ -38,9 +41,10 @@ export async function surveyProject(
     emptyOutline,
   ).finally(() => pool.close());
   cache?.saveOrWarn(log);
-  const survey = await surveyOf(outlines, new ProjectFiles(root), options);
+  const survey = await surveyOf(outlines, project, options);
+  survey.unfollowed.push(...clients.map((file) => ({ file, line: 1, cause: 'client' as const })));
   // A file that git ignores, or that has become test code, is no longer a part of the product.
-  const known = new Set(sources.filter(isProductionCode));
+  const known = new Set(production);
   return {
     survey,
     guardChanges:
@@ -51,4 +55,25 @@ export async function surveyProject(
         codeOf(outlines, (file) => known.has(file)),
       ),
   };
+}
+
+/** `clients` are the build files of modules that are passed over. */
+async function productionCode(
+  sources: readonly string[],
+  project: ProjectFiles,
+): Promise<{ production: string[]; clients: string[] }> {
+  const files: string[][] = [];
+  const clients = new Set<string>();
+  for (const [language, own] of groupBy(sources.filter(isProductionCode), languageOf)) {
+    if (!language) continue;
+    const web = await LANGUAGES[language].loadWeb();
+    const isClient = memoize(
+      (build: string) => web.buildsClient?.(project.read(build)) === true && !!clients.add(build),
+    );
+    const isInClient = memoize(
+      (folder: string) => !!web.buildsClient && project.within(folder, web.buildFile).slice(0, 1).some(isClient),
+    );
+    files.push(own.filter((file) => !isInClient(posix.dirname(file))));
+  }
+  return { production: files.flat(), clients: [...clients].sort() };
 }

@@ -18,7 +18,7 @@ export const OWN_FAULT =
 
 /** A condition that only asks how something else has failed. */
 export const SORTS_FAILURE =
-  /\b(?:status(?: code)?|code)\b.*\b(?:4\d\d|unauthori[sz]ed|forbidden)\b|^(?:\w+ )?(?:e|ex|err|error|exc|exception|cause|throwable) (?:instanceof|is (?!null|not|none)|code|name|message|type)\b|^(?:errors (?:is|as)|isinstance (?:e|ex|err|error|exc))\b/;
+  /\b(?:status(?: code)?|code)\b.*\b(?:4\d\d|unauthori[sz]ed|forbidden)\b|^(?:\w+ )?(?:e|ex|err|error|exc|exception|cause|throwable) (?:instanceof|is (?!null|not|none)\w+|code|name|message|type)\b|^(?:errors (?:is|as)|isinstance (?:e|ex|err|error|exc))\b/;
 
 /** A question about what somebody may do, or about a secret that they have shown. */
 export const ASKS_ACCESS =
@@ -51,7 +51,7 @@ export const DECIDES =
 export const LIBRARY_GUARD =
   /\b(?:authenticated?|authenticator|authori[sz]e[dr]?|(?:basic|bearer|key|jwt|token|digest|requires?|with|ensure|check|verify) ?auth|auth (?:guard|middleware|required)|(?:echo|express|koa|check|verify) ?jwt|jwt(?: with config)?$|csurf|csrf(?! (?:exempt|cookie|token))|rate ?limit(?:er)?|httprate|throttler?|limiter|slow down|ip restriction|(?:login|permissions?|roles?|scopes?|admin|staff member|jwt|auth|token|superuser) (?:required|accepted)|requires? (?:login|user|admin|roles?|permissions?|scopes?|session)|ensure logged in|(?:user )?passes test|has (?:roles?|permissions?|scopes?)|is (?:admin|logged in)|protect(?:ed)?$|o ?auth 2 \w+ bearer|oauth 2 \w+ bearer|http (?:bearer|basic|digest)$|api key (?:header|query|cookie)$|casbin)\b/;
 export const LIBRARY_NO_GUARD =
-  /\b(?:initialize|session|router|routes|verifier|exempt|not required|optional|init app|errorhandler)$/;
+  /\b(?:initialize|session|router|routes|verifier|exempt|not required|optional|init app|errorhandler|cookie|storage|options)$/;
 
 /** A marking of the project's own that takes a guard away. */
 export const EXEMPTS =
@@ -60,3 +60,10 @@ export const EXEMPTS =
 /** A type that runs before handlers. */
 export const INTERCEPTS =
   /\b(?:interceptor|aspect|filter|guard|middleware|advice|activate|dynamic feature|voter|authori[sz]er|authori[sz]ation (?:handler|manager))\b/;
+
+/** A lookup by something that only its owner knows. */
+export const FINDS_BY_SECRET =
+  /\b(?:by (?:\w+ ){0,2}(?:token|secret|api key|(?:reset|activation|access|verification|invit\w+) (?:key|code))|(?:activate|complete|confirm|consume|redeem|verify)\b.*\b(?:key|token|code))\b/;
+
+/** What somebody has paid for, which is no matter of security. */
+export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature)\b/;

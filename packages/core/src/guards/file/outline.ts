@@ -8,7 +8,7 @@ import { childrenOf, type Decorator, type Expression, type Lambda, type Span } f
 import { allTypes, byStart, type Module, type Routine, type TypeDeclaration } from '../../syntax/module.ts';
 import { CHECKS, INTERCEPTS, REFUSES } from '../../vocabulary/guards.ts';
 import { digestOf, onOneLine } from '../spelling.ts';
-import { leaves, logs, nameOfCall, valueOf } from './refusal.ts';
+import { leaves, logs, nameOfCall, statementsOf, valueOf } from './refusal.ts';
 import { SiteFinder } from './sites.ts';
 import { TermWriter } from './terms.ts';
 
@@ -16,14 +16,19 @@ import { TermWriter } from './terms.ts';
 const SHORT = 500;
 const LONGEST_VALUE = 6000;
 const ACTS =
-  /^(?:save|create|update|delete|remove|insert|put|send|write|set|add|store|upsert|replace|publish|exec\w*|commit|run|process|handle)\b/;
+  /^(?:save|create|update|delete|remove|insert|put|send|write|set|add|store|upsert|replace|publish|exec\w*|commit|run|process|handle|revoke|cancel|import|register)\b/;
 
 /** Whether code does nothing but look things up, and leave. */
 function onlyChecks(node: Expression): boolean {
   if (node.kind === 'binding' && !node.declares)
     return node.targets.every(({ name }) => !name.includes('.')) && childrenOf(node).every(onlyChecks);
   if (node.kind === 'call' && ACTS.test(wordsIn(nameOfCall(node)))) return false;
-  if (node.kind === 'conditional') return true;
+  // What a branch does before it leaves is a part of its refusal.
+  if (node.kind === 'conditional')
+    return [node.then, node.otherwise].every(
+      (branch) =>
+        !branch || leaves(statementsOf(branch).at(-1)) || statementsOf(branch).length === 1 || onlyChecks(branch),
+    );
   const value = node.kind === 'group' && node.role === 'statement' ? valueOf(node) : undefined;
   if (value?.kind === 'call') return logs(node) || CHECKS.test(wordsIn(nameOfCall(value)));
   return childrenOf(node).every(onlyChecks);
@@ -206,7 +211,7 @@ class Outliner {
       end: span.end,
       parameters: [],
       setsUp: setsUp || undefined,
-      onlyChecks: (code.length < SHORT * 4 && body.every(onlyChecks)) || undefined,
+      onlyChecks: (code.length < SHORT * 4 && !ACTS.test(wordsIn(head.name)) && body.every(onlyChecks)) || undefined,
       alwaysRefuses:
         (isStraight && this.finder.reader.endingOf(body, () => undefined)?.says === 'refuses') || undefined,
       returnsHandler: (leaves(last) && !!last && holdsFunction(last)) || undefined,

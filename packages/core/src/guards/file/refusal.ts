@@ -17,6 +17,7 @@ export type Values = (name: string) => Expression | undefined;
 
 const LOGS = /^_?(?:console|s?log(?:ger|ging|rus)?|debug|trace|metrics?|print\w*)$|^Log[A-Z]/i;
 const LONGEST_STATEMENT = 600;
+const DEEPEST = 8;
 
 export const statementsOf = (branch: Expression): readonly Expression[] =>
   branch.kind === 'group' && branch.role === 'block' ? branch.items : [branch];
@@ -59,7 +60,13 @@ export class RefusalReader {
     const value = valueOf(last);
     const held = value?.kind === 'name' && !/^(?:e|ex|err|error)$/.test(value.name) ? values(value.name) : undefined;
     const isPassedOn = held?.kind === 'call' && held.form !== 'new' && !/error|exception/i.test(nameOfCall(held));
-    const said = [...acting, ...(held && !isPassedOn ? [held] : [])].map((each) => this.outerWords(each)).join(' ');
+    // A status code may be chosen first, and sent last.
+    const codes = acting
+      .flatMap((each) => childrenOf(valueOf(each) ?? each))
+      .flatMap((each) => (each.kind === 'name' && /status|code/i.test(each.name) ? (values(each.name) ?? []) : []));
+    const said = [...acting, ...codes.filter(({ kind }) => kind !== 'call'), ...(held && !isPassedOn ? [held] : [])]
+      .map((each) => this.outerWords(each))
+      .join(' ');
     const throws = (last.kind === 'group' && last.role === 'throw') || /^panic\b/.test(said) || undefined;
     const final = [value, valueOf(acting.at(-2))].find((each) => each?.kind === 'call');
     const ending = (says: Ending['says']): Ending => ({ says, last: final, throws });
@@ -71,7 +78,8 @@ export class RefusalReader {
       );
     if (SAYS.OWN_FAULT.test(said) && !/\b(?:40[13]|429)\b/.test(said)) return undefined;
     if (isSent && SAYS.REFUSES.test(said) && !this.onlyNames(last, acting)) return ending('refuses');
-    if (isSent && SAYS.REJECTS_CREDENTIAL.test(said)) return ending('rejects');
+    if (isSent && SAYS.REJECTS_CREDENTIAL.test(said) && !/\btoken (?:response|endpoint)\b/.test(said))
+      return ending('rejects');
     if (throws ?? (isSent && SAYS.TURNS_DOWN.test(said))) return ending('turns-down');
     if (!leaves(last)) return final && acting.length === 1 ? ending('leaves') : undefined;
     return ending(value?.kind === 'literal' && value.text === 'false' ? 'answers-no' : 'leaves');
@@ -108,58 +116,81 @@ export class RefusalReader {
     return SAYS.SORTS_FAILURE.test(this.wordsOf(test));
   }
 
-  /** Whether a condition asks who somebody is, what they may do, or whose something is. */
-  asksAccess(test: Expression, values: Values, depth = 0): boolean {
-    const asks = (inner: Expression | undefined): boolean => !!inner && this.asksAccess(inner, values, depth + 1);
-    if (depth > 6) return false;
-    if (test.kind === 'group' && /^(?:[=!]==?|<>)$/.test(test.operator ?? '')) {
-      const [left, right] = test.items;
-      if (!left || !right) return false;
+  /** Whether a condition asks who somebody is, what they may do, or whose something is. `refusesIf` is its value when it refuses. */
+  asksAccess(test: Expression, refusesIf: boolean, values: Values, depth = 0): boolean {
+    const asks = (inner: Expression | undefined, when = refusesIf): boolean =>
+      !!inner && depth < DEEPEST && this.asksAccess(inner, when, values, depth + 1);
+    if (test.kind === 'name') return isRefusedBy(wordsIn(test.name), refusesIf) || asks(values(test.name));
+    if (test.kind === 'group') {
+      const { operator = '', items } = test;
+      const [left, right] = items;
+      if (operator === '!') return asks(left, !refusesIf);
+      if (/^(?:not )?in$/.test(operator))
+        return (
+          refusesIf === (operator !== 'in') &&
+          /\b(?:roles|permissions|scopes|members|admins|owners|permitted|allowed)\b/.test(this.wordsOf(test))
+        );
+      if (!/^[=!]==?$/.test(operator) || !left || !right)
+        return !/^[<>]/.test(operator) && items.some((item) => asks(item));
+      const ifEqual = refusesIf === operator.startsWith('=');
+      if (right.kind === 'literal' && /^(?:true|false|1)$/.test(right.text))
+        return asks(left, ifEqual === (right.text !== 'false'));
       if (!isNothing(right))
         return (
-          this.comparesOwners(left, right) ||
-          (right.kind === 'literal' && /^(?:true|false|1)$/.test(right.text) && asks(left))
+          this.comparesOwners(left, right, ifEqual) ||
+          (/\b(?:failed|failure|success)$/.test(this.wordsOf(right)) && asks(left, false))
         );
-      // An error that a check has given.
-      return left.kind === 'name' && /^err/.test(left.name) && asks(values(left.name));
-    }
-    if (test.kind === 'group')
+      // An error that a check has given, or nothing that was found for a secret.
       return (
-        !/^[<>]/.test(test.operator ?? '') &&
-        (test.items.some(asks) ||
-          (/^(?:not )?in$/.test(test.operator ?? '') &&
-            /\b(?:roles|permissions|scopes|members|admins|owners)\b/.test(this.wordsOf(test))))
+        left.kind === 'name' &&
+        (left.name.startsWith('err')
+          ? !ifEqual && asks(values(left.name), false)
+          : ifEqual && this.isFoundBySecret(values(left.name)))
       );
-    if (test.kind === 'name') return SAYS.ASKS_ACCESS.test(wordsIn(test.name)) || asks(values(test.name));
+    }
     if (test.kind !== 'call' && test.kind !== 'member') return false;
     const { links, head } = chainOf(test);
-    const [first] = test.kind === 'call' ? test.args : [];
-    if (
-      test.kind === 'call' &&
-      first &&
-      /^equals(?:IgnoreCase)?$/i.test(nameOfCall(test)) &&
-      test.callee.kind === 'member'
-    )
-      return this.comparesOwners(test.args[1] ?? test.callee.object, first);
-    if (first?.kind === 'lambda' && /^(?:any|all|some|every|(?:any|all|none)Match)$/i.test(links.at(-1)?.name ?? ''))
+    const name = links.at(-1)?.name ?? '';
+    const [first, second] = test.kind === 'call' ? test.args : [];
+    if (test.kind === 'call' && first && /^equals(?:IgnoreCase)?$/i.test(name) && test.callee.kind === 'member')
+      return this.comparesOwners(second ?? test.callee.object, first, refusesIf);
+    if (first?.kind === 'lambda' && /^(?:any|all|some|every|(?:any|all)Match)$/i.test(name))
       return asks(valueOf(first.body.at(-1)));
+    const subject = links.length < 3 ? (head ?? values(links[0]?.name ?? '')) : undefined;
+    if (/^is(?:Present|Empty)$/.test(name)) return refusesIf === (name === 'isEmpty') && this.isFoundBySecret(subject);
     // Of `result.Succeeded`, what gave the result.
-    const isOutcome =
-      links.length < 3 && /^(?:succe(?:ss|eded)|ok|valid|is ?(?:valid|success))$/i.test(links.at(-1)?.name ?? '');
+    const isOutcome = /^(?:succe(?:ss|eded)|ok|valid|is_?(?:valid|success))$/i.test(name);
     return (
-      SAYS.ASKS_ACCESS.test(
+      isRefusedBy(
         wordsIn(
           links
             .slice(-3)
-            .map(({ name }) => name)
+            .map((link) => link.name)
             .join(' '),
         ),
+        refusesIf,
       ) ||
-      (isOutcome && asks(head ?? values(links[0]?.name ?? '')))
+      (isOutcome && asks(subject))
     );
   }
 
-  private comparesOwners(left: Expression, right: Expression): boolean {
+  /** `findByResetKey(key)`: whoever does not know the secret finds nothing. */
+  private isFoundBySecret(value: Expression | undefined): boolean {
+    return value?.kind === 'call' && value.args.length > 0 && SAYS.FINDS_BY_SECRET.test(this.wordsOf(value));
+  }
+
+  /** A limit of a plan is no matter of security, whatever its status code. */
+  isQuota(test: Expression): boolean {
+    const words = this.wordsOf(test);
+    return (
+      /[<>]=? /.test(this.text.slice(test.start, test.end)) &&
+      /\b(?:count|usage|quota|seats?|size|length)\b/.test(words) &&
+      !/\b(?:attempts?|rate|requests?|fail\w*|tries|hits|roles?|permissions?|scopes?|tokens?|parts)\b/.test(words) &&
+      !/[<>]=? [012]\b/.test(this.text.slice(test.start, test.end))
+    );
+  }
+
+  private comparesOwners(left: Expression, right: Expression, ifEqual: boolean): boolean {
     const sides = [left, right].map((side) =>
       side.kind === 'literal'
         ? ''
@@ -172,6 +203,7 @@ export class RefusalReader {
     if (sides.some((side) => SAYS.NAMES_ROLE.test(side)))
       return /\b(?:user|actor|caller|member|current|session|principal|claims)\b/.test(sides.join(' '));
     if (
+      ifEqual ||
       left.kind === 'literal' ||
       right.kind === 'literal' ||
       sides.some((side) => /\b(?:empty|default|nil|zero|length|count|size)$/.test(side))
@@ -185,3 +217,10 @@ export class RefusalReader {
 
 export const isNothing = (item: Expression): boolean =>
   item.kind === 'literal' ? /^(?:null|)$/.test(item.text) : item.kind === 'name' && item.name === 'undefined';
+
+/** Whoever is an admin, or is not banned, is not refused for that. */
+const isRefusedBy = (words: string, refusesIf: boolean): boolean =>
+  SAYS.ASKS_ACCESS.test(words) &&
+  !SAYS.OF_A_PLAN.test(words) &&
+  refusesIf ===
+    /\b(?:banned|suspended|revoked|locked|anonymous|lacks|not|cannot|un(?:auth\w+)|denied|forbidden)\b/.test(words);

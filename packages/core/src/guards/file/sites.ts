@@ -30,6 +30,8 @@ interface Around {
   values: Values;
   called: Set<string>;
   isInBranch?: boolean;
+  /** It only turns a failure of other code into an answer. */
+  isTranslating?: boolean;
 }
 
 export class SiteFinder {
@@ -69,7 +71,7 @@ export class SiteFinder {
 
   private statements(items: readonly Expression[], around: Around): void {
     const ending = items.length > 0 ? this.endingOf(items, around) : undefined;
-    if (ending?.says === 'refuses') this.found.refusals.push(items.at(-1)?.start ?? 0);
+    if (ending?.says === 'refuses' && !around.isTranslating) this.found.refusals.push(items.at(-1)?.start ?? 0);
     // In `if (mayPass) return; … throw forbidden`, what follows the last condition is the other branch of each.
     const lastCondition = items.findLastIndex(({ kind }) => kind === 'conditional');
     const tail =
@@ -102,25 +104,29 @@ export class SiteFinder {
   ): void {
     const { test, then, otherwise } = node;
     const { reader } = this;
-    const endings = [then, otherwise].map((branch) => branch && reader.endingOf(statementsOf(branch), around.values));
-    const admits = !otherwise && leaves(statementsOf(then).at(-1)) && (!endings[0] || endings[0].says === 'leaves');
-    const isAnswered = admits && tail && (tail.says === 'refuses' || tail.says === 'turns-down');
-    const ending = [
-      ...endings,
-      isAnswered && (isLast === true || reader.asksAccess(test, around.values)) ? tail : undefined,
-    ]
-      .filter((each) => each !== undefined)
-      .sort((a, b) => STRONGEST_FIRST.indexOf(a.says) - STRONGEST_FIRST.indexOf(b.says))[0];
-    if (ending) this.judge(node, test, ending, around, next);
+    const [ifTrue, ifFalse] = [then, otherwise].map(
+      (branch) => branch && reader.endingOf(statementsOf(branch), around.values),
+    );
+    const admits = !otherwise && leaves(statementsOf(then).at(-1)) && (!ifTrue || ifTrue.says === 'leaves');
+    const isAnswered =
+      admits &&
+      (tail?.says === 'refuses' || tail?.says === 'turns-down') &&
+      (isLast === true || reader.asksAccess(test, false, around.values));
+    const other = isAnswered ? tail : ifFalse;
+    const rankOf = (each: Ending | undefined): number => (each ? STRONGEST_FIRST.indexOf(each.says) : Infinity);
+    const ending = rankOf(ifTrue) <= rankOf(other) ? ifTrue : other;
+    const isTranslating = around.isTranslating === true || reader.sortsFailure(test);
+    if (ending && !isTranslating) this.judge(node, test, ending, ending === ifTrue, around, next);
     this.visit(test, around);
-    for (const branch of [then, otherwise])
-      if (branch) this.statements(statementsOf(branch), { ...around, isInBranch: true });
+    this.statements(statementsOf(then), { ...around, isInBranch: true, isTranslating });
+    if (otherwise) this.statements(statementsOf(otherwise), { ...around, isInBranch: true });
   }
 
   private judge(
     node: Expression,
     test: Expression,
     { says, last, throws }: Ending,
+    refusesIf: boolean,
     around: Around,
     next?: Expression,
   ): void {
@@ -128,7 +134,8 @@ export class SiteFinder {
     const add = (more: Partial<Site> = {}): void => {
       this.add('condition', node, `if (${this.codeOf(test).replace(/^\((.*)\)$/, '$1')})`, around, next, more);
     };
-    if (reader.sortsFailure(test)) return;
+    if (reader.sortsFailure(test) || reader.isQuota(test)) return;
+    const asksAccess = (): boolean => reader.asksAccess(test, refusesIf, around.values);
     if (
       says === 'refuses' ||
       (says === 'rejects' &&
@@ -137,11 +144,11 @@ export class SiteFinder {
         ))
     )
       add();
-    else if (says !== 'leaves' && says !== 'answers-no' && reader.asksAccess(test, around.values)) add();
+    else if (says !== 'leaves' && says !== 'answers-no' && asksAccess()) add();
     else if (
       says === 'answers-no' &&
       DECIDES.test(around.purpose) &&
-      (/^(?:can activate|has (?:object )?permission$)/.test(around.purpose) || reader.asksAccess(test, around.values))
+      (/^(?:can activate|has (?:object )?permission$)/.test(around.purpose) || asksAccess())
     )
       add({ onlyAnswers: true });
     else {
@@ -191,11 +198,24 @@ export class SiteFinder {
       const ending = [last, second]
         .map((each) => (each.kind === 'call' || leaves(each) ? this.endingOf([each], around) : undefined))
         .find((each) => each?.says === 'refuses');
-      if (ending) this.judge(node, valueOf(first) ?? first, ending, around, next);
+      if (ending) this.judge(node, valueOf(first) ?? first, ending, false, around, next);
     }
-    if (role === 'assert' && first && this.reader.asksAccess(first, around.values))
+    if (role === 'assert' && first && this.reader.asksAccess(first, false, around.values))
       this.add('condition', node, this.codeOf(node), around, next);
-    if (items.some((item) => item.kind === 'group' && item.isHandler)) this.attempt(node, around);
+    if (items.some(isHandler)) {
+      this.attempt(node, around);
+      // What fails in the rest of the chain was refused there.
+      const isTranslating =
+        items.some(
+          (item) => !isHandler(item) && /\b_?next\b|doFilter|proceed/i.test(this.text.slice(item.start, item.end)),
+        ) &&
+        !items.some(
+          (item) => !isHandler(item) && /token|auth|session|jwt|key/i.test(this.text.slice(item.start, item.end)),
+        );
+      for (const item of items)
+        this.visit(item, isHandler(item) && isTranslating ? { ...around, isTranslating } : around);
+      return;
+    }
     if (role === 'block') this.statements(items, around);
     else
       items.forEach((item, at) => {
@@ -212,10 +232,7 @@ export class SiteFinder {
         : statementsOf(node);
     };
     const refuses = items.some(
-      (item) =>
-        item.kind === 'group' &&
-        item.isHandler &&
-        /^re/.test(this.reader.endingOf(lastBlock(item), around.values)?.says ?? ''),
+      (item) => isHandler(item) && /^re/.test(this.reader.endingOf(lastBlock(item), around.values)?.says ?? ''),
     );
     const verifying = (node: Expression): Call | undefined =>
       node.kind === 'call' &&
@@ -226,7 +243,7 @@ export class SiteFinder {
         : childrenOf(node).map(verifying).find(Boolean);
     const call = refuses
       ? items
-          .filter((item) => item.kind !== 'group' || !item.isHandler)
+          .filter((item) => !isHandler(item))
           .map(verifying)
           .find(Boolean)
       : undefined;
@@ -248,8 +265,9 @@ export class SiteFinder {
     const refuses = (args: readonly Expression[]): boolean =>
       REFUSES.test(said(args)) || REJECTS_CREDENTIAL.test(said(args));
     const isAssertion = ASSERTS.test(words) && !!first && rest.length > 0;
+    if (isAssertion && this.reader.isQuota(first)) return;
     if (
-      (isAssertion && (refuses(rest) || this.reader.asksAccess(first, around.values))) ||
+      (isAssertion && (refuses(rest) || this.reader.asksAccess(first, false, around.values))) ||
       (words === 'or else throw' && refuses(call.args))
     )
       this.add('call', statement, this.codeOf(call), around, next);
@@ -333,3 +351,5 @@ function checkIn(test: Expression, values: Values): Call | undefined {
     ? value
     : undefined;
 }
+
+const isHandler = (node: Expression): boolean => node.kind === 'group' && node.isHandler === true;

@@ -208,7 +208,13 @@ export class Interpreter implements Evaluator {
       this.libraries.configure(environment.self.router, args);
       return UNKNOWN;
     }
-    const own = owner ? this.names.ownMember(owner.value, name, where) : this.valueOf(callee, environment);
+    // Where a type's package is left out of the tree, its name is enough.
+    const [made] = term.isNew && this.program.support.sharesFolder ? this.program.typesNamed(name, file) : [];
+    const own = made
+      ? this.names.typeValue(made)
+      : owner
+        ? this.names.ownMember(owner.value, name, where)
+        : this.valueOf(callee, environment);
     if (own) return this.invoke({ value: own, term: callee, file }, step, term);
     return owner ? this.callOn(owner, step) : UNKNOWN;
   }
@@ -221,6 +227,7 @@ export class Interpreter implements Evaluator {
     const namesakes = this.program.functionsNamed(name).filter(({ routine }) => routine.owner !== undefined);
     const extension = namesakes.find(({ routine }) => routine.isExtension && routine.setsUp);
     if (extension) return this.apply(functionValue(extension), [owner, ...args]);
+    if (/^(?:freeze|seal)$/.test(name) && first) return first.value;
     if (value.kind === 'router') return this.libraries.onRouterCall(value.router, step, this.within);
     if (value.kind === 'list' && FOR_EACH.test(name) && first)
       return {

@@ -67,6 +67,12 @@ export class RouterCalls {
         return this.route(router, step, methodsOf(step, router.table));
       case 'route-by-method':
         return this.route(router, { ...step, args: args.slice(1) }, methodsIn(args.slice(0, 1)));
+      case 'files':
+        router.steps.push({
+          is: 'route',
+          route: { file, line, at, methods: ['GET'], path: textIn(first?.value), handlers: [], ...NONE },
+        });
+        return undefined;
       case 'use':
         this.use(router, step, within);
         return undefined;

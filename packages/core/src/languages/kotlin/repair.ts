@@ -24,7 +24,7 @@ const CONTEXTS = [
   ['enum class C {\n', '\n}\n'],
   ['', '\n'],
 ];
-const GOES_ON_AFTER = /(?:[-+*/=,.(:&|]|->|\belse|^\s*(?:@[\w.:]+(?:\([^]*\))?\s*)+)$/;
+const GOES_ON_AFTER = /(?:[-+*/=,.(:&|]|->|\belse)$/;
 const GOES_ON_WITH = /\s*(?:[.:={]|\?[.:]|&&|\|\||(?:else(?! *->)|catch|finally|by|as)\b|[gs]et *\()/y;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
@@ -60,6 +60,7 @@ export function parseRepaired(text: string, parseAsIs: (text: string) => Tree): 
     written.replace(pattern, (found, at: number) => (code[at] === found[0] ? respell(found) : found));
   let simpler = inCode(plain, SOFT_KEYWORD, (word) => `_${word.slice(1)}`);
   simpler = inCode(simpler, /(?<=[})\w] )[gs]et(?= \w)/g, () => '_et');
+  simpler = inCode(simpler, /\bannotation(?= +class\b)/g, blank);
   simpler = inCode(simpler, TYPE_PARAMETERS, blankBrackets);
   simpler = inCode(simpler, AFTER_ANNOTATION, () => '\n');
   simpler = inCode(simpler, /\[\]/g, () => '""');
@@ -154,11 +155,25 @@ function statementsIn(code: string, block: Span): (Span & { blocks: Span[] })[] 
       const written = code.slice(start, at);
       GOES_ON_WITH.lastIndex = at;
       const isWhole =
-        /^\s*import\b/.test(written) || !(GOES_ON_AFTER.test(written.trimEnd()) || GOES_ON_WITH.test(code));
+        /^\s*import\b/.test(written) ||
+        !(GOES_ON_AFTER.test(written.trimEnd().slice(-6)) || isOnlyAnnotations(written) || GOES_ON_WITH.test(code));
       if (!isWhole && at < block.end) continue;
       if (written.trim()) statements.push({ start: start + written.search(/\S/), end: at, blocks });
       [start, blocks] = [at + 1, []];
     }
   }
   return statements;
+}
+
+function isOnlyAnnotations(code: string): boolean {
+  if (!/^\s*@/.test(code)) return false;
+  let depth = 0;
+  const outside = code.replace(/[()]|[^()]+/g, (part) => {
+    depth += part === '(' ? 1 : part === ')' ? -1 : 0;
+    return depth > 0 || part === ')' ? '' : part;
+  });
+  return outside
+    .trim()
+    .split(/\s+/)
+    .every((word) => word.startsWith('@'));
 }

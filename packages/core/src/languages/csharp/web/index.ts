@@ -58,7 +58,7 @@ const aspNetCore: Framework = {
       name.endsWith('Controller') &&
       !own.some((each) => each.name === 'NonAction') &&
       !/^(?:OnAction|Dispose)/.test(action)
-        ? `${markings.some((each) => each.name === 'Area') ? '[area]/' : ''}[controller]/[action]`
+        ? `${markings.some((each) => each.name === 'Area') ? '[area]/' : ''}[controller]/[action]/{id?}`
         : undefined,
     pathsOf(prefix, own, { type, routine }) {
       const argument = (markings: typeof type.markings | undefined, name: string): string | undefined => {
