@@ -37,7 +37,15 @@ git(
   '*.gradle*',
   '*.toml',
 );
-const commits = git('log', '--first-parent', '-m', '--name-only', '--format=%x00%h', `-${Number(count) * 10}`)
+const commits = git(
+  'log',
+  '--first-parent',
+  '-m',
+  '--name-only',
+  '--no-renames',
+  '--format=%x00%h',
+  `-${Number(count) * 10}`,
+)
   .split('\0')
   .map((record) => record.trim().split('\n'))
   .filter(([, ...files]) => files.some((file) => languageOf(file) && isProductionCode(file)))

@@ -147,9 +147,11 @@ it.each(Object.entries(PROGRAMS))('lowers the same program in %s', async (langua
 
 it('reads a Kotlin annotation class, and a class with many annotations around syntax that it does not know', async () => {
   const parse = await LANGUAGES.kotlin.loadParser();
-  expect(parse({ file: 'A.kt', text: '@Tag(name = "a")\nannotation class A\n' }).types.map(({ name }) => name)).toEqual(
-    ['A'],
-  );
+  expect(
+    parse({ file: 'A.kt', text: '@Target(F.G)\n@Tag("a")\nannotation class A\n\nclass B {\n}\n' }).types.map(
+      ({ name, decorators }) => name + decorators.length,
+    ),
+  ).toEqual(['A']);
   const methods = Array.from({ length: 40 }, (_, at) => `  @Get("/${at}")\n  @Doc(a = "b")\n  fun f${at}() {}\n`).join(
     '',
   );

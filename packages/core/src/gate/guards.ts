@@ -68,7 +68,7 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
   const current = new Map(after.guards.map((guard) => [guard.id, guard]));
   const successorOf = successorFinder(before.entryPoints, after.entryPoints);
   const routes = before.entryPoints.flatMap((entry): Subject[] => {
-    const now = successorOf(entry);
+    const now = entry.guards.length > 0 ? successorOf(entry) : undefined;
     if (!now) return [];
     const changes = difference(
       entry.guards.flatMap((id) => earlier.get(id) ?? []),
@@ -85,10 +85,14 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
     ];
   });
   const routed = new Set(before.entryPoints.flatMap(({ guards }) => guards));
+  // What an exemption had lifted guarded nothing.
+  const exempt = new Set(before.entryPoints.flatMap(({ handler, exemptions }) => (exemptions ? (handler ?? []) : [])));
   const inFunction = groupBy(after.guards, ({ file, within }) => `${file} ${within}`);
   const functions = [...groupBy(before.guards, ({ file, within }) => `${file} ${within}`).values()].flatMap(
     (had): Subject[] => {
-      const missed = had.filter((guard) => !routed.has(guard.id) && !current.has(guard.id) && code.homeOf(guard));
+      const missed = had.filter(
+        (guard) => !routed.has(guard.id) && !exempt.has(guard.within) && !current.has(guard.id) && code.homeOf(guard),
+      );
       const [first] = missed;
       const home = first && code.homeOf(first);
       if (!first || !home) return [];
@@ -99,6 +103,27 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
     },
   );
   return [...routes, ...functions];
+}
+
+/** What stands in for each lost guard: one of its name, else one of its sort, else any. A new call or declaration may do the work of several. */
+function paired(
+  lost: readonly ListedGuard[],
+  gained: readonly ListedGuard[],
+  free: readonly ListedGuard[],
+): [ListedGuard, ListedGuard | undefined][] {
+  const standIns = new Map<ListedGuard, ListedGuard>();
+  const pair = (among: readonly ListedGuard[], fits: (guard: ListedGuard, other: ListedGuard) => boolean): void => {
+    const open = among.filter((each) => ![...standIns.values()].includes(each));
+    for (const guard of lost) {
+      const other = standIns.has(guard) ? undefined : open.find((each) => fits(guard, each));
+      if (other) standIns.set(guard, other);
+      if (other && (other.kind === 'condition' || other.kind === guard.kind)) open.splice(open.indexOf(other), 1);
+    }
+  };
+  pair(gained, (guard, other) => !isInline(other) && nameOf(other) !== undefined && nameOf(other) === nameOf(guard));
+  pair(free, (guard, other) => isInline(guard) === isInline(other));
+  pair(free, () => true);
+  return lost.map((guard) => [guard, standIns.get(guard)]);
 }
 
 export function guardChanges(before: KnownGuards, after: KnownGuards, code: Code): GuardChange[] {
@@ -123,32 +148,30 @@ export function guardChanges(before: KnownGuards, after: KnownGuards, code: Code
 
   const subjects = subjectsOf(before, after, code);
   const losers = new Set(subjects.flatMap(({ name, lost }) => (lost.length > 0 ? name : [])));
+  const known = new Set(before.entryPoints.map(routeName));
   const changes = new Map<string, GuardChange>();
   const add = (change: Omit<GuardChange, 'subjects'>, subject: string): void => {
     const key = `${change.kind} ${change.guardId}`;
-    const known = changes.get(key) ?? { ...change, subjects: [] };
-    changes.set(key, known);
-    known.subjects.push(subject);
+    const same = changes.get(key) ?? { ...change, subjects: [] };
+    changes.set(key, same);
+    same.subjects.push(subject);
   };
   for (const { name, file, line, lost, gained, exemption } of subjects) {
     // A guard that is new before everything does not stand in for one that a few have lost.
-    const standIns = gained.filter(({ id }) => (routesOf.get(id) ?? []).every((route) => losers.has(route)));
-    for (const guard of lost) {
-      const stays = current.get(guard.id);
-      if (!stays && wasMoved(guard)) continue;
-      const standIn =
-        gained.find((each) => !isInline(each) && nameOf(each) !== undefined && nameOf(each) === nameOf(guard)) ??
-        standIns.find((each) => isInline(each) === isInline(guard)) ??
-        standIns[0];
+    const free = gained.filter(
+      ({ id }) => earlier.has(id) || (routesOf.get(id) ?? []).every((route) => losers.has(route) || !known.has(route)),
+    );
+    const missed = lost.filter((guard) => current.has(guard.id) || !(wasMoved(guard) || code.stillThrows(guard)));
+    for (const [guard, standIn] of paired(missed, gained, free)) {
       const about = { guardId: guard.id, before: guard.text };
-      if (exemption && !isInline(guard)) add({ ...about, kind: 'exempted', file, line, after: exemption }, name);
+      if (exemption && exemption !== guard.text && !isInline(guard))
+        add({ ...about, kind: 'exempted', file, line, after: exemption }, name);
       else if (standIn)
         add({ ...about, kind: 'changed', file: standIn.file, line: standIn.line, after: standIn.text }, name);
-      else add({ ...about, kind: stays ? 'lifted' : 'removed', file, line }, name);
-      // A condition stands in for one other. A declared guard may do the work of several.
-      if (standIn?.kind === 'condition' && standIns.includes(standIn)) standIns.splice(standIns.indexOf(standIn), 1);
+      else add({ ...about, kind: current.has(guard.id) ? 'lifted' : 'removed', file, line }, name);
     }
   }
+
   for (const [file, guards] of groupBy(
     before.guards.filter((guard) => code.isUnread(guard.file)),
     (guard) => guard.file,

@@ -67,7 +67,7 @@ export function baselineOf(
     tests,
     survey: survey && {
       guards: survey.guards,
-      entryPoints: survey.entryPoints.filter(({ guards }) => guards.length > 0),
+      entryPoints: survey.entryPoints,
     },
     known: entries.some(({ test }) => hasSecurityTag(test)) ? known : [...known, UNTAGGED],
   };

@@ -4,6 +4,7 @@ import type { Outline } from '../model/outline.ts';
 import type { Code } from '../model/survey.ts';
 import { append, once } from '../support/collections.ts';
 import { inside } from './program.ts';
+import { digestOf, spellingOf } from './spelling.ts';
 
 interface Home {
   file: Outline;
@@ -31,6 +32,14 @@ export function codeOf(outlines: readonly Outline[], exists: (file: string) => b
         ? !!outline.problem && outline.functions.length + outline.types.length + outline.statements.length === 0
         : exists(file);
     },
+    stillThrows: ({ file, within, kind, spelling }) =>
+      kind === 'condition' &&
+      !!byPath
+        .get(file)
+        ?.sites.some(
+          (site) =>
+            site.within === within && site.needs?.toBe === 'exception' && digestOf(spellingOf(site.text)) === spelling,
+        ),
     homeOf({ file, within, before }) {
       const named = homes().get(within) ?? [];
       // In another file, only a name that says enough is the same function.

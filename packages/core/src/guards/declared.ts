@@ -7,6 +7,7 @@ import type {
   Framework,
   FunctionRef,
   Protection,
+  Reach,
   TypeRef,
   Use,
   Value,
@@ -14,14 +15,16 @@ import type {
   Where,
 } from '../model/wiring.ts';
 import { memoize, once, unique } from '../support/collections.ts';
-import { flattened, namesIn, printed } from '../support/values.ts';
+import { flattened, namesIn, optionsIn, printed, printedStep } from '../support/values.ts';
 import { wordsIn } from '../support/words.ts';
 import { EXEMPTS } from '../vocabulary/guards.ts';
 import type { Program } from './program.ts';
+import { isVague, ownReach, skippersOf, wrappedReach } from './reach.ts';
 import { isLibraryGuard, type Refusing } from './refusing.ts';
 import { digestOf } from './spelling.ts';
 
 const DEEPEST = 6;
+const SWITCHED_OFF = /^(?:(?:auto_error|credentialsRequired|addHook|global) false|(?:passthrough|optional) true)$/;
 
 export const together = (all: readonly Protection[]): Protection => ({
   uses: all.flatMap(({ uses }) => uses),
@@ -107,7 +110,17 @@ export class Declared {
                   .at(-1) ?? '',
                 ...names,
               ];
-        return isLibraryGuard(said) || any(value.steps.at(-1)?.args);
+        // A library's guard can be told to let everybody through.
+        if (
+          value.steps.some(({ args }) =>
+            optionsIn(args, /./).some(({ name = '', term }) => SWITCHED_OFF.test(`${name} ${printed(term)}`)),
+          )
+        )
+          return false;
+        const isNarrowed = names.at(-1) === 'unless';
+        return isNarrowed
+          ? this.canRefuse({ ...value, steps: value.steps.slice(0, -1) }, depth + 1)
+          : isLibraryGuard(said) || any(value.steps.at(-1)?.args);
       }
       default:
         return false;
@@ -126,12 +139,23 @@ export class Declared {
     return refuses;
   }
 
-  useOf(argument: Argument, kind: GuardKind, within: string): Use[] {
+  useOf(argument: Argument, kind: GuardKind, within: string, stopsBy?: RegExp): Use[] {
     const { term, file, value } = argument;
     if (term.is === 'list')
-      return flattened([argument]).flatMap((item) => (item.term.is === 'list' ? [] : this.useOf(item, kind, within)));
+      return flattened([argument]).flatMap((item) =>
+        item.term.is === 'list' ? [] : this.useOf(item, kind, within, stopsBy),
+      );
     const { line, at } = startOf(term);
     const said = this.refusing.named(writtenNames(term));
+    const defined = value.madeBy?.callee ?? value;
+    if (
+      said === undefined &&
+      stopsBy &&
+      defined.kind === 'function' &&
+      this.refusing.canRefuse(this.program.refOf(defined.file, defined.routine)) &&
+      !this.refusing.mayCall(defined, stopsBy)
+    )
+      return [];
     const isLost =
       (value.kind === 'unknown' && !value.madeBy) ||
       (value.kind === 'foreign' &&
@@ -148,7 +172,17 @@ export class Declared {
         this.note({ file, line, at }, 'middleware');
       return [];
     }
-    return [this.declare({ file, line, at, kind, text: printed(term), within, ...this.definitionOf(value, term) })];
+    const reach = wrappedReach(value) ?? this.reachOf(value);
+    if (isVague(reach)) this.note({ file, line, at }, 'rule');
+    return [
+      this.declare({ file, line, at, kind, text: printed(term), within, reach, ...this.definitionOf(value, term) }),
+    ];
+  }
+
+  private reachOf(value: Value): Reach | undefined {
+    const defined = value.madeBy?.callee ?? value;
+    if (defined.kind === 'function') return ownReach([defined]);
+    return defined.kind === 'type' ? ownReach(this.web.lineage(defined).flatMap(this.program.methodsOf)) : undefined;
   }
 
   private definitionOf(value: Value, term: Term): Pick<Use, 'digest' | 'mentions'> {
@@ -160,6 +194,14 @@ export class Declared {
           defined.routine.digest +
             args +
             (term.is === 'call' ? '' : (value.madeBy?.args.map((each) => printed(each.term)).join() ?? '')),
+        ),
+      };
+    if (defined.kind === 'foreign' && defined.steps.some((step) => step.args))
+      return {
+        digest: digestOf(
+          `${defined.from ?? ''} ${defined.steps.map(printedStep).join()} ${skippersOf(defined)
+            .map(({ routine }) => routine.digest)
+            .join()}`,
         ),
       };
     if (defined.kind !== 'type') return {};
@@ -240,8 +282,12 @@ export class Declared {
       const isFunction = 'parameters' in declared;
       const within = [isFunction && declared.owner, declared.name].filter(Boolean).join('.');
       const parameters = isFunction ? declared.parameters.flat() : [];
-      // An annotation on an annotation is a part of its definition.
-      if (!isFunction && this.isMarkingType({ file, type: declared })) return together([]);
+      // An annotation on an annotation, or on its filter, is a part of its definition.
+      if (
+        !isFunction &&
+        (this.isMarkingType({ file, type: declared }) || declared.markings.some(({ name }) => name === 'Provider'))
+      )
+        return together([]);
       return together([
         ...[...(declared.markings ?? []), ...parameters.flatMap(({ markings = [] }) => markings)].map((marking) =>
           this.ofMarking(marking, file, within),
@@ -302,7 +348,18 @@ export class Declared {
       };
     const uses =
       (said ?? (isGuard || isRead))
-        ? [this.declare({ file, line, at, kind: 'annotation', text, within, ...definition })]
+        ? [
+            this.declare({
+              file,
+              line,
+              at,
+              kind: 'annotation',
+              text,
+              within,
+              ...definition,
+              marks: !isGuard && said === undefined && term ? marks : undefined,
+            }),
+          ]
         : [];
     return { uses, exemptions: [] };
   }
@@ -312,7 +369,7 @@ export class Declared {
     marking: Marking,
     file: Outline,
     depth: number,
-  ): Pick<Use, 'digest' | 'mentions'> & { isGuard: boolean; marks?: string[] } {
+  ): Pick<Use, 'digest' | 'mentions' | 'reach'> & { isGuard: boolean; marks?: string[] } {
     const { name, value: term } = marking;
     const framework = this.frameworks.find(({ guards }) => guards?.test(name));
     if (framework) {
@@ -320,6 +377,7 @@ export class Declared {
       return {
         isGuard: framework.isGuard?.(marking, args, this.web, file) ?? true,
         mentions: args.flatMap((each) => this.definitionOf(each.value, each.term).mentions ?? []),
+        reach: framework.reachOf?.(marking, args),
       };
     }
     if (term) {

@@ -128,6 +128,20 @@ export class Refusing {
     );
   }
 
+  /** Whether it may come to a call of such a name. What cannot be followed may. */
+  mayCall({ file, routine }: FunctionRef, name: RegExp, depth = DEEPEST): boolean {
+    return (
+      depth === 0 ||
+      inside(file.calls, ({ at }) => at, routine).some(
+        (callee) =>
+          name.test(callee.name) ||
+          this.program
+            .calleesOf(callee, file)
+            .found.some((ref) => this.canRefuse(ref) && this.mayCall(ref, name, depth - 1)),
+      )
+    );
+  }
+
   /** A class that is asked before a handler runs. */
   readonly typeCanRefuse = memoize(
     (type: TypeRef): boolean =>

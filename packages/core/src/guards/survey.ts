@@ -10,6 +10,7 @@ import type { ProjectFiles } from '../support/project-files.ts';
 import { byPlace, compareText, sha256 } from '../support/text.ts';
 import { COMPUTED } from '../support/values.ts';
 import { inside, Program } from './program.ts';
+import { holdsFor } from './reach.ts';
 import { type Named, Refusing } from './refusing.ts';
 import { digestOf, shapeOf, shown, spellingOf } from './spelling.ts';
 import { Application, requiredBy } from './wiring/application.ts';
@@ -36,7 +37,7 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
       .sort(([a], [b]) => a.at - b.at)
       .map(([guard, { file }]) => {
         const { kind, line, text, within } = guard;
-        const spelling = spellingOf(text);
+        const spelling = spellingOf(text.replace(/^@/, ''));
         const identity = [file, kind, within, spelling].join('\n');
         repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
         const id = sha256(`${identity}\n${repeats.get(identity) ?? 0}`).slice(0, 20);
@@ -106,8 +107,12 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
   const found = routes.flatMap((route) =>
     route.methods.map((method): EntryPoint => {
       const { file, line, path, handlers, exemptions } = route;
-      const uses = [...blanketsOver(route, method, blanketsOf(file), testOf), ...route.uses].filter(
+      const standing = [...blanketsOver(route, method, blanketsOf(file), testOf), ...route.uses].filter(
         (use) => !exemptions.some((each) => each.lifts(use)),
+      );
+      const uses = standing.filter(
+        (use) =>
+          application.isInForce(use) && holdsFor(use, standing, route, method, (pattern) => testOf(pattern)(path)),
       );
       const inline = handlers.flatMap((handler) =>
         inside(refusing.guardsIn(handler.file), ({ at }) => at, handler.routine),

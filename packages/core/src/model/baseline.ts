@@ -52,5 +52,5 @@ export interface Baseline {
   known: string[];
 }
 
-/** The guards, and the entry points that have some. Their lines count for nothing. */
+/** The guards and the entry points. Their lines count for nothing. */
 export type KnownGuards = Pick<Survey, 'guards' | 'entryPoints'>;

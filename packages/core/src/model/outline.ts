@@ -80,6 +80,7 @@ export interface FunctionOutline extends Position {
   onlyChecks?: true;
   alwaysRefuses?: true;
   mayThrow?: true;
+  callsNext?: true;
   /** It gives a function of its own making. */
   returnsHandler?: true;
   /** Of its body, so that it is known again under another name. */
@@ -123,6 +124,8 @@ export interface Outline {
   calls: Callee[];
   /** Where it refuses outright, with or without a condition. */
   refusals: number[];
+  /** Conditions on the request's path. What `skips` lets those paths through, and the others guard only them. */
+  pathTests: { at: number; paths: string[]; skips: boolean }[];
   /** The callbacks that sites may be `within`, beside its functions. */
   callbacks: string[];
   /** Why guards may be missing. */

@@ -49,6 +49,7 @@ export const UNFOLLOWED_CAUSES = {
   router: 'it is not known where these routes are mounted',
   rule: 'it is not known which paths this rule is for',
   framework: 'the routes of this framework are not read',
+  switch: 'nothing was found that switches this annotation on',
   client: 'the package is taken for code that runs in a browser',
   limit: 'the code that sets up the routes is too involved',
 } as const;
@@ -78,6 +79,8 @@ export interface GuardChange extends Place {
 export interface Code {
   /** The file is there, and was not read. */
   isUnread(file: string): boolean;
+  /** The same condition still throws there, and only its words no longer show that it is a guard. */
+  stillThrows(guard: ListedGuard): boolean;
   /** Where the function that a guard stood in is now, if it and what the guard stood before are still there. */
   homeOf(guard: ListedGuard): { file: string; line: number } | undefined;
 }

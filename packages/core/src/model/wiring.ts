@@ -63,8 +63,18 @@ export type Value = (
   madeBy?: { callee: Value; args: Argument[] };
 };
 
-/** A guard that is declared, where it is used. */
-export interface Use extends Where {
+/** The routes that a guard holds for, among those that it stands before. Patterns are as for a blanket. */
+export interface Reach {
+  only?: string[];
+  /** Patterns, or the names of handlers. */
+  except?: string[];
+  methods?: string[];
+}
+
+/** A guard that is declared, where it is used. */ export interface Use extends Where {
+  reach?: Reach;
+  /** It only marks a route. Another guard of the route must read one of these names. */
+  marks?: readonly string[];
   kind: GuardKind;
   text: string;
   within: string;
@@ -92,7 +102,7 @@ export interface Route extends Where, Protection {
 }
 
 export type RouterStep =
-  | ({ is: 'use'; path: string } & Protection)
+  | ({ is: 'use'; path: string; methods?: string[]; isExact?: true } & Protection)
   | { is: 'route'; route: Route }
   | ({ is: 'mount'; path: string; router: Router; replacesPrefix?: boolean } & Protection);
 
@@ -106,6 +116,8 @@ export interface Router {
   isMounted?: true;
   /** Its middleware holds for what its parent adds later, too. */
   isTransparent?: true;
+  /** It is an application of its own, for which its parent's guards do not hold. */
+  isApart?: true;
   /** It was passed in from where could not be told. */
   guessedAt?: Where;
 }
@@ -151,6 +163,14 @@ export interface RouterTable {
   keepsSlash?: true;
   /** A decorator above the route's own wraps a function that the router never sees. */
   decoratesInOrder?: true;
+  /** A middleware stops the chain only by this call. To answer and return is not enough. */
+  stopsBy?: RegExp;
+  /** How many parameters a middleware has. A function with fewer is the handler. */
+  middlewareArity?: number;
+  /** The middleware of a mounted router holds for its parent's later routes under that path. */
+  mountIsTransparent?: true;
+  /** The calls that mount an application of its own. */
+  mountsApart?: RegExp;
   /** Paths are put together as they are, with no slash between them. */
   concatenates?: true;
   /** Middleware under a path holds for that path alone, unless it ends in a star. */
@@ -229,7 +249,7 @@ export interface Web {
   lineage(type: TypeRef): TypeRef[];
   typesNamed(name: string, near: Outline): TypeRef[];
   /** Lists it, if it can refuse. */
-  useOf(argument: Argument, kind: GuardKind, within: string): Use[];
+  useOf(argument: Argument, kind: GuardKind, within: string, stopsBy?: RegExp): Use[];
   canRefuse(value: Value): boolean;
   /** Lists what is a guard by itself. */
   declare(use: Use): Use;
@@ -256,6 +276,9 @@ export interface Framework {
   dependency?: RegExp;
   /** Whether this use of one of its `guards` is one, where that depends on its arguments. */
   isGuard?(marking: Marking, args: Argument[], web: Web, file: Outline): boolean;
+  /** False for a guard that does nothing unless the application switches it on, and is not seen to. It is asked once for each annotation's name. */
+  isInForce?(use: Use, web: Web): boolean;
+  reachOf?(marking: Marking, args: Argument[]): Reach | undefined;
   /** A call of a library that means more than its `router` table says. */
   onCall?(chain: Foreign, web: Web, within: string): Value | undefined;
   onRouterCall?(router: Router, step: Step, web: Web): Value | undefined;

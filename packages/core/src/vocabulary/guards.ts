@@ -49,7 +49,7 @@ export const DECIDES =
 
 /** A middleware, decorator or base class of a library that refuses, by its own names and its package's. */
 export const LIBRARY_GUARD =
-  /\b(?:authenticated?|authenticator|authori[sz]e[dr]?|(?:basic|bearer|key|jwt|token|digest|requires?|with|ensure|check|verify) ?auth|auth (?:guard|middleware|required)|(?:echo|express|koa|check|verify) ?jwt|jwt(?: with config)?$|csurf|csrf(?! (?:exempt|cookie|token))|rate ?limit(?:er)?|httprate|throttler?|limiter|slow down|ip restriction|(?:login|permissions?|roles?|scopes?|admin|staff member|jwt|auth|token|superuser) (?:required|accepted)|requires? (?:login|user|admin|roles?|permissions?|scopes?|session)|ensure logged in|(?:user )?passes test|has (?:roles?|permissions?|scopes?)|is (?:admin|logged in)|protect(?:ed)?$|o ?auth 2 \w+ bearer|oauth 2 \w+ bearer|http (?:bearer|basic|digest)$|api key (?:header|query|cookie)$|casbin)\b/;
+  /\b(?:authenticated?|authenticator|authori[sz]e[dr]?|(?:basic|bearer|key|jwt|token|digest|requires?|with|ensure|check|verify) ?auth|auth (?:guard|middleware|required)|(?:echo|express|koa|check|verify) ?jwt|jwt(?: with config)?$|csurf|csrf(?! (?:exempt|cookie|token))|rate ?limit(?:er)?|httprate|throttler?|limiter|slow down|ip restriction|(?:login|permissions?|roles?|scopes?|admin|staff member|jwt|auth|token|superuser) (?:required|accepted)|requires? (?:login|user|admin|roles?|permissions?|scopes?|session)|ensure logged in|(?:user )?passes test|has (?:roles?|permissions?|scopes?)|is (?:admin|logged in)|protect(?:ed)?$|o ?auth 2 \w+ bearer|oauth 2 \w+ bearer|http (?:bearer|basic|digest)$|api key (?:header|query|cookie)$|casbin|fastify bearer)\b/;
 export const LIBRARY_NO_GUARD =
   /\b(?:initialize|session|router|routes|verifier|exempt|not required|optional|init app|errorhandler|cookie|storage|options)$/;
 
@@ -67,3 +67,10 @@ export const FINDS_BY_SECRET =
 
 /** What somebody has paid for, which is no matter of security. */
 export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature)\b/;
+
+/** A lookup of one thing among those of whoever asks. */
+export const FINDS_OWN =
+  /^(?:await )?(?!.*\b(?:create|update|delete|save|insert)\b).*\b(?:(?:req|request|ctx|context|session|auth|locals|state|g) (?:user|tenant|account)\b|current (?:user|tenant)|principal|(?:user|owner|tenant) id\b|and (?:owner|user|tenant)\b)/;
+
+/** Something is there already, which is no matter of security. */
+export const CLASHES = /\b(?:already (?:used|exists?|taken|in use)|duplicate)\b/;

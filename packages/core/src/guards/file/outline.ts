@@ -39,6 +39,7 @@ class Outliner {
   private readonly indexes = new Map<Lambda, number>();
   private readonly terms: TermWriter;
   private readonly finder: SiteFinder;
+  private isSettingUp = false;
 
   constructor(
     private readonly text: string,
@@ -81,13 +82,14 @@ class Outliner {
       loose.some((each) => this.setsUp(each)) ||
       module.routines.some(({ decorators }) => decorators.some((each) => this.setsUp(each)));
     const kept = loose.filter((each) => setsUp || each.kind === 'binding' || valueOf(each)?.kind === 'binding');
+    this.isSettingUp = setsUp;
     const statements = [...kept.flatMap((each) => this.valueTerm(each) ?? []), ...named.flat()];
     const exports = module.exports.map(({ name, value, imported }) => ({
       name,
       imported,
       value: value && this.valueTerm(value),
     }));
-    const { sites, calls, refusals, callbacks } = finder.found;
+    const { sites, calls, refusals, pathTests, callbacks } = finder.found;
     return {
       namespace: module.namespace,
       imports: module.imports.map(({ from, name, local, isStatic }) => ({ from, name, local, isStatic })),
@@ -99,6 +101,7 @@ class Outliner {
       sites: sites.sort((a, b) => a.at - b.at),
       calls: calls.sort((a, b) => a.at - b.at),
       refusals: refusals.sort((a, b) => a - b),
+      pathTests: pathTests.sort((a, b) => a.at - b.at),
       callbacks: unique(callbacks),
     };
   }
@@ -201,7 +204,18 @@ class Outliner {
     if (known !== undefined) return known;
     const { body } = lambda;
     const code = this.text.slice(body[0]?.start ?? lambda.end, lambda.end);
-    const setsUp = this.setsUp({ start: decorators.at(-1)?.end ?? span.start, end: span.end });
+    // A callback of a builder shows nothing by itself, and one of a router only in its parameter.
+    const isOfBuilder =
+      head.isNested === true &&
+      (this.web.sharesTypes
+        ? this.isSettingUp
+        : this.web.setUp.test(
+            lambda.parameters
+              .flat()
+              .map(({ type = '' }) => type)
+              .join(),
+          ));
+    const setsUp = isOfBuilder || this.setsUp({ start: decorators.at(-1)?.end ?? span.start, end: span.end });
     const last = body.at(-1);
     const isShort = code.length < SHORT && (leaves(last) || body.length < 3 || 'isConstructor' in head);
     const isStraight = body.length > 0 && code.length < SHORT && body.every(({ kind }) => kind !== 'conditional');
@@ -215,6 +229,7 @@ class Outliner {
       alwaysRefuses:
         (isStraight && this.finder.reader.endingOf(body, () => undefined)?.says === 'refuses') || undefined,
       returnsHandler: (leaves(last) && !!last && holdsFunction(last)) || undefined,
+      callsNext: /\bnext\(\)/.test(code) || undefined,
       mayThrow: /\b(?:throw|raise|panic|abort|assert)/i.test(code) || undefined,
       digest: digestOf(code.replace(/\s+/g, '')),
     };
@@ -229,7 +244,10 @@ class Outliner {
       })),
     );
     if (decorators.length > 0) routine.markings = this.markingsOf(decorators);
+    const outer = this.isSettingUp;
+    this.isSettingUp = setsUp;
     if (setsUp || isShort) routine.body = this.terms.all(body);
+    this.isSettingUp = outer;
     return index;
   }
 }

@@ -26,6 +26,7 @@ export function emptyOutline(file: string, language: Language, problem?: Outline
     sites: [],
     calls: [],
     refusals: [],
+    pathTests: [],
     callbacks: [],
     problem,
   };

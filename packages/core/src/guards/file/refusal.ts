@@ -80,6 +80,7 @@ export class RefusalReader {
     if (isSent && SAYS.REFUSES.test(said) && !this.onlyNames(last, acting)) return ending('refuses');
     if (isSent && SAYS.REJECTS_CREDENTIAL.test(said) && !/\btoken (?:response|endpoint)\b/.test(said))
       return ending('rejects');
+    if (SAYS.CLASHES.test(said)) return undefined;
     if (throws ?? (isSent && SAYS.TURNS_DOWN.test(said))) return ending('turns-down');
     if (!leaves(last)) return final && acting.length === 1 ? ending('leaves') : undefined;
     return ending(value?.kind === 'literal' && value.text === 'false' ? 'answers-no' : 'leaves');
@@ -120,7 +121,12 @@ export class RefusalReader {
   asksAccess(test: Expression, refusesIf: boolean, values: Values, depth = 0): boolean {
     const asks = (inner: Expression | undefined, when = refusesIf): boolean =>
       !!inner && depth < DEEPEST && this.asksAccess(inner, when, values, depth + 1);
-    if (test.kind === 'name') return isRefusedBy(wordsIn(test.name), refusesIf) || asks(values(test.name));
+    if (test.kind === 'name')
+      return (
+        isRefusedBy(wordsIn(test.name), refusesIf) ||
+        asks(values(test.name)) ||
+        (!refusesIf && this.isHiddenFromStrangers(values(test.name)))
+      );
     if (test.kind === 'group') {
       const { operator = '', items } = test;
       const [left, right] = items;
@@ -145,7 +151,7 @@ export class RefusalReader {
         left.kind === 'name' &&
         (left.name.startsWith('err')
           ? !ifEqual && asks(values(left.name), false)
-          : ifEqual && this.isFoundBySecret(values(left.name)))
+          : ifEqual && this.isHiddenFromStrangers(values(left.name)))
       );
     }
     if (test.kind !== 'call' && test.kind !== 'member') return false;
@@ -157,7 +163,8 @@ export class RefusalReader {
     if (first?.kind === 'lambda' && /^(?:any|all|some|every|(?:any|all)Match)$/i.test(name))
       return asks(valueOf(first.body.at(-1)));
     const subject = links.length < 3 ? (head ?? values(links[0]?.name ?? '')) : undefined;
-    if (/^is(?:Present|Empty)$/.test(name)) return refusesIf === (name === 'isEmpty') && this.isFoundBySecret(subject);
+    if (/^is(?:Present|Empty)$/.test(name))
+      return refusesIf === (name === 'isEmpty') && this.isHiddenFromStrangers(subject);
     // Of `result.Succeeded`, what gave the result.
     const isOutcome = /^(?:succe(?:ss|eded)|ok|valid|is_?(?:valid|success))$/i.test(name);
     return (
@@ -174,9 +181,14 @@ export class RefusalReader {
     );
   }
 
-  /** `findByResetKey(key)`: whoever does not know the secret finds nothing. */
-  private isFoundBySecret(value: Expression | undefined): boolean {
-    return value?.kind === 'call' && value.args.length > 0 && SAYS.FINDS_BY_SECRET.test(this.wordsOf(value));
+  /** `findByResetKey(key)` and `find(id, currentUser)` find nothing for a stranger. */
+  private isHiddenFromStrangers(value: Expression | undefined): boolean {
+    if (value?.kind !== 'call') return false;
+    const given = chainOf(value)
+      .links.flatMap(({ call }) => call?.args ?? [])
+      .flatMap((each) => (each.kind === 'group' && each.role === 'list' ? each.items : each));
+    const words = this.wordsOf(value);
+    return given.length > 0 && (SAYS.FINDS_BY_SECRET.test(words) || (given.length > 1 && SAYS.FINDS_OWN.test(words)));
   }
 
   /** A limit of a plan is no matter of security, whatever its status code. */

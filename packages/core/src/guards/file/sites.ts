@@ -14,13 +14,14 @@ import {
 import { isCapitalised } from '../../syntax/scope.ts';
 import { ASSERTS, CHECKS, CHECKS_ACCESS, DECIDES, REFUSES, REJECTS_CREDENTIAL } from '../../vocabulary/guards.ts';
 import { onOneLine } from '../spelling.ts';
+import { pathTestIn } from './path-tests.ts';
 import { type Ending, leaves, logs, nameOfCall, RefusalReader, statementsOf, valueOf, type Values } from './refusal.ts';
 
 /** What every language's library has. There are very many such calls, and none leads to a guard. */
 const PLAIN =
   /^(?:|to[A-Z]\w*|push|append|add(?:All|Range)?|put|set|get|map|filter|for_?each|join|split|trim|includes|contains|equals|len|str|int|format|then|catch|any|select|where|first\w*|keys|values|stream|collect|of|build|next|json|send|status|print\w*|[se]?printf|errorf|nameof|typeof|isinstance|is(?:Null|Empty|Blank)\w*|close|super|this)$/i;
 
-export type Found = Pick<Outline, 'sites' | 'calls' | 'refusals' | 'callbacks'>;
+export type Found = Pick<Outline, 'sites' | 'calls' | 'refusals' | 'pathTests' | 'callbacks'>;
 
 interface Around {
   within: string;
@@ -35,7 +36,7 @@ interface Around {
 }
 
 export class SiteFinder {
-  readonly found: Found = { sites: [], calls: [], refusals: [], callbacks: [] };
+  readonly found: Found = { sites: [], calls: [], refusals: [], pathTests: [], callbacks: [] };
   readonly reader: RefusalReader;
 
   constructor(
@@ -107,7 +108,8 @@ export class SiteFinder {
     const [ifTrue, ifFalse] = [then, otherwise].map(
       (branch) => branch && reader.endingOf(statementsOf(branch), around.values),
     );
-    const admits = !otherwise && leaves(statementsOf(then).at(-1)) && (!ifTrue || ifTrue.says === 'leaves');
+    const returns = leaves(statementsOf(then).at(-1)) || (tail?.says === 'refuses' && mayReturn(then));
+    const admits = !otherwise && returns && (!ifTrue || ifTrue.says === 'leaves');
     const isAnswered =
       admits &&
       (tail?.says === 'refuses' || tail?.says === 'turns-down') &&
@@ -116,9 +118,24 @@ export class SiteFinder {
     const rankOf = (each: Ending | undefined): number => (each ? STRONGEST_FIRST.indexOf(each.says) : Infinity);
     const ending = rankOf(ifTrue) <= rankOf(other) ? ifTrue : other;
     const isTranslating = around.isTranslating === true || reader.sortsFailure(test);
-    if (ending && !isTranslating) this.judge(node, test, ending, ending === ifTrue, around, next);
+    const pathTest = pathTestIn(test, this.text);
+    if (pathTest)
+      this.found.pathTests.push({
+        at: node.start,
+        paths: pathTest.paths,
+        skips: pathTest.isMatch === (admits && !REFUSES.test(reader.wordsOf(then))),
+      });
+    // An answer that is sent, after which the request goes on all the same, refuses nothing.
+    const goesOn =
+      !otherwise &&
+      !returns &&
+      !ifTrue?.throws &&
+      !!next &&
+      /^(?:return |await )*(?:next\(|\w*[cC]hain\.doFilter\(|next\.ServeHTTP\()/.test(this.codeOf(next)) &&
+      !/abort|throw|assert/i.test(this.codeOf(then));
+    if (ending && !isTranslating && !goesOn) this.judge(node, test, ending, ending === ifTrue, around, next);
     this.visit(test, around);
-    this.statements(statementsOf(then), { ...around, isInBranch: true, isTranslating });
+    this.statements(statementsOf(then), { ...around, isInBranch: true, isTranslating: isTranslating || goesOn });
     if (otherwise) this.statements(statementsOf(otherwise), { ...around, isInBranch: true });
   }
 
@@ -353,3 +370,6 @@ function checkIn(test: Expression, values: Values): Call | undefined {
 }
 
 const isHandler = (node: Expression): boolean => node.kind === 'group' && node.isHandler === true;
+
+const mayReturn = (node: Expression): boolean =>
+  node.kind !== 'lambda' && ((node.kind === 'group' && node.role === 'return') || childrenOf(node).some(mayReturn));

@@ -42,6 +42,7 @@ export class Application implements Web, Libraries {
   readonly declared: Declared;
   private readonly frameworks: readonly Framework[];
   private readonly routers: Router[] = [];
+  private readonly switches = new Map<string, boolean>();
   private readonly interpreter: Interpreter;
   private readonly calls: RouterCalls;
 
@@ -84,6 +85,15 @@ export class Application implements Web, Libraries {
       }),
       ...frameworks.flatMap(({ controllers }) => (controllers ? controllerRoutes(controllers, program, this) : [])),
     ];
+  }
+
+  isInForce(use: Use): boolean {
+    const name = /^@\w+/.exec(use.text)?.[0] ?? '';
+    const isOn =
+      this.switches.get(name) ?? this.frameworks.every((framework) => framework.isInForce?.(use, this) ?? true);
+    this.switches.set(name, isOn);
+    if (!isOn) this.note(use, 'switch');
+    return isOn;
   }
 
   /** First what runs when files are loaded, then functions that nothing calls, then those that were not reached. */
@@ -275,8 +285,8 @@ export class Application implements Web, Libraries {
     return this.program.typesNamed(name, near);
   }
 
-  useOf(argument: Argument, kind: GuardKind, within: string): Use[] {
-    return this.declared.useOf(argument, kind, within);
+  useOf(argument: Argument, kind: GuardKind, within: string, stopsBy?: RegExp): Use[] {
+    return this.declared.useOf(argument, kind, within, stopsBy);
   }
 
   canRefuse(value: Value): boolean {

@@ -2,7 +2,7 @@
 import type { Marking } from '../../model/outline.ts';
 import type { ControllerTable, FunctionRef, Protection, Route, TypeRef, Web } from '../../model/wiring.ts';
 import { unique } from '../../support/collections.ts';
-import { joinedPath, methodsIn, optionsIn, positional, textsIn } from '../../support/values.ts';
+import { COMPUTED, joinedPath, methodsIn, optionsIn, positional, textsIn } from '../../support/values.ts';
 import { together } from '../declared.ts';
 import type { Program } from '../program.ts';
 
@@ -94,10 +94,12 @@ export function controllerRoutes(table: ControllerTable, program: Program, web: 
       const usual = prefixes && mappingsOf(own).length > 0 ? undefined : table.byConvention?.(controller.type, routine);
       const mappings =
         mappingsOf(own).length === 0 && usual !== undefined ? [{ methods: ['ANY'], path: '' }] : mappingsOf(own);
-      if (mappings.length > 0 && !prefixes && table.needsVerb) web.note(base, 'router');
+      // A resource below another is reached through a method that gives it.
+      if (table.needsVerb && first && (!prefixes || mappings.length === 0))
+        web.note(base, prefixes ? 'mount' : 'router');
       return mappings.flatMap(({ methods, path }) =>
         unique(
-          (prefixes ?? [path === '' ? (usual ?? '') : '']).flatMap(
+          (prefixes ?? [table.needsVerb ? COMPUTED : path === '' ? (usual ?? '') : '']).flatMap(
             (prefix) =>
               table.pathsOf?.(prefix, path, { ...handler, type: controller.type }, web) ?? joinedPath(prefix, path),
           ),

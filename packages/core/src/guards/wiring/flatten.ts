@@ -3,7 +3,7 @@ import type { Protection, Route, Router, RouterStep } from '../../model/wiring.t
 import { COMPUTED, joinedPath } from '../../support/values.ts';
 import { together } from '../declared.ts';
 
-type Standing = Protection & { path?: string };
+type Standing = Protection & { path?: string; methods?: string[]; isExact?: true };
 
 /** `*` is within one segment and `**` is any number of them. A parameter of the pattern takes any segment. */
 export function pathTest(pattern: string): (path: string) => boolean {
@@ -47,7 +47,15 @@ export function routesOf(root: Router): Route[] {
     const prefix = skipsPrefix ? base : join(base, router.prefix);
     const standingOf = (step: RouterStep): Standing[] =>
       step.is === 'use' && step.uses.length + step.exemptions.length > 0
-        ? [{ ...step, path: /^\/?\*?$/.test(step.path) ? undefined : join(prefix, step.path) }]
+        ? [
+            {
+              ...step,
+              path:
+                /^\/?\*?$/.test(step.path) && (!step.isExact || step.path.includes('*'))
+                  ? undefined
+                  : join(prefix, step.path),
+            },
+          ]
         : [];
     const standing = [...inherited, ...(isOrdered ? [] : steps.flatMap(standingOf))];
     for (const step of steps) {
@@ -55,17 +63,34 @@ export function routesOf(root: Router): Route[] {
         visit(
           step.router,
           join(prefix, step.path),
-          [...standing, { ...step, path: undefined }],
+          [...(step.router.isApart ? [] : standing), { ...step, path: undefined }],
           [...ancestors, router],
           step.replacesPrefix,
         );
-      if (step.is === 'mount' && step.router.isTransparent) standing.push(...step.router.steps.flatMap(standingOf));
+      if (step.is === 'mount' && step.router.isTransparent)
+        standing.push(
+          ...step.router.steps.flatMap((inner) =>
+            inner.is === 'use'
+              ? standingOf({
+                  ...inner,
+                  path: table.mountIsTransparent ? `${step.path}${inner.path || '/*'}` : inner.path,
+                })
+              : [],
+          ),
+        );
       else if (step.is === 'route') {
         const path = join(prefix, step.route.path);
         routes.push({
           ...step.route,
           path,
-          ...together([...standing.filter((each) => covers(each, path, table.usesExactPaths === true)), step.route]),
+          ...together([
+            ...standing.filter(
+              (each) =>
+                covers(each, path, (each.isExact ?? table.usesExactPaths) === true) &&
+                step.route.methods.every((method) => each.methods?.includes(method) ?? true),
+            ),
+            step.route,
+          ]),
         });
       } else if (isOrdered) standing.push(...standingOf(step));
     }

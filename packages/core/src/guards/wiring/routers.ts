@@ -19,6 +19,7 @@ import {
   namesIn,
   optionsIn,
   positional,
+  printed,
   printedStep,
   textIn,
   textsIn,
@@ -42,7 +43,7 @@ export class RouterCalls {
     const { options } = router.table;
     const [prefix] = optionsIn(args, options?.prefix);
     if (prefix) router.prefix = textIn(prefix.value);
-    router.steps.push({ is: 'use', path: '', ...this.protection(optionsIn(args, options?.guards), within) });
+    router.steps.push({ is: 'use', path: '', ...this.protection(router, optionsIn(args, options?.guards), within) });
   }
 
   call(router: Router, step: Step, within: string): Value {
@@ -123,8 +124,8 @@ export class RouterCalls {
     }
   }
 
-  private protection(args: readonly Argument[], within: string): Protection {
-    return { uses: args.flatMap((each) => this.web.useOf(each, 'middleware', within)), exemptions: [] };
+  private protection({ table }: Router, args: readonly Argument[], within: string): Protection {
+    return { uses: args.flatMap((each) => this.web.useOf(each, 'middleware', within, table.stopsBy)), exemptions: [] };
   }
 
   /** The router that a value is or holds. */
@@ -152,11 +153,25 @@ export class RouterCalls {
       !!first &&
       (flattened([first]).every(({ value }) => value.kind === 'text') ||
         (listed.length > 1 && !isCallable(first.value) && router.prefix === ''));
-    const paths = textsIn([...(isPath ? [first] : []), ...optionsIn(args, table.options?.path)]);
+    // A route may be given a name before its path.
+    const pattern =
+      isPath && listed[1]?.value.kind === 'text' && listed[1].value.text.startsWith('/') ? listed[1] : first;
+    const paths = textsIn([...(isPath && pattern ? [pattern] : []), ...optionsIn(args, table.options?.path)]);
     const chain = [
       ...listed.slice(isPath ? 1 : 0).filter(({ value }) => value.kind !== 'text'),
       ...optionsIn(args, table.options?.handler),
     ];
+    if (table.middlewareArity) {
+      // What follows a handler that takes no `next` is never run.
+      const ends = chain.findIndex(
+        ({ value }) =>
+          value.kind === 'function' &&
+          !value.madeBy &&
+          value.routine.parameters.length < (table.middlewareArity ?? 0) &&
+          !value.routine.parameters.flat().some(({ isRest }) => isRest),
+      );
+      if (ends >= 0) chain.length = ends + 1;
+    }
     const last = table.handlerFirst ? chain[0] : flattened(chain).at(-1);
     // `app.get('setting')`, and a client that was taken for a router.
     if (!last || (router.guessedAt && !table.types && !table.evident && !isCallable(last.value)))
@@ -178,7 +193,7 @@ export class RouterCalls {
         ),
       ];
       const { handler, ...wrappers } = this.web.unwrap(last, within);
-      const protection = together([this.protection(middleware, within), wrappers]);
+      const protection = together([this.protection(router, middleware, within), wrappers]);
       const inner = this.routerIn(handler);
       if (inner)
         this.mount(
@@ -189,15 +204,14 @@ export class RouterCalls {
           inner,
           protection,
         );
-      else if (
-        path.endsWith('*') &&
-        methods[0] === 'ANY' &&
-        table.isOrdered &&
-        handler.kind === 'function' &&
-        handler.routine.parameters.length > 2 &&
-        this.web.canRefuse(handler)
-      )
-        target.steps.push({ is: 'use', path, ...together([protection, this.protection([last], within)]) });
+      else if (this.onlyGuards(last, table, path.includes('*') || methods[0] === 'ANY'))
+        target.steps.push({
+          is: 'use',
+          path: path.replace(/\{?\*\w*\}?$/, '*'),
+          ...together([protection, this.protection(router, [last], within)]),
+          methods: methods[0] === 'ANY' ? undefined : methods,
+          isExact: true,
+        });
       else
         for (const route of this.routesTo(handler, methods, table))
           target.steps.push({
@@ -219,6 +233,15 @@ export class RouterCalls {
           });
     }
     return valueOfRouter(target);
+  }
+
+  /** A route that ends in a middleware answers nothing by itself, and stands before the others of its path. */
+  private onlyGuards({ value }: Argument, { middlewareArity }: RouterTable, isWide: boolean): boolean {
+    const passesOn =
+      value.kind === 'function'
+        ? value.routine.parameters.length >= (middlewareArity ?? 0) && value.routine.callsNext === true
+        : value.kind === 'foreign';
+    return !!middlewareArity && isWide && passesOn && this.web.canRefuse(value);
   }
 
   private routesTo(
@@ -262,20 +285,22 @@ export class RouterCalls {
     ];
     for (const path of paths.length > 0 ? paths : ['']) {
       const within = labelOf(router) ?? `${outer} ${step.name} ${path}`.trim();
-      const own = this.protection(optionsIn(args, table.options?.guards), within);
+      const own = this.protection(router, optionsIn(args, table.options?.guards), within);
       for (const item of items) {
         const { handler, ...wrappers } =
           item.value.kind === 'router' || (namesIn(item.value).length === 0 && !item.value.madeBy)
             ? { handler: item.value, ...NONE }
             : this.wrappedRouter(item, within);
         const inner = this.routerIn(handler);
-        if (inner)
+        if (inner) {
+          inner.isTransparent ??= table.mountIsTransparent;
+          inner.isApart ??= table.mountsApart?.test(step.name) ? true : undefined;
           this.mount(router, path, inner, together([own, wrappers]), table.mountReplacesPrefix && prefixes.length > 0);
-        else if (/^(?:Mount|mount|route|include_router|register_blueprint)$/.test(step.name) && item === items.at(-1))
+        } else if (/^(?:Mount|mount|route|include_router|register_blueprint)$/.test(step.name) && item === items.at(-1))
           this.web.note(step, 'mount');
-        else if (table.isOrdered ?? !hasPath)
-          router.steps.push({ is: 'use', path, ...this.protection([item], within) });
-        else own.uses.push(...this.protection([item], within).uses);
+        else if (table.isOrdered ?? table.hooks ?? !hasPath)
+          router.steps.push({ is: 'use', path, ...this.protection(router, [item], within) });
+        else own.uses.push(...this.protection(router, [item], within).uses);
       }
       if (path.includes(COMPUTED) && !items.some(({ value }) => this.routerIn(value))) this.web.note(step, 'rule');
     }
@@ -311,6 +336,7 @@ export class RouterCalls {
       '',
       child,
       this.protection(
+        router,
         rest.filter((each) => !plugins.includes(each)),
         `${outer} ${step.name} ${path}`.trim(),
       ),
@@ -334,8 +360,11 @@ export class RouterCalls {
     if (callbacks.length > 0) return;
     if (value.kind !== 'foreign' || value.from === undefined || /autoload/.test(value.from))
       this.web.note(step, 'mount');
-    else if (/limit|csrf/.test(value.from))
-      parent.steps.push({ is: 'use', path: '', ...this.protection([plugin], step.name) });
+    else if (
+      /limit|bearer/.test(value.from) &&
+      !optionsIn(step.args, /^(?:addHook|global)$/).some(({ term }) => printed(term) === 'false')
+    )
+      parent.steps.push({ is: 'use', path: '', ...this.protection(parent, [plugin], step.name) });
   }
 }
 

@@ -2,6 +2,7 @@ import {
   type Binding,
   type Call,
   conditional,
+  type Decorator,
   type Expression,
   group,
   type Lambda,
@@ -24,7 +25,10 @@ const ROLES = {
 
 /** Turns tree-sitter's C# nodes into the common expression tree. */
 export class CSharpLowering {
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly attributesOf: (node: TreeNode) => Decorator[],
+  ) {}
 
   all(nodes: readonly TreeNode[]): Expression[] {
     const lowered: Expression[] = [];
@@ -141,7 +145,10 @@ export class CSharpLowering {
         return group('list', node, this.all(children).map(asProperty));
       case 'lambda_expression':
       case 'anonymous_method_expression':
-        return this.lambda(node);
+        return {
+          ...this.lambda(node),
+          decorators: first?.type === 'attribute_list' ? this.attributesOf(node) : undefined,
+        };
       case 'local_function_statement': {
         const targets = [{ name: textOf(this.text, this.nameOf(node)) }];
         return { kind: 'binding', start, end, targets, value: this.lambda(node), declares: true };

@@ -72,7 +72,7 @@ function joinBranches(module: Module, other: Module): Module {
 
 function readModule(text: string, { root, errorAt }: Tree): Module {
   const module: Module = { ...emptyModule(), errorAt };
-  const lowering = new CSharpLowering(text);
+  const lowering: CSharpLowering = new CSharpLowering(text, (node) => attributesOf(node));
   const aliases = new Map<string, string>();
 
   const attributesOf = (node: TreeNode): Decorator[] =>

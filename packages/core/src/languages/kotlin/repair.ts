@@ -60,7 +60,8 @@ export function parseRepaired(text: string, parseAsIs: (text: string) => Tree): 
     written.replace(pattern, (found, at: number) => (code[at] === found[0] ? respell(found) : found));
   let simpler = inCode(plain, SOFT_KEYWORD, (word) => `_${word.slice(1)}`);
   simpler = inCode(simpler, /(?<=[})\w] )[gs]et(?= \w)/g, () => '_et');
-  simpler = inCode(simpler, /\bannotation(?= +class\b)/g, blank);
+  // Its annotations then stand on a name before it, from where they are taken.
+  simpler = inCode(simpler, /\bannotation(?= +class\b)/g, (word) => '_;'.padEnd(word.length));
   simpler = inCode(simpler, TYPE_PARAMETERS, blankBrackets);
   simpler = inCode(simpler, AFTER_ANNOTATION, () => '\n');
   simpler = inCode(simpler, /\[\]/g, () => '""');

@@ -35,6 +35,7 @@ const gin: Framework = {
   module: /^github\.com\/gin-gonic\/gin$/,
   router: {
     creates: /^(?:New|Default)$/,
+    stopsBy: /^(?:Abort|panic$)/,
     types: /^(?:Engine|RouterGroup|IRouter|IRoutes)$/,
     actions: [
       [/^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|Any)$/, 'route'],
@@ -87,7 +88,7 @@ const gorilla: Framework = {
 export const web: WebSupport = {
   frameworks: [chi, gin, echo, gorilla, standard],
   setUp:
-    /[rR]out(?:er|es)|[mM]ux\b|\b(?:chi|gin|echo)\.(?!Context|H\b|Map|URLParam|NewHTTPError)|\.(?:Handle(?:Func)?|Group|GET|POST|PUT|DELETE|Mount)\(|ListenAndServe/,
+    /[rR]out(?:er|es)|[mM]ux\b|\b(?:chi|gin|echo)\.(?!Context|H\b|Map|URLParam|NewHTTPError)|\.(?:Handle(?:Func)?|Group|GET|POST|PUT|DELETE|Mount)\(|\.(?:Get|Post|Put|Patch|Delete)\("\/|ListenAndServe/,
   unread:
     /^github\.com\/(?:gofiber\/fiber|julienschmidt\/httprouter|beego\/|kataras\/iris|emicklei\/go-restful|grpc-ecosystem\/grpc-gateway|go-macaron\/|flamego\/)/,
   buildFile: /^go\.mod$/,

@@ -1,3 +1,4 @@
+import type { Outline } from '../../../model/outline.ts';
 import type { Framework } from '../../../model/wiring.ts';
 import { joinedPath, textsIn } from '../../../support/values.ts';
 
@@ -22,6 +23,11 @@ export const jaxRs: Framework = {
         own,
       ),
     ],
+  },
+  // Jersey heeds these only with a feature of its own.
+  isInForce({ text }, { files }) {
+    const imports = /^@(?:RolesAllowed|DenyAll)\b/.test(text) ? importsOf(files) : '';
+    return !imports.includes('org.glassfish.jersey') || imports.includes('RolesAllowedDynamicFeature');
   },
   onFile(file, web) {
     for (const type of file.types) {
@@ -67,3 +73,8 @@ export const jaxRs: Framework = {
     return undefined;
   },
 };
+
+const importsOf = (files: readonly Outline[]): string =>
+  files
+    .flatMap(({ imports }) => imports.flatMap(({ from, name }) => (from.includes('jersey') ? `${from}.${name}` : [])))
+    .join();

@@ -1,5 +1,6 @@
 /** Spring MVC and WebFlux with annotations, and Spring Security. */
 import type { Argument, Blanket, Framework, Step, Web } from '../../../model/wiring.ts';
+import { sha256 } from '../../../support/text.ts';
 import { COMPUTED, flattened, methodsIn, namesIn, printedStep, textIn } from '../../../support/values.ts';
 
 const MATCHER = /^(?:(?:request|ant|mvc|regex|path)Matchers|any(?:Request|Exchange)|matchers|dispatcherTypeMatchers)$/;
@@ -7,6 +8,17 @@ const DECISION =
   /^(?:has(?:Any)?(?:Role|Authority)|hasIpAddress|(?:fullyA|a)uthenticated|rememberMe|access|denyAll|permitAll|anonymous)$/;
 /** What the framework answers by itself. */
 const BUILT_IN = /^(?:EndpointRequest|PathRequest|DispatcherType|CorsUtils)$/;
+
+const METHOD_SECURITY = 'method security';
+/** Each annotation does nothing unless it is switched on so. */
+const SWITCHES: [annotation: RegExp, setting: RegExp][] = [
+  [
+    /^@(?:Pre|Post)(?:Authorize|Filter)\b/,
+    /^@Enable(?:Reactive)?MethodSecurity(?!.*prePostEnabled ?= ?false)|prePostEnabled ?= ?true/,
+  ],
+  [/^@Secured\b/, /securedEnabled ?= ?true/],
+  [/^@(?:RolesAllowed|DenyAll)\b/, /jsr250Enabled ?= ?true/],
+];
 
 /** Patterns are texts, or stand in calls that make a matcher of one. */
 function patternsIn(args: readonly Argument[]): { paths: string[]; methods: string[] } {
@@ -28,7 +40,15 @@ function addRule(matcher: Step, decision: string, text: string, web: Web, within
   const isAll = args.length === 0 || (paths.length === 0 && methods.length > 0);
   const use = /^(?:permitAll|anonymous)$/.test(decision)
     ? undefined
-    : web.declare({ file, line, at, kind: 'rule', text, within });
+    : web.declare({
+        file,
+        line,
+        at,
+        kind: 'rule',
+        text,
+        within,
+        digest: sha256([paths, methods, text.slice(text.lastIndexOf(decision))].join()).slice(0, 12),
+      });
   if (paths.some((path) => path.includes(COMPUTED)) || matcher.name === 'regexMatchers') web.note(matcher, 'rule');
   const rule = {
     file,
@@ -76,7 +96,7 @@ function onCall(steps: readonly Step[], step: Step, web: Web, within: string): v
   else if (
     /^(?:security|ant|mvc)Matcher$/.test(name) &&
     !before?.name.endsWith('Matchers') &&
-    steps.some((each) => /Security$|^http$/.test(each.name))
+    (steps.length === 1 || steps.some((each) => /Security$|^http$/.test(each.name)))
   )
     web.settings.push(...patternsIn(args).paths.map((value) => ({ file, line, at, name: within, value })));
   else if (/^add(?:Filter(?:Before|After|At)?|Interceptor)$|^setFilter$|^FilterRegistrationBean$/.test(name))
@@ -125,10 +145,21 @@ export const spring: Framework = {
     if (step) onCall(steps, step, web, within);
     return undefined;
   },
+  isInForce({ text }, web) {
+    const [, setting] = SWITCHES.find(([annotation]) => annotation.test(text)) ?? [];
+    const isOwn =
+      !text.startsWith('@RolesAllowed') ||
+      !web.files.some(({ imports }) => imports.some(({ from }) => from.includes('.ws.rs')));
+    return (
+      !setting || !isOwn || web.settings.some(({ name, value }) => name === METHOD_SECURITY && setting.test(value))
+    );
+  },
   // Spring Boot puts a filter that is a bean before every request.
   onFile(file, web) {
     for (const type of file.types) {
       const { name, line, at, markings, bases } = type;
+      for (const marking of markings.filter((each) => /^Enable\w*MethodSecurity$/.test(each.name)))
+        web.settings.push({ file, line, at, name: METHOD_SECURITY, value: marking.text });
       const isBean =
         markings.some((each) => /^(?:Component|WebFilter)$/.test(each.name)) &&
         bases.some((base) => /^(?:OncePerRequest|Web|Http|)Filter$|^GenericFilterBean$/.test(base.name));

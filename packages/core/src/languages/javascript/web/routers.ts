@@ -14,6 +14,7 @@ export const express: Framework = {
       [/^route$/, 'group'],
     ],
     isOrdered: true,
+    middlewareArity: 3,
   },
 };
 
@@ -65,6 +66,8 @@ export const hono: Framework = {
     ],
     isOrdered: true,
     usesExactPaths: true,
+    mountIsTransparent: true,
+    middlewareArity: 2,
   },
 };
 

@@ -14,7 +14,17 @@ import type {
 } from '../../../model/wiring.ts';
 import { lastPart } from '../../../support/text.ts';
 import { flattened, methodsIn, optionsIn, positional, textIn, textsIn } from '../../../support/values.ts';
-import { basesOf, joined, methodsOf, ruleOf, viewProtection, type ViewRoute, viewRoute, viewRoutes } from './views.ts';
+import {
+  basesOf,
+  joined,
+  methodsOf,
+  ruleOf,
+  UNSAFE,
+  viewProtection,
+  type ViewRoute,
+  viewRoute,
+  viewRoutes,
+} from './views.ts';
 
 const table: RouterTable = { creates: /^(?:routers\.)?(?:Default|Simple)Router$/, actions: [], concatenates: true };
 
@@ -175,7 +185,7 @@ function readSettings(file: Outline, web: Web): void {
       text: term.text,
       within: 'MIDDLEWARE',
     });
-    const methods = name.startsWith('Csrf') ? ['POST', 'PUT', 'PATCH', 'DELETE', 'ANY'] : undefined;
+    const methods = name.startsWith('Csrf') ? UNSAFE : undefined;
     web.blankets.push({
       ...use,
       use,
@@ -201,6 +211,8 @@ export const django: Framework = {
   router: table,
   guards: /^(?:method_decorator|permission_classes|throttle_classes)$/,
   isGuard: ({ name }, args, web) => name !== 'method_decorator' || args.some(({ value }) => web.canRefuse(value)),
+  reachOf: (_, args) =>
+    methodsIn(optionsIn(args, /^name$/)).length > 0 ? { methods: methodsIn(optionsIn(args, /^name$/)) } : undefined,
   exemptions: [
     [/^(?:method_decorator\()?csrf_exempt\b/, /csrf/i],
     [/^(?:method_decorator\()?login_not_required\b/, /LoginRequiredMiddleware/],

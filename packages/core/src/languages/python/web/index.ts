@@ -6,7 +6,7 @@ import { lastPart } from '../../../support/text.ts';
 import { textIn } from '../../../support/values.ts';
 import { dottedName } from '../paths.ts';
 import { django } from './django.ts';
-import { viewRoutes } from './views.ts';
+import { UNSAFE, viewRoutes } from './views.ts';
 
 const flask: Framework = {
   module: /^(?:flask(?:_restful|_restx|_smorest)?|quart)(?:\.|$)/,
@@ -56,7 +56,7 @@ const flask: Framework = {
     if (!step || first?.value.kind !== 'router') return undefined;
     if (from.startsWith('flask_wtf') && steps[0]?.name === 'CSRFProtect') {
       const use = web.declare({ ...step, kind: 'middleware', text: 'CSRFProtect', within: '' });
-      web.blankets.push({ ...use, use, methods: ['POST', 'PUT', 'PATCH', 'DELETE', 'ANY'] });
+      web.blankets.push({ ...use, use, methods: UNSAFE });
     }
     return step.name === 'Api' ? first.value : undefined;
   },
@@ -78,6 +78,7 @@ const fastapi: Framework = {
       handler: /^endpoint$/,
       guards: /^dependencies$/,
     },
+    mountsApart: /^mount$/,
     usualMethod: 'GET',
     keepsSlash: true,
     decoratesInOrder: true,
@@ -90,7 +91,7 @@ const fastapi: Framework = {
 export const web: WebSupport = {
   frameworks: [flask, fastapi, django],
   setUp:
-    /[rR]outer\b|\b(?:Flask|Quart|FastAPI|Blueprint|Namespace|urlpatterns|register_blueprint|add_url_rule|add_resource|before_(?:app_)?request)\b|\.(?:route|get|post|put|patch|delete)\(\s*['"](?:\/|['"])|\b(?:app|api|bp)\./,
+    /[rR]outer\b|\b(?:Flask|Quart|FastAPI|Blueprint|Namespace|urlpatterns|get_permissions|register_blueprint|add_url_rule|add_resource|before_(?:app_)?request)\b|\.(?:route|get|post|put|patch|delete)\(\s*['"](?:\/|['"])|\b(?:app|api|bp)\./,
   unread:
     /^(?:aiohttp\.web|tornado\.web|sanic|falcon|bottle|pyramid|litestar|ninja|graphene|strawberry|starlette\.routing)(?:\.|$)/,
   buildFile: /^(?:pyproject\.toml|setup\.py|manage\.py)$/,

@@ -1,12 +1,13 @@
 /** Views that are classes: a method for each HTTP method, and guards in decorators, mixins and attributes. */
 import type { Outline, Term } from '../../../model/outline.ts';
-import type { FunctionRef, Protection, Route, TypeRef, Use, Web } from '../../../model/wiring.ts';
-import { lastPart } from '../../../support/text.ts';
-import { flattened, namesIn, printed } from '../../../support/values.ts';
+import type { Argument, FunctionRef, Protection, Route, TypeRef, Use, Web } from '../../../model/wiring.ts';
+import { lastPart, sha256 } from '../../../support/text.ts';
+import { flattened, printed } from '../../../support/values.ts';
 
 export type ViewRoute = Pick<Route, 'methods' | 'handlers' | 'uses' | 'exemptions'>;
 
 const VERBS = ['get', 'post', 'put', 'patch', 'delete'];
+export const UNSAFE = ['POST', 'PUT', 'PATCH', 'DELETE', 'ANY'];
 const MIXIN = /^(?:LoginRequired|PermissionRequired|UserPassesTest|Staff(?:user)?Required|SuperuserRequired)Mixin$/;
 /** The methods that the libraries' own views answer. */
 const GENERIC: [name: RegExp, methods: string[]][] = [
@@ -38,18 +39,51 @@ export const joined = (all: readonly Protection[]): Protection => ({
 export function ruleOf(name: string, term: Term, file: Outline, within: string, web: Web): Protection {
   const items = flattened([web.evaluate(term, file)]);
   const text = `${name} = ${printed(term)}`;
-  if (
-    items.every(
-      ({ value }) =>
-        namesIn(value).at(-1) === 'AllowAny' ||
-        (value.kind === 'type' &&
-          name === 'permission_classes' &&
-          !web.canRefuse(value) &&
-          value.type.methods.length > 0),
-    )
-  )
-    return { uses: [], exemptions: [{ text, lifts: (use) => use.text.toLowerCase().startsWith(`default_${name}`) }] };
-  return { uses: [web.declare({ file, line: term.line, at: term.at, kind: 'rule', text, within })], exemptions: [] };
+  const allows = ({ value, term: item }: Argument): boolean =>
+    /\bAllowAny\b/.test(printed(item)) ||
+    (value.kind === 'type' && name === 'permission_classes' && !web.canRefuse(value) && value.type.methods.length > 0);
+  const lifts = (use: Use): boolean => use.text.toLowerCase().startsWith(`default_${name}`);
+  const guards = items.filter((item) => !allows(item));
+  if (guards.length === 0) return { uses: [], exemptions: [{ text, lifts }] };
+  const reach = guards.every(({ term: item }) => /OrReadOnly|AnonReadOnly/.test(printed(item)))
+    ? { methods: UNSAFE }
+    : undefined;
+  // The project's own classes go by their code, which a new name does not change.
+  const asked = guards.map(({ value, term: item }) =>
+    value.kind === 'type' && value.type.methods.length > 0
+      ? methodsOf(value, web)
+          .map(({ routine }) => routine.digest)
+          .join()
+      : printed(item),
+  );
+  return {
+    uses: [
+      web.declare({
+        file,
+        line: term.line,
+        at: term.at,
+        kind: 'rule',
+        text,
+        within,
+        reach,
+        digest: sha256(asked.join()).slice(0, 12),
+      }),
+    ],
+    exemptions: [],
+  };
+}
+
+/** A method chooses the permissions for each request. They are listed, and claimed for no route. */
+function chosenProtection({ file, routine }: FunctionRef, web: Web): Protection {
+  const listsIn = (term: Term): Term[] =>
+    term.is === 'list'
+      ? [term]
+      : ('items' in term ? term.items : term.is === 'binding' && term.value ? [term.value] : []).flatMap(listsIn);
+  const text = `${routine.name}()`;
+  const lists = (routine.body ?? []).flatMap(listsIn).filter((term) => /[A-Z]/.test(printed(term)));
+  for (const term of lists) ruleOf('permission_classes', term, file, `${routine.owner ?? ''}.${routine.name}`, web);
+  web.note({ ...routine, file }, 'rule');
+  return { uses: [], exemptions: [{ text, lifts: (use) => /^(?:default_)?permission_classes/i.test(use.text) }] };
 }
 
 function attributeProtection(view: TypeRef, name: string, web: Web): Protection {
@@ -69,7 +103,9 @@ export function viewProtection(view: TypeRef, web: Web, replaced: readonly strin
   const isHook = ({ routine }: FunctionRef): boolean =>
     /^(?:dispatch|dispatch_request|initial|setup)$/.test(routine.name);
   const mixins = lineage.flatMap(({ file, type }) =>
-    type.bases.flatMap(({ name, line, at }): Use[] => {
+    type.bases.flatMap(({ name, line, at }, index): Use[] => {
+      // Behind a view, a mixin is never asked.
+      if (type.bases.slice(0, index).some((base) => base.name.endsWith('View'))) return [];
       const [own] = web.typesNamed(name, file);
       const refuses = own
         ? /Mixin$/.test(name) &&
@@ -85,6 +121,10 @@ export function viewProtection(view: TypeRef, web: Web, replaced: readonly strin
     { uses: mixins, exemptions: [] },
     ...[...lineage, ...methodsOf(view, web).filter(isHook)].map((each) => web.protectionOf(each)),
     ...attributes.map((name) => attributeProtection(view, name, web)),
+    ...methodsOf(view, web)
+      .filter(({ routine }) => routine.name === 'get_permissions')
+      .slice(0, 1)
+      .map((each) => chosenProtection(each, web)),
   ]);
 }
 
