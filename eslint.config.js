@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['dist', '**/reports', '**/build']),
+  globalIgnores(['dist', '**/reports', '**/build', 'test/guards/applications']),
   js.configs.recommended,
   {
     files: ['**/*.ts', '**/*.tsx'],

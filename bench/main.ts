@@ -5,7 +5,7 @@ import { benchClassifier } from './classifier.ts';
 import { seconds, sideBySide } from './measure.ts';
 import { benchModel } from './model.ts';
 import { benchPage } from './page.ts';
-import { benchScale } from './scale.ts';
+import { benchGuards, benchScale } from './scale.ts';
 import { benchScans } from './scans.ts';
 
 const repeatable = { type: 'string', multiple: true, default: [] as string[] } as const;
@@ -39,6 +39,7 @@ const PARTS = {
   ...(checkouts && { scans: () => benchScans(checkouts, rounds), classifier: () => benchClassifier(checkouts) }),
   suites: benchSuites,
   scale: benchScale,
+  guards: benchGuards,
   page: benchPage,
   model: benchModel,
 };

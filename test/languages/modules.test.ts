@@ -151,7 +151,7 @@ it('reads a Kotlin annotation class, and a class with many annotations around sy
     parse({ file: 'A.kt', text: '@Target(F.G)\n@Tag("a")\nannotation class A\n\nclass B {\n}\n' }).types.map(
       ({ name, decorators }) => name + decorators.length,
     ),
-  ).toEqual(['A']);
+  ).toEqual(['A2', 'B0']);
   const methods = Array.from({ length: 40 }, (_, at) => `  @Get("/${at}")\n  @Doc(a = "b")\n  fun f${at}() {}\n`).join(
     '',
   );

@@ -3,7 +3,15 @@ import type { Callee, Outline, Site } from '../model/outline.ts';
 import type { FunctionRef, TypeRef } from '../model/wiring.ts';
 import { memoize } from '../support/collections.ts';
 import { wordsIn } from '../support/words.ts';
-import { CHECKS, CHECKS_ACCESS, DECIDES, LIBRARY_GUARD, LIBRARY_NO_GUARD, REFUSES } from '../vocabulary/guards.ts';
+import {
+  CHECKS,
+  CHECKS_ACCESS,
+  DECIDES,
+  LIBRARY_GUARD,
+  LIBRARY_NO_GUARD,
+  OF_A_PLAN,
+  REFUSES,
+} from '../vocabulary/guards.ts';
 import { inside, type Program } from './program.ts';
 
 /** How many calls may lie between a middleware and its refusal. */
@@ -52,6 +60,7 @@ export class Refusing {
     const { found, isGuess } = this.program.calleesOf(needs, file);
     if (needs.toBe === 'refusal') return found.length > 0 && found.every(({ routine }) => routine.alwaysRefuses);
     const words = wordsIn(needs.name);
+    if (OF_A_PLAN.test(words)) return false;
     const isSaid =
       CHECKS_ACCESS.test(words) ||
       CHECKS_ACCESS.test(

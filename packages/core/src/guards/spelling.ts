@@ -2,8 +2,8 @@
 import { sha256, shorten } from '../support/text.ts';
 
 const LONGEST = 200;
-const TOKEN = /(["'`])((?:\\.|(?!\1).)*)\1|[\p{L}_$][\p{L}\d_$]*|[^\s(),;]/gu;
-const COMMENT = /((["'`])(?:\\.|(?!\2).)*\2)|\/\/.*|\/\*[^]*?\*\/|(?<=\s)# .*/g;
+const TOKEN = /(["'`])((?:\\.|(?!\1)[^\\\n])*)\1|[\p{L}_$][\p{L}\d_$]*|[^\s(),;]/gu;
+const COMMENT = /((["'`])(?:\\.|(?!\2)[^\\\n])*\2)|\/\/.*|\/\*[^]*?\*\/|(?<=\s)# .*/g;
 const KEYWORD = /^(?:not|and|or|in|is|null|nil|undefined|true|false|await|instanceof|typeof|if|unless)$/;
 
 export const digestOf = (text: string): string => sha256(text).slice(0, 12);
@@ -27,7 +27,7 @@ export const spellingOf = (text: string): string =>
 export function shapeOf(text: string): string {
   const variables: string[] = [];
   return spellingOf(
-    text.replace(/(["'`])(?:\\.|(?!\1).)*\1|(?<![.\w$])[a-z_][\w$]*(?![\w$(])/g, (name, quote) => {
+    text.replace(/(["'`])(?:\\.|(?!\1)[^\\\n])*\1|(?<![.\w$])[a-z_][\w$]*(?![\w$(])/g, (name, quote) => {
       if (quote ?? KEYWORD.test(name)) return name;
       if (!variables.includes(name)) variables.push(name);
       return `v${variables.indexOf(name)}`;

@@ -80,6 +80,8 @@ export interface FunctionOutline extends Position {
   onlyChecks?: true;
   alwaysRefuses?: true;
   mayThrow?: true;
+  /** The simple name of the type that it gives. */
+  returns?: string;
   callsNext?: true;
   /** It gives a function of its own making. */
   returnsHandler?: true;

@@ -22,7 +22,7 @@ export const SORTS_FAILURE =
 
 /** A question about what somebody may do, or about a secret that they have shown. */
 export const ASKS_ACCESS =
-  /\b(?:can (?!be\b|parse|convert|handle|cast|seek|retry|scale|add seats)\w+|may \w+|(?:has|have|lacks|check) (?:\w+ ){0,3}(?:perms?|permissions?|roles?|access|authority|authorities|scopes?|rights?|privileges?)|(?:is|not) (?:an? |\w+ ){0,2}(?:admin|administrator|owner|superuser|staff|member|moderator|author|authenticated|anonymous|authori[sz]ed|permitted|banned|suspended|revoked|locked out)|(?:user|account|member|actor|caller|principal|session|claims) (?:is )?(?:admin|roles?|permissions?|scopes?|banned|suspended|locked)|(?:permissions?|roles|scopes|privileges) (?:includes|contains|has|some|any|every)|authori[sz]e(?:d| async)?|permitted|access (?:allowed|granted)|allowed to|(?:is|user) allowed|logged in|owns|owned by|belongs to (?:user|org\w*|tenant|team)|(?:verify|check|compare|validate|matches|valid) (?:\w+ )?(?:password|secret|signature|hash|hmac|otp|totp|captcha|csrf|jwt|token|credentials?)|(?:password|token|signature|secret) (?:\w+ )?(?:valid|matches|verify|compare)|(?:fixed time|constant time|timing safe) \w+|compare digest|hmac equal|bcrypt compare|current (?:context|user) (?:\w+ )?(?:access|manage|edit|view|delete|create|read|write|admin|owner|organization (?:user|admin|owner)|provider))\b/;
+  /\b(?:can (?!be\b|parse|convert|handle|cast|seek|retry|scale|add seats)\w+|may \w+|(?:has|have|lacks|check) (?:\w+ ){0,3}(?:perms?|permissions?|roles?|access|authority|authorities|scopes?|rights?|privileges?)|(?:is|not) (?:an? |\w+ ){0,2}(?:admin|administrator|owner|superuser|staff|member|moderator|author|authenticated|anonymous|authori[sz]ed|permitted|banned|suspended|revoked|locked out)|(?:user|account|member|actor|caller|principal|session|claims) (?:is )?(?:admin|active|roles?|permissions?|scopes?|banned|suspended|locked)|(?:permissions?|roles|scopes|privileges) (?:includes|contains|has|some|any|every)|authori[sz]e(?:d| async)?|permitted|access (?:allowed|granted)|allowed to|(?:is|user) allowed|logged in|owns|owned by|belongs to (?:user|org\w*|tenant|team)|(?:verify|check|compare|validate|matches|valid) (?:\w+ )?(?:password|secret|signature|hash|hmac|otp|totp|captcha|csrf|jwt|token|credentials?)(?! (?:length|strength|format|policy|complexity))|(?:password|token|signature|secret) (?:\w+ )?(?:valid|matches|verify|compare)|(?:fixed time|constant time|timing safe) \w+|compare digest|hmac equal|bcrypt compare|current (?:context|user) (?:\w+ )?(?:access|manage|edit|view|delete|create|read|write|admin|owner|organization (?:user|admin|owner)|provider))\b/;
 
 /** One side of a comparison that says whose something is, and who asks. */
 export const NAMES_OWNER =
@@ -33,7 +33,7 @@ export const NAMES_SECRET =
 
 /** A function whose purpose is to check. */
 export const CHECKS =
-  /^(?:check|assert|ensure|require[sd]?|verify|validate|authori[sz]e|authenticate|guard|enforce|must|demand|deny|forbid|protect|restrict|throw (?:if|unless|on|when)|abort (?:if|unless)|raise (?:if|unless)|fail (?:if|unless)|reject (?:if|unless))\b|\b(?:or (?:throw|fail|403|401)|check|guard|required)(?: async)?$/;
+  /^(?:check|assert|ensure|require[sd]?|verify|validate|authori[sz]e|authenticate|guard|enforce|must|demand|deny|forbid|protect|restrict|throw (?:if|unless|on|when)|abort (?:if|unless)|raise (?:if|unless)|fail (?:if|unless)|reject (?:if|unless))\b|\band (?:check|assert|verify)\b|\b(?:or (?:throw|fail|403|401)|check|guard|required)(?: async)?$/;
 
 /** Such a check is one of security, even if its body cannot be read. */
 export const CHECKS_ACCESS =
@@ -66,11 +66,11 @@ export const FINDS_BY_SECRET =
   /\b(?:by (?:\w+ ){0,2}(?:token|secret|api key|(?:reset|activation|access|verification|invit\w+) (?:key|code))|(?:activate|complete|confirm|consume|redeem|verify)\b.*\b(?:key|token|code))\b/;
 
 /** What somebody has paid for, which is no matter of security. */
-export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature)\b/;
+export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature|licen[sc]e|daily \w+ limit)\b/;
 
 /** A lookup of one thing among those of whoever asks. */
 export const FINDS_OWN =
-  /^(?:await )?(?!.*\b(?:create|update|delete|save|insert)\b).*\b(?:(?:req|request|ctx|context|session|auth|locals|state|g) (?:user|tenant|account)\b|current (?:user|tenant)|principal|(?:user|owner|tenant) id\b|and (?:owner|user|tenant)\b)/;
+  /^(?:await )?(?!.*\b(?:create|update|delete|save|insert)\b).*\b(?:(?:req|request|ctx|context|session|auth|locals|state|g) (?:user|tenant|account)\b|current (?:user|tenant)|principal|(?<=\bid\b.*)(?:user|owner|tenant) id\b|(?:user|owner|tenant) id\b.*\bid\b|and (?:owner|user|tenant)\b)/;
 
 /** Something is there already, which is no matter of security. */
 export const CLASHES = /\b(?:already (?:used|exists?|taken|in use)|duplicate)\b/;

@@ -187,6 +187,7 @@ class Outliner {
     const head = {
       name,
       owner,
+      returns: /^\(?\*?(?:\w+\.)?([A-Z]\w*)(?:,|$)/.exec(routine.returns ?? '')?.[1],
       isConstructor: kind === 'constructor' || undefined,
       isExtension: (receiver !== undefined && !this.web.sharesFolder) || undefined,
       isPublic: (kind === 'function' && modifiers.includes('public') && !modifiers.includes('static')) || undefined,

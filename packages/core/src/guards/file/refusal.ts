@@ -56,7 +56,7 @@ export class RefusalReader {
     const last = statements.at(-1);
     if (!last || branches(last)) return undefined;
     // What is only logged refuses nothing.
-    const acting = statements.slice(-4).filter((each) => !branches(each) && !logs(each) && !this.declares(each));
+    const acting = statements.slice(-6).filter((each) => !branches(each) && !logs(each) && !this.declares(each));
     const value = valueOf(last);
     const held = value?.kind === 'name' && !/^(?:e|ex|err|error)$/.test(value.name) ? values(value.name) : undefined;
     const isPassedOn = held?.kind === 'call' && held.form !== 'new' && !/error|exception/i.test(nameOfCall(held));
@@ -134,7 +134,7 @@ export class RefusalReader {
       if (/^(?:not )?in$/.test(operator))
         return (
           refusesIf === (operator !== 'in') &&
-          /\b(?:roles|permissions|scopes|members|admins|owners|permitted|allowed)\b/.test(this.wordsOf(test))
+          /\b(?:roles|permissions|scopes|members|admins|owners|permitted)\b/.test(this.wordsOf(test))
         );
       if (!/^[=!]==?$/.test(operator) || !left || !right)
         return !/^[<>]/.test(operator) && items.some((item) => asks(item));
@@ -194,6 +194,7 @@ export class RefusalReader {
   /** A limit of a plan is no matter of security, whatever its status code. */
   isQuota(test: Expression): boolean {
     const words = this.wordsOf(test);
+    if (SAYS.OF_A_PLAN.test(words) && !SAYS.ASKS_ACCESS.test(words)) return true;
     return (
       /[<>]=? /.test(this.text.slice(test.start, test.end)) &&
       /\b(?:count|usage|quota|seats?|size|length)\b/.test(words) &&
@@ -218,7 +219,7 @@ export class RefusalReader {
       ifEqual ||
       left.kind === 'literal' ||
       right.kind === 'literal' ||
-      sides.some((side) => /\b(?:empty|default|nil|zero|length|count|size)$/.test(side))
+      sides.some((side) => /\b(?:empty|default|nil|zero|length|count|size)$|^id$/.test(side))
     )
       return false;
     if (sides.some((side) => SAYS.NAMES_SECRET.test(side)))

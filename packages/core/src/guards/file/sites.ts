@@ -88,7 +88,7 @@ export class SiteFinder {
   /** Most blocks end in nothing that is worth reading. */
   private endingOf(items: readonly Expression[], { values }: Around): Ending | undefined {
     const { end } = items.at(-1) ?? { end: 0 };
-    const start = Math.max(items.at(-3)?.start ?? items[0]?.start ?? 0, end - 1000);
+    const start = Math.max(items.at(-6)?.start ?? items[0]?.start ?? 0, end - 1000);
     return /40[13]|429|auth|forbid|denied|permi|secur|credential|password|log_?in|sign_?in|too_?many|limit|csrf|privil/i.test(
       this.text.slice(start, end),
     )
@@ -209,6 +209,9 @@ export class SiteFinder {
     const last = items.at(-1);
     if (first?.kind === 'call' && (role === 'statement' || role === 'return'))
       this.checkingCall(node, first, around, next, role === 'statement');
+    if ((role === 'choice' || role === 'other') && !operator)
+      for (const item of items.slice(1))
+        if (item.kind === 'call') this.checkingCall(item, item, around, undefined, false);
     // `found ?? throw forbidden`, `mayPass ? next() : forbid()`
     const isChoice = (role === 'choice' && !operator) || operator === '??' || operator === '?:';
     if (isChoice && first && second && last) {
@@ -275,7 +278,14 @@ export class SiteFinder {
     isAlone: boolean,
   ): void {
     const name = nameOfCall(call);
-    if (PLAIN.test(name) || call.form === 'new' || logs(statement)) return;
+    // A client that signs itself in is given nobody to ask about.
+    if (
+      PLAIN.test(name) ||
+      call.form === 'new' ||
+      logs(statement) ||
+      (call.args.length === 0 && /^(?:authorize|authenticate)$/i.test(name))
+    )
+      return;
     const words = wordsIn(name);
     const [first, ...rest] = call.args;
     const said = (args: readonly Expression[]): string => args.map((each) => this.reader.wordsOf(each)).join(' ');
@@ -306,6 +316,9 @@ export class SiteFinder {
     this.visit(node.callee, around);
     const [first] = node.args;
     const label = first?.kind === 'literal' && first.isString ? `${name} ${first.text}` : undefined;
+    // A check may give what it has checked, and stand among the arguments.
+    for (const argument of node.args)
+      if (argument.kind === 'call') this.checkingCall(argument, argument, around, undefined, false);
     for (const argument of node.args)
       this.visit(argument, label && argument.kind === 'lambda' ? this.inCallback(label, around, '') : around);
   }

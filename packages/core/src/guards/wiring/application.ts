@@ -102,19 +102,13 @@ export class Application implements Web, Libraries {
     for (const file of this.files) if (file.setsUp) interpreter.names.moduleOf(file);
     const functions = this.files.flatMap((file) =>
       file.functions
-        .filter(
-          (routine) =>
-            routine.setsUp &&
-            (!routine.isNested ||
-              routine.name !== '' ||
-              file.exports.some(({ value }) => value?.is === 'function' && file.functions[value.index] === routine)),
-        )
+        .filter(({ setsUp, isNested }) => setsUp && !(isNested && program.support.sharesTypes))
         .map((routine) => program.refOf(file, routine)),
     );
     const called = new Set(this.files.flatMap(({ calls }) => calls.map(({ name }) => name)));
     const rankOf = ({ routine }: FunctionRef): number =>
       (routine.parameters.flat().some(({ name, type }) => ROUTER_NAME.test(name) || this.tableOfType(type)) ? 2 : 0) +
-      (called.has(routine.name) ? 1 : 0);
+      (called.has(routine.name) || routine.isNested ? 1 : 0);
     for (const ref of functions.sort((a, b) => rankOf(a) - rankOf(b))) {
       if (interpreter.hasRun(ref)) continue;
       const { file, routine } = ref;

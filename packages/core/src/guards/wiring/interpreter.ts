@@ -1,7 +1,7 @@
 /** Follows the code that sets an application up, without running it. Every branch is taken, and a loop goes through what is written out. */
 import type { Marking, Outline, ParameterOutline, Position, Term } from '../../model/outline.ts';
 import type { Argument, Environment, Foreign, FunctionRef, Router, Step, Value, Where } from '../../model/wiring.ts';
-import { COMPUTED, flattened, textIn, UNKNOWN } from '../../support/values.ts';
+import { COMPUTED, flattened, joinedPath, printed, textIn, UNKNOWN } from '../../support/values.ts';
 import type { Target } from '../../syntax/expression.ts';
 import type { Program } from '../program.ts';
 import { type Evaluator, foreign, functionValue, Names } from './names.ts';
@@ -228,6 +228,8 @@ export class Interpreter implements Evaluator {
     const extension = namesakes.find(({ routine }) => routine.isExtension && routine.setsUp);
     if (extension) return this.apply(functionValue(extension), [owner, ...args]);
     if (/^(?:freeze|seal)$/.test(name) && first) return first.value;
+    if (/^(?:join|Join|JoinPath)$/.test(name) && value.kind === 'foreign' && /path|url/.test(value.from ?? ''))
+      return joined(args);
     if (value.kind === 'router') return this.libraries.onRouterCall(value.router, step, this.within);
     if (value.kind === 'list' && FOR_EACH.test(name) && first)
       return {
@@ -280,7 +282,12 @@ export class Interpreter implements Evaluator {
     }
     if (value.kind === 'type') return this.construct(value, args);
     if (value.kind !== 'function') return { kind: 'unknown', madeBy: { callee: value, args } };
-    const result = this.apply(value, args);
+    const given = this.apply(value, args);
+    const [declared] =
+      given.kind === 'unknown' && value.routine.returns
+        ? this.program.typesNamed(value.routine.returns, value.file)
+        : [];
+    const result = declared && !declared.type.isAbstract ? this.names.typeValue(declared) : given;
     if (args.some(holdsRouter))
       return this.libraries.afterCall({ ...callee, value, term: { ...term, args: [] } }, args, result);
     return result.kind === 'router' || result.kind === 'text' ? result : { ...result, madeBy: { callee: value, args } };
@@ -399,4 +406,19 @@ function sumOf(parts: readonly Argument[]): Value {
     return { kind: 'list', items: parts.flatMap((part) => (part.value.kind === 'list' ? part.value.items : part)) };
   const text = parts.map(({ value }) => textIn(value)).join('');
   return text.replaceAll(COMPUTED, '') === '' && parts.length > 0 && text !== '' ? UNKNOWN : { kind: 'text', text };
+}
+
+/** A base that the operator sets is no part of the path, as one that a proxy adds is none. */
+function joined(parts: readonly Argument[]): Value {
+  const texts = parts.map(({ value }) => textIn(value));
+  const isSet =
+    parts.length > 1 &&
+    texts[0] === COMPUTED &&
+    /conf|env|setting|base/i.test(
+      parts
+        .slice(0, 1)
+        .map(({ term }) => printed(term))
+        .join(),
+    );
+  return { kind: 'text', text: joinedPath('', texts.slice(Number(isSet)).join('/')) };
 }

@@ -230,6 +230,8 @@ export class Names {
   assign(target: string, value: Value, environment: Environment, position: Position): void {
     const [head = '', ...path] = target.split('.');
     const name = path.pop();
+    // Every branch is taken, and one that gives nothing must not undo another.
+    if (value.kind === 'unknown' && !value.madeBy) return;
     if (name === undefined) {
       let home: Environment | undefined = environment;
       while (home && !home.variables.has(head)) home = home.parent;
@@ -245,6 +247,17 @@ export class Names {
   store(owner: Value, name: string, value: Value): void {
     // A declared type says more than a value that is not known.
     if (value.kind === 'unknown' || (value.kind === 'foreign' && value.from === undefined)) return;
+    // What was added to a field before its router was known belongs to that router.
+    const earlier = owner.kind === 'type' ? this.fieldsOf(owner.type).get(name) : undefined;
+    if (
+      earlier?.kind === 'router' &&
+      earlier.router.guessedAt &&
+      value.kind === 'router' &&
+      value.router !== earlier.router
+    ) {
+      earlier.router.isMounted = true;
+      value.router.steps.push({ is: 'mount', path: '', router: earlier.router, uses: [], exemptions: [] });
+    }
     if (owner.kind === 'type') this.fieldsOf(owner.type).set(name, value);
     else if (owner.kind === 'router') owner.router.members.set(name, value);
   }

@@ -27,6 +27,7 @@ const chi: Framework = {
       [/^(?:Route|Group|With)$/, 'group'],
     ],
     takesCallbacks: /^(?:Route|Group)$/,
+    keepsSlash: true,
     wraps: true,
   },
 };

@@ -6,7 +6,7 @@ import { spring } from './spring.ts';
 export const web: WebSupport = {
   frameworks: [spring, jaxRs],
   setUp:
-    /\b(?:(?:Server)?HttpSecurity|WebSecurity(?:Customizer)?|InterceptorRegistry|FilterRegistrationBean|ResourceConfig|RouterFunctions?|coRouter)\b|\b(?:request|ant|mvc|path)Matchers\(/,
+    /\b(?:(?:Server)?HttpSecurity|WebSecurity(?:Customizer)?|InterceptorRegistry|FilterRegistrationBean|ResourceConfig|FeatureContext|ServletContainer|RouterFunctions?|coRouter)\b|\b(?:request|ant|mvc|path)Matchers\(/,
   unread:
     /^(?:io\.ktor\.server\.routing|io\.javalin|io\.micronaut\.http\.annotation|io\.vertx\.ext\.web|spark$|org\.springframework\.web\.(?:reactive\.function\.server|servlet\.function))/,
   buildFile: /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/,

@@ -1,6 +1,8 @@
 import type { Outline } from '../../../model/outline.ts';
-import type { Framework } from '../../../model/wiring.ts';
+import type { Blanket, Framework, Use, Web } from '../../../model/wiring.ts';
 import { joinedPath, textsIn } from '../../../support/values.ts';
+import { wordsIn } from '../../../support/words.ts';
+import { EXEMPTS } from '../../../vocabulary/guards.ts';
 
 export const jaxRs: Framework = {
   module: /^(?:javax|jakarta)\.ws\.rs\b/,
@@ -60,6 +62,23 @@ export const jaxRs: Framework = {
   },
   onCall({ steps }, web, within) {
     const step = steps.at(-1);
+    const [mapping] =
+      step &&
+      /^(?:addServlet|setUrlPattern|addMapping)$/.test(step.name) &&
+      step.file.imports.some(({ name }) => name === 'ServletContainer')
+        ? textsIn(step.args ?? []).filter((text) => /^\/.+\/\*$/.test(text))
+        : [];
+    if (step && mapping) {
+      // Of several servlets, it is not known which serves which resource. The first is taken.
+      if (web.settings.some(({ name }) => name === 'ApplicationPath')) web.note(step, 'router');
+      web.settings.push({
+        file: step.file,
+        line: step.line,
+        at: step.at,
+        name: 'ApplicationPath',
+        value: mapping.slice(0, -2),
+      });
+    }
     const filters =
       step?.name === 'register'
         ? (step.args ?? []).filter(
@@ -68,7 +87,9 @@ export const jaxRs: Framework = {
           )
         : [];
     web.blankets.push(
-      ...filters.flatMap((each) => web.useOf(each, 'middleware', within)).map((use) => ({ ...use, use })),
+      ...filters
+        .flatMap((each) => web.useOf(each, 'middleware', within))
+        .map((use) => ({ ...use, use, unless: passedOverBy(use, web) })),
     );
     return undefined;
   },
@@ -78,3 +99,21 @@ const importsOf = (files: readonly Outline[]): string =>
   files
     .flatMap(({ imports }) => imports.flatMap(({ from, name }) => (from.includes('jersey') ? `${from}.${name}` : [])))
     .join();
+
+/** A dynamic feature adds its filters by the annotations that it reads: where one is, or where an exemption is not. */
+function passedOverBy({ file, at }: Use, web: Web): Blanket['unless'] {
+  const feature = file.types.find(
+    (type) => type.at <= at && at < type.end && type.bases.some(({ name }) => name.endsWith('DynamicFeature')),
+  );
+  const read =
+    feature?.mentions?.filter((name) =>
+      web.typesNamed(name, file).some(({ type }) => type.markings.some((each) => each.name === 'Retention')),
+    ) ?? [];
+  const exempting = read.filter((name) => EXEMPTS.test(wordsIn(name)));
+  return ({ handlers }) => {
+    const present = handlers.flatMap(({ routine }) => routine.markings ?? []).map(({ name }) => name);
+    return exempting.length > 0
+      ? exempting.some((name) => present.includes(name))
+      : read.length > 0 && !read.some((name) => present.includes(name));
+  };
+}

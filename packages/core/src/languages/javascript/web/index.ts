@@ -6,11 +6,15 @@ import { express, fastify, hono, koa } from './routers.ts';
 export const web: WebSupport = {
   frameworks: [express, koa, hono, fastify, nest],
   setUp:
-    /[rR]out(?:er|es)\b|\b(?:express|[fF]astify|Hono|Koa|NestFactory|forRoutes|APP_GUARD)\b|\b(?:app|server)\s*[,).]|\.(?:get|post|put|patch|delete|use|route|register|addHook)\(\s*['"`]\//,
+    /[rR]out(?:er|es)\b|\b(?:express|[fF]astify|Hono|Koa|NestFactory|forRoutes|APP_GUARD|RouterModule|controllers)\b|\b(?:app|server)\s*[,).]|\.(?:get|post|put|patch|delete|use|route|register|addHook)\(\s*['"`]\//,
   unread:
     /^(?:@hapi\/hapi|restify|next\/server|@trpc\/server|@apollo\/server|apollo-server.*|@adonisjs\/.*|elysia|h3|routing-controllers|tsoa)$/,
   buildFile: /^package\.json$/,
   isClient: (file, text) =>
+    (/\.js$/.test(file) &&
+      /(?:^|\/)(?:assets|static|public|wwwroot)\//.test(file) &&
+      !/\brequire\(['"](?:express|koa|fastify)/.test(text) &&
+      /\b(?:window|document)\./.test(text)) ||
     /\.d\.[cm]?ts$|\.stories\./.test(file) ||
     (/from ['"](?:react|react-dom|preact|vue|svelte|solid-js|@angular\/[\w/]+)['"]|\b(?:window\.location|localStorage|sessionStorage)\.\w/.test(
       text,

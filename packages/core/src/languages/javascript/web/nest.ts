@@ -3,10 +3,12 @@ import type { Argument, Framework, Web } from '../../../model/wiring.ts';
 import {
   COMPUTED,
   flattened,
+  isObject,
   joinedPath,
   methodsIn,
   namesIn,
   optionsIn,
+  printed,
   textIn,
   textsIn,
 } from '../../../support/values.ts';
@@ -27,6 +29,40 @@ function patternsOf(args: readonly Argument[] = [], web: Web): string[] {
 
 const objectsIn = (term: Term): Term[] =>
   term.is === 'list' ? [term, ...term.items.flatMap(objectsIn)] : term.is === 'property' ? objectsIn(term.value) : [];
+
+const callsIn = (term: Term): Extract<Term, { is: 'call' }>[] =>
+  term.is === 'call'
+    ? [term]
+    : (term.is === 'list' ? term.items : term.is === 'property' ? [term.value] : []).flatMap(callsIn);
+
+/** `RouterModule` puts the controllers of a module under a path. */
+function mountModules(routes: readonly Argument[], base: string, web: Web): void {
+  for (const route of flattened(routes)) {
+    const own = [{ ...route, name: undefined }];
+    const path = joinedPath(base, textsIn(optionsIn(own, /^path$/))[0] ?? '');
+    for (const { value } of route.value.kind === 'type' ? own : optionsIn(own, /^module$/)) {
+      if (value.kind !== 'type') continue;
+      const metadata = value.type.markings
+        .flatMap(({ args }) => args)
+        .flatMap(objectsIn)
+        .flatMap((term) => (term.is === 'list' ? term.items : []));
+      const listed = metadata
+        .filter((term) => term.is === 'property' && term.name === 'controllers')
+        .map((term) => web.evaluate(term, value.file));
+      for (const { value: controller } of flattened(listed))
+        if (controller.kind === 'type')
+          web.settings.push({
+            file: route.file,
+            line: route.term.line,
+            at: route.term.at,
+            name: `${controller.file.file} ${controller.type.name}`,
+            value: path,
+          });
+    }
+    if (route.value.kind !== 'type' && !isObject(route.value)) web.note({ ...route.term, file: route.file }, 'mount');
+    mountModules(optionsIn(own, /^children$/), path, web);
+  }
+}
 
 export const nest: Framework = {
   module: /^@nestjs\/(?:common|core)$/,
@@ -51,7 +87,8 @@ export const nest: Framework = {
       });
       const [usual] = settingsOf('version');
       const versions = usual === undefined ? [''] : versioned.length > 0 ? textsIn(versioned.slice(0, 1)) : [usual];
-      const path = joinedPath(prefix, own);
+      const mounted = settings.find(({ name }) => name === `${file.file} ${type.name}`)?.value ?? '';
+      const path = joinedPath(`${mounted}/${prefix}`, own);
       const [global = ''] = settingsOf('unprefixed').includes(path) ? [] : settingsOf('prefix');
       return versions.map((version) =>
         joinedPath(`${global}/${version === '' || version === COMPUTED ? '' : `v${version}`}`, path),
@@ -87,7 +124,7 @@ export const nest: Framework = {
           .flatMap((each) => web.useOf(each, 'middleware', within))
           .map((use) => ({ ...use, use, ...limits })),
       );
-    } else if (name === 'register' && steps.at(-2)?.name === 'RouterModule') web.note(step, 'mount');
+    }
     return undefined;
   },
   onFile(file, web) {
@@ -97,6 +134,13 @@ export const nest: Framework = {
     const constants = file.statements.flatMap((term) =>
       term.is === 'binding' && term.value ? { name: term.targets[0]?.name ?? '', args: [term.value] } : [],
     );
+    for (const term of modules.flatMap(({ args }) => args).flatMap(callsIn))
+      if (printed(term.callee) === 'RouterModule.register')
+        mountModules(
+          term.args.map((each) => web.evaluate(each, file)),
+          '',
+          web,
+        );
     for (const { name, args } of [...modules, ...constants])
       for (const provider of args.flatMap(objectsIn)) {
         const isGlobal =

@@ -1,0 +1,20 @@
+using Microsoft.AspNetCore.Authorization;
+
+var builder = WebApplication.CreateBuilder(args);
+builder.Services.AddControllers();
+builder.Services.AddAuthentication().AddCookie();
+builder.Services.AddAuthorization();
+var app = builder.Build();
+app.UseAuthentication();
+app.UseAuthorization();
+app.MapGet("/health", () => "ok");
+app.MapGet("/me", [Authorize] () => "ok");
+var todos = app.MapGroup("/todos");
+todos.MapGet("/{id}", (int id) => "ok");
+todos.MapGet("/public", () => "ok").AllowAnonymous();
+todos.RequireAuthorization();
+var open = app.MapGroup("/open").AllowAnonymous();
+open.MapGet("/secret", () => "ok").RequireAuthorization();
+app.MapPost("/hook", () => "ok").AddEndpointFilter<KeyFilter>();
+app.MapControllers();
+app.Run();

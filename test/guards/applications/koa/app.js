@@ -1,0 +1,40 @@
+const Koa = require('koa');
+const { Router } = require('@koa/router');
+const jwt = require('koa-jwt');
+const { requireUser, adminOnly, errors } = require('./auth');
+const app = new Koa();
+const ok = (ctx) => {
+  ctx.body = {};
+};
+const docs = { 1: { ownerId: 'ann' } };
+app.use(errors);
+const open = new Router();
+open.get('/health', ok);
+open.get('user', '/users/:id', ok);
+open.post('/feedback', (ctx) => {
+  if (!ctx.query.text) ctx.throw(400, 'text');
+  ctx.body = {};
+});
+open.del('/users/:id', adminOnly, ok);
+const posts = new Router();
+posts.get('/', ok);
+posts.use(requireUser);
+posts.get('/:pid', (ctx) => {
+  const doc = docs[ctx.params.pid];
+  if (doc.ownerId !== ctx.state.user.id) ctx.throw(404);
+  ctx.body = doc;
+});
+const forums = new Router({ prefix: '/forums' });
+forums.use('/:fid/posts', posts.routes(), posts.allowedMethods());
+const admin = new Router();
+admin.prefix('/admin');
+admin.use(adminOnly);
+admin.get('/stats', ok);
+const about = new Router();
+about.get('/about', ok);
+app.use(open.routes()).use(forums.routes()).use(admin.routes()).use(about.routes());
+app.use(jwt({ secret: 's' }).unless({ path: [/^\/api\/public/] }));
+const api = new Router({ prefix: '/api' });
+api.get('/public/info', ok).get('/secret', ok);
+app.use(api.routes());
+module.exports = app;
