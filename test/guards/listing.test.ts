@@ -138,7 +138,7 @@ describe('with a baseline', () => {
     expect(await project.findings(...gate)).toContain('guard/removed app.js:6 accepted');
     project.remove(OVERRIDES);
     await project.cli('baseline', '-update', id);
-    expect(await project.findings(...gate)).toEqual([]);
+    expect(await project.findings(...gate)).toEqual(['guard/changed app.js:6']);
   });
 });
 

@@ -2,7 +2,7 @@
 import { routeName } from '../evidence/survey.ts';
 import type { KnownGuards } from '../model/baseline.ts';
 import type { Code, EntryPoint, GuardChange, ListedGuard } from '../model/survey.ts';
-import { append, best, groupBy, unique } from '../support/collections.ts';
+import { append, best, groupBy, memoize, unique } from '../support/collections.ts';
 import { sharedFolders } from '../support/paths.ts';
 
 const isInline = ({ kind }: ListedGuard): boolean => kind === 'condition' || kind === 'call';
@@ -46,10 +46,14 @@ interface Subject {
   line: number;
   lost: ListedGuard[];
   gained: ListedGuard[];
+  redefined: ListedGuard[];
   exemption?: string;
 }
 
-function difference(had: readonly ListedGuard[], has: readonly ListedGuard[]): Pick<Subject, 'lost' | 'gained'> {
+function difference(
+  had: readonly ListedGuard[],
+  has: readonly ListedGuard[],
+): Pick<Subject, 'lost' | 'gained' | 'redefined'> {
   const ids = new Set(had.map(({ id }) => id));
   const kept = new Set(has.map(({ id }) => id));
   const gained = has.filter(({ id }) => !ids.has(id));
@@ -60,7 +64,11 @@ function difference(had: readonly ListedGuard[], has: readonly ListedGuard[]): P
     // To declare the same thing twice guards no more than once.
     return at < 0 && (isInline(guard) || !has.some((each) => isSame(each, guard)));
   });
-  return { lost, gained };
+  // A guard whose definition has changed may have taken over the work of another.
+  const redefined = has.filter(
+    (guard) => !isInline(guard) && had.some(({ id, shape }) => id === guard.id && shape !== guard.shape),
+  );
+  return { lost, gained, redefined };
 }
 
 function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subject[] {
@@ -96,9 +104,9 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
       const [first] = missed;
       const home = first && code.homeOf(first);
       if (!first || !home) return [];
-      const { lost, gained } = difference(had, inFunction.get(`${home.file} ${first.within}`) ?? []);
+      const { lost, ...rest } = difference(had, inFunction.get(`${home.file} ${first.within}`) ?? []);
       return [
-        { name: first.within || home.file, ...home, lost: lost.filter((guard) => missed.includes(guard)), gained },
+        { name: first.within || home.file, ...home, lost: lost.filter((guard) => missed.includes(guard)), ...rest },
       ];
     },
   );
@@ -112,15 +120,24 @@ function paired(
   free: readonly ListedGuard[],
 ): [ListedGuard, ListedGuard | undefined][] {
   const standIns = new Map<ListedGuard, ListedGuard>();
-  const pair = (among: readonly ListedGuard[], fits: (guard: ListedGuard, other: ListedGuard) => boolean): void => {
+  const pair = (
+    among: readonly ListedGuard[],
+    fits: (guard: ListedGuard, other: ListedGuard) => boolean,
+    isOneForOne = false,
+  ): void => {
     const open = among.filter((each) => ![...standIns.values()].includes(each));
     for (const guard of lost) {
       const other = standIns.has(guard) ? undefined : open.find((each) => fits(guard, each));
       if (other) standIns.set(guard, other);
-      if (other && (other.kind === 'condition' || other.kind === guard.kind)) open.splice(open.indexOf(other), 1);
+      if (other && (other.kind === 'condition' || (isOneForOne && other.kind === guard.kind)))
+        open.splice(open.indexOf(other), 1);
     }
   };
-  pair(gained, (guard, other) => !isInline(other) && nameOf(other) !== undefined && nameOf(other) === nameOf(guard));
+  pair(
+    gained,
+    (guard, other) => !isInline(other) && nameOf(other) !== undefined && nameOf(other) === nameOf(guard),
+    true,
+  );
   pair(free, (guard, other) => isInline(guard) === isInline(other));
   pair(free, () => true);
   return lost.map((guard) => [guard, standIns.get(guard)]);
@@ -149,6 +166,10 @@ export function guardChanges(before: KnownGuards, after: KnownGuards, code: Code
   const subjects = subjectsOf(before, after, code);
   const losers = new Set(subjects.flatMap(({ name, lost }) => (lost.length > 0 ? name : [])));
   const known = new Set(before.entryPoints.map(routeName));
+  const isForLosers = memoize((id: string): boolean => {
+    const routes = (routesOf.get(id) ?? []).filter((route) => known.has(route));
+    return routes.filter((route) => losers.has(route)).length * 2 >= routes.length;
+  });
   const changes = new Map<string, GuardChange>();
   const add = (change: Omit<GuardChange, 'subjects'>, subject: string): void => {
     const key = `${change.kind} ${change.guardId}`;
@@ -156,13 +177,14 @@ export function guardChanges(before: KnownGuards, after: KnownGuards, code: Code
     changes.set(key, same);
     same.subjects.push(subject);
   };
-  for (const { name, file, line, lost, gained, exemption } of subjects) {
+  for (const { name, file, line, lost, gained, redefined, exemption } of subjects) {
     // A guard that is new before everything does not stand in for one that a few have lost.
-    const free = gained.filter(
-      ({ id }) => earlier.has(id) || (routesOf.get(id) ?? []).every((route) => losers.has(route) || !known.has(route)),
-    );
+    const free = gained.filter(({ id }) => earlier.has(id) || isForLosers(id));
     const missed = lost.filter((guard) => current.has(guard.id) || !(wasMoved(guard) || code.stillThrows(guard)));
-    for (const [guard, standIn] of paired(missed, gained, free)) {
+    for (const [guard, standIn] of paired(missed, gained, [
+      ...free,
+      ...redefined.filter(({ within }) => missed.some((guard) => guard.within === within)),
+    ])) {
       const about = { guardId: guard.id, before: guard.text };
       if (exemption && exemption !== guard.text && !isInline(guard))
         add({ ...about, kind: 'exempted', file, line, after: exemption }, name);
@@ -189,16 +211,25 @@ export function renewedGuards(before: KnownGuards, after: KnownGuards, ids: Read
     if (!entry.guards.some((id) => ids.has(id))) return entry;
     const now = successorOf(entry);
     const kept = entry.guards.filter((id) => !ids.has(id));
+    // What stands in for another guard that is gone is not this one's to take.
+    const names = new Set(before.guards.filter(({ id }) => kept.includes(id) && !now?.guards.includes(id)).map(nameOf));
+    const isNew = (id: string): boolean =>
+      !earlier.has(id) &&
+      !after.guards.some((guard) => guard.id === id && !isInline(guard) && names.has(nameOf(guard)));
     return {
       ...entry,
-      guards: unique([...kept, ...(now?.guards.filter((id) => ids.has(id) || !earlier.has(id)) ?? [])]),
+      guards: unique([...kept, ...(now?.guards.filter((id) => ids.has(id) || isNew(id)) ?? [])]),
       exemptions: now?.exemptions,
     };
   });
   const places = new Set(before.guards.filter(({ id }) => ids.has(id)).map(({ file, within }) => `${file} ${within}`));
   const used = new Set(entryPoints.flatMap(({ guards }) => guards));
   const learned = after.guards.filter(
-    ({ id, file, within }) => ids.has(id) || (!earlier.has(id) && (used.has(id) || places.has(`${file} ${within}`))),
+    ({ id, file, within }) =>
+      ids.has(id) ||
+      (!earlier.has(id) &&
+        (used.has(id) ||
+          (places.has(`${file} ${within}`) && !after.entryPoints.some(({ guards }) => guards.includes(id))))),
   );
   return { guards: [...before.guards.filter(({ id }) => !ids.has(id)), ...learned], entryPoints };
 }

@@ -89,8 +89,15 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
   const routes = application.routes();
   const declared = groupBy(application.declared.uses.values(), ({ file }) => file);
   // A call that sets a guard up is listed as that.
-  const isDeclared = ({ needs, kind }: Site, file: Outline): boolean =>
-    kind === 'call' && !!needs && !!declared.get(file)?.some(({ text }) => text.startsWith(`${needs.name}(`));
+  const isDeclared = ({ needs, kind, line, text: code }: Site, file: Outline): boolean =>
+    kind === 'call' &&
+    !!needs &&
+    !!declared
+      .get(file)
+      ?.some(
+        (use) =>
+          use.text.startsWith(`${needs.name}(`) || (use.line === line && spellingOf(use.text) === spellingOf(code)),
+      );
   const guards = listed(
     new Map<Use | Site, Outline>([
       ...files.flatMap((file) =>

@@ -66,7 +66,7 @@ export const FINDS_BY_SECRET =
   /\b(?:by (?:\w+ ){0,2}(?:token|secret|api key|(?:reset|activation|access|verification|invit\w+) (?:key|code))|(?:activate|complete|confirm|consume|redeem|verify)\b.*\b(?:key|token|code))\b/;
 
 /** What somebody has paid for, which is no matter of security. */
-export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature|licen[sc]e|daily \w+ limit)\b/;
+export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature|licen[sc]e|daily)\b/;
 
 /** A lookup of one thing among those of whoever asks. */
 export const FINDS_OWN =

@@ -170,6 +170,14 @@ export class SiteFinder {
       add({ onlyAnswers: true });
     else {
       const checked = checkIn(test, around.values);
+      // It is no guard, and shows the gate that a condition which was one still turns something down.
+      if (
+        says !== 'leaves' &&
+        says !== 'answers-no' &&
+        !(throws && last && isCapitalised(nameOfCall(last))) &&
+        !/^err\b/.test(this.codeOf(test))
+      )
+        add({ needs: { name: '', at: node.start, toBe: 'exception' } });
       if (checked && !throws) add({ needs: { ...this.calleeOf(checked, around), toBe: 'check' } });
       if (last && (throws ?? !PLAIN.test(nameOfCall(last))))
         add({
