@@ -116,7 +116,7 @@ describe('writing', () => {
     expect([code, project.read('out/methodatlas.csv') === before]).toEqual([2, true]);
     expect(stderr).toMatch(/Cannot write .*methodatlas\.csv/);
     expect(stderr).not.toMatch(STACK_TRACE);
-    expect(readdirSync(project.path('out'))).toHaveLength(7);
+    expect(readdirSync(project.path('out'))).toHaveLength(8);
   });
 
   it.runIf(process.platform === 'linux')(

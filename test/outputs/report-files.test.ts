@@ -92,7 +92,7 @@ it('writes the same bytes for the same inputs, with a BOM only in the CSV', asyn
 it.skipIf(!program('sha256sum'))('writes checksums that sha256sum accepts', async () => {
   const project = create();
   await project.cli('report', '-out', '.');
-  expect((await project.run('sha256sum', ['-c', 'methodatlas.sha256'])).stdout.match(/: OK/g)).toHaveLength(6);
+  expect((await project.run('sha256sum', ['-c', 'methodatlas.sha256'])).stdout.match(/: OK/g)).toHaveLength(7);
 });
 
 it('fills in the summary, and keeps titles text in it', async () => {

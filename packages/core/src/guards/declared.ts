@@ -1,5 +1,5 @@
-/** The guards that are declared: middleware, decorators and annotations, the project's own among them. */
-import type { Marking, Outline, ParameterOutline, Term } from '../model/outline.ts';
+/** The guards that are declared: which of the values that are passed as middleware or wrappers can refuse. */
+import type { Term } from '../model/outline.ts';
 import type { GuardKind, Unfollowed } from '../model/survey.ts';
 import type {
   Argument,
@@ -8,16 +8,12 @@ import type {
   FunctionRef,
   Protection,
   Reach,
-  TypeRef,
   Use,
   Value,
   Web,
   Where,
 } from '../model/wiring.ts';
-import { memoize, once, unique } from '../support/collections.ts';
-import { flattened, namesIn, optionsIn, printed, printedStep } from '../support/values.ts';
-import { wordsIn } from '../support/words.ts';
-import { EXEMPTS } from '../vocabulary/guards.ts';
+import { flattened, namesIn, optionsIn, printed, printedStep, together } from '../support/values.ts';
 import type { Program } from './program.ts';
 import { isVague, ownReach, skippersOf, wrappedReach } from './reach.ts';
 import { isLibraryGuard, type Refusing } from './refusing.ts';
@@ -26,28 +22,14 @@ import { digestOf } from './spelling.ts';
 const DEEPEST = 6;
 const SWITCHED_OFF = /^(?:(?:auto_error|credentialsRequired|addHook|global) false|(?:passthrough|optional) true)$/;
 
-export const together = (all: readonly Protection[]): Protection => ({
-  uses: all.flatMap(({ uses }) => uses),
-  exemptions: all.flatMap(({ exemptions }) => exemptions),
-});
-
 /** `a.b(c)` gives `a.b` and `b`. */
-function writtenNames(term: Term): string[] {
+export function writtenNames(term: Term): string[] {
   if (term.is === 'call') return writtenNames(term.callee);
   return term.is === 'name' ? [term.name] : term.is === 'member' ? [printed(term), term.name] : [];
 }
 
 /** Where its text starts, which for a member is not where its name stands. */
 const startOf = (term: Term): Term => (term.is === 'member' ? startOf(term.object) : term);
-
-function namesInTerms(terms: readonly Term[]): string[] {
-  return terms.flatMap((term): string[] => {
-    if (term.is === 'name') return /^[A-Z][A-Z_\d]+$/.test(term.name) ? [term.name] : [];
-    if (term.is === 'text') return [term.text];
-    if (term.is === 'member') return [term.name];
-    return namesInTerms(term.is === 'call' ? term.args : 'items' in term ? term.items : []);
-  });
-}
 
 export class Declared {
   /** By place, as code that sets up may be followed more than once. */
@@ -134,7 +116,7 @@ export class Declared {
     if (this.refusing.canRefuse(ref)) return true;
     if (this.asking.has(ref)) return false;
     this.asking.add(ref);
-    const refuses = this.protectionOf(ref).uses.length > 0;
+    const refuses = this.web.protectionOf(ref).uses.length > 0;
     this.asking.delete(ref);
     return refuses;
   }
@@ -156,19 +138,14 @@ export class Declared {
       !this.refusing.mayCall(defined, stopsBy)
     )
       return [];
+    if (said === false) return [];
     const isLost =
       (value.kind === 'unknown' && !value.madeBy) ||
       (value.kind === 'foreign' &&
         value.from === undefined &&
         this.program.functionsNamed(namesIn(value).at(-1) ?? '').length === 0);
     if (!(said ?? (this.canRefuse(value) || (isLost && isLibraryGuard(writtenNames(term).slice(-1)))))) {
-      if (
-        isLost &&
-        said === undefined &&
-        kind === 'middleware' &&
-        term.is !== 'constant' &&
-        !this.program.support.sharesTypes
-      )
+      if (isLost && kind === 'middleware' && term.is !== 'constant' && !this.program.support.sharesTypes)
         this.note({ file, line, at }, 'middleware');
       return [];
     }
@@ -185,7 +162,7 @@ export class Declared {
     return defined.kind === 'type' ? ownReach(this.web.lineage(defined).flatMap(this.program.methodsOf)) : undefined;
   }
 
-  private definitionOf(value: Value, term: Term): Pick<Use, 'digest' | 'mentions'> {
+  definitionOf(value: Value, term: Term): Pick<Use, 'digest' | 'mentions'> {
     const defined = value.madeBy?.callee ?? value;
     const args = term.is === 'call' ? term.args.map(printed).join() : '';
     if (defined.kind === 'function')
@@ -252,169 +229,10 @@ export class Declared {
     return { ...together([{ uses, exemptions }, rest]), handler: rest.handler };
   }
 
-  private exemptionsIn(text: string): Exemption[] {
+  exemptionsIn(text: string): Exemption[] {
     return this.frameworks
       .flatMap(({ exemptions = [] }) => exemptions)
       .filter(([name]) => name.test(text.replace(/^@/, '')))
       .map(([, lifted]) => ({ text, lifts: (use: Use) => lifted.test(use.text) }));
-  }
-
-  /** The names that are read by types which run before handlers and can refuse. */
-  private readonly intercepted = once(
-    () =>
-      new Set(
-        this.program.files
-          .flatMap(this.program.typesIn)
-          .flatMap((ref) =>
-            ref.type.mentions && this.refusing.typeCanRefuse(ref)
-              ? ref.type.mentions.filter((name) => name !== ref.type.name)
-              : [],
-          ),
-      ),
-  );
-
-  protectionOf(declaration: FunctionRef | TypeRef): Protection {
-    return this.protections('routine' in declaration ? declaration.routine : declaration.type)(declaration.file);
-  }
-
-  private readonly protections = memoize((declared: FunctionRef['routine'] | TypeRef['type']) =>
-    memoize((file: Outline): Protection => {
-      const isFunction = 'parameters' in declared;
-      const within = [isFunction && declared.owner, declared.name].filter(Boolean).join('.');
-      const parameters = isFunction ? declared.parameters.flat() : [];
-      // An annotation on an annotation, or on its filter, is a part of its definition.
-      if (
-        !isFunction &&
-        (this.isMarkingType({ file, type: declared }) || declared.markings.some(({ name }) => name === 'Provider'))
-      )
-        return together([]);
-      return together([
-        ...[...(declared.markings ?? []), ...parameters.flatMap(({ markings = [] }) => markings)].map((marking) =>
-          this.ofMarking(marking, file, within),
-        ),
-        ...parameters.map((parameter) => ({
-          uses: this.dependenciesOf(parameter, { ...declared, file }, within),
-          exemptions: [],
-        })),
-      ]);
-    }),
-  );
-
-  private isMarkingType({ type }: TypeRef): boolean {
-    return type.markings.some(({ name }) => /^(?:Retention|Target|AttributeUsage)$/.test(name));
-  }
-
-  private isDependency(name: string): boolean {
-    return this.frameworks.some(({ dependency }) => dependency?.test(name));
-  }
-
-  /** A parameter whose default, or whose type's alias, names a function that runs first. */
-  private dependenciesOf(
-    { value, type, line, at }: ParameterOutline,
-    { file, ...position }: Where,
-    within: string,
-  ): Use[] {
-    if (!this.frameworks.some(({ dependency }) => dependency)) return [];
-    if (value?.is === 'call' && this.isDependency(writtenNames(value).at(-1) ?? ''))
-      return this.useOf(this.web.evaluate(value, file), 'middleware', within);
-    const alias =
-      type && this.web.evaluate({ is: 'name', name: type, line: line ?? position.line, at: at ?? position.at }, file);
-    return alias && alias.value.kind === 'foreign' && this.isDependency(namesIn(alias.value).at(-1) ?? '')
-      ? this.useOf(alias, 'middleware', within)
-      : [];
-  }
-
-  private ofMarking(marking: Marking, file: Outline, within: string): Protection {
-    const { name, text, line, at, value: term } = marking;
-    if (term && this.isDependency(name))
-      return { uses: this.useOf(this.web.evaluate(term, file), 'middleware', within), exemptions: [] };
-    const known = this.exemptionsIn(text);
-    if (known.length > 0) return { uses: [], exemptions: known };
-    const { isGuard, marks = [], ...definition } = this.meaningOf(marking, file, 0);
-    const isRead = marks.some((mark) => this.intercepted().has(mark));
-    const said = this.refusing.named([name]);
-    if (said === undefined && isRead && !isGuard && EXEMPTS.test(wordsIn(name)))
-      return {
-        uses: [],
-        exemptions: [
-          {
-            text,
-            lifts: ({ mentions }) =>
-              /^(?:is )?(?:public|anonymous|allow anonymous|skip|no|unsecured|unprotected|unauthenticated)\b/.test(
-                wordsIn(name),
-              ) && marks.some((mark) => mentions?.includes(mark)),
-          },
-        ],
-      };
-    const uses =
-      (said ?? (isGuard || isRead))
-        ? [
-            this.declare({
-              file,
-              line,
-              at,
-              kind: 'annotation',
-              text,
-              within,
-              ...definition,
-              marks: !isGuard && said === undefined && term ? marks : undefined,
-            }),
-          ]
-        : [];
-    return { uses, exemptions: [] };
-  }
-
-  /** `marks` are the names by which an interceptor may look for one of the project's own. */
-  private meaningOf(
-    marking: Marking,
-    file: Outline,
-    depth: number,
-  ): Pick<Use, 'digest' | 'mentions' | 'reach'> & { isGuard: boolean; marks?: string[] } {
-    const { name, value: term } = marking;
-    const framework = this.frameworks.find(({ guards }) => guards?.test(name));
-    if (framework) {
-      const args = framework.isGuard ? marking.args.map((each) => this.web.evaluate(each, file)) : [];
-      return {
-        isGuard: framework.isGuard?.(marking, args, this.web, file) ?? true,
-        mentions: args.flatMap((each) => this.definitionOf(each.value, each.term).mentions ?? []),
-        reach: framework.reachOf?.(marking, args),
-      };
-    }
-    if (term) {
-      const callee = term.is === 'call' ? term.callee : term;
-      const owner = callee.is === 'member' ? this.web.evaluate(callee.object, file).value : undefined;
-      const { value } = this.web.evaluate(callee, file);
-      if (owner?.kind === 'router') return { isGuard: false };
-      if (value.kind === 'foreign' && !value.steps.some(({ args }) => args))
-        return { isGuard: isLibraryGuard([name]) || isLibraryGuard(namesIn(value).slice(-2)) };
-      const made = this.web.evaluate(term, file).value;
-      const marks = unique([name, ...(value.kind === 'function' ? namesInTerms(value.routine.body ?? []) : [])]);
-      return { isGuard: this.canRefuse(made), marks, ...this.definitionOf(term.is === 'call' ? made : value, term) };
-    }
-    const [type] = [...this.program.typesNamed(`${name}Attribute`, file), ...this.program.typesNamed(name, file)];
-    if (!type || depth > DEEPEST)
-      return {
-        isGuard:
-          !type &&
-          this.frameworks.length > 0 &&
-          /^requires? (?:\w+ )?(?:permissions?|roles?|authentication|scopes?)$|^(?:permissions?|roles?) (?:required|allowed)$/.test(
-            wordsIn(name),
-          ),
-      };
-    const lineage = this.program.lineage(type);
-    const isGuard =
-      this.refusing.typeCanRefuse(type) ||
-      lineage.some((each) =>
-        each.type.bases.some((base) =>
-          this.frameworks.some(
-            ({ guards }) => guards?.test(base.name.replace(/Attribute$/, '')) === true && !/Filter/.test(base.name),
-          ),
-        ),
-      ) ||
-      // It hands the work to a filter that stands beside it.
-      (lineage.some((each) => each.type.bases.some((base) => /Filter\w*Attribute$|FilterFactory$/.test(base.name))) &&
-        this.program.typesIn(type.file).some(this.refusing.typeCanRefuse)) ||
-      type.type.markings.some((each) => each.name !== name && this.meaningOf(each, type.file, depth + 1).isGuard);
-    return { isGuard, marks: [type.type.name] };
   }
 }

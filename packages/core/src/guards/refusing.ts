@@ -11,6 +11,7 @@ import {
   LIBRARY_NO_GUARD,
   OF_A_PLAN,
   REFUSES,
+  VERIFIES_TOKEN,
 } from '../vocabulary/guards.ts';
 import { inside, type Program } from './program.ts';
 
@@ -61,13 +62,7 @@ export class Refusing {
     if (needs.toBe === 'refusal') return found.length > 0 && found.every(({ routine }) => routine.alwaysRefuses);
     const words = wordsIn(needs.name);
     if (OF_A_PLAN.test(words)) return false;
-    const isSaid =
-      CHECKS_ACCESS.test(words) ||
-      CHECKS_ACCESS.test(
-        wordsIn(`${needs.on ?? ''} ${needs.name}`)
-          .replace(/.*(?=jw[st] verify$)/, '')
-          .replace(/^(?!jw).*/, ''),
-      );
+    const isSaid = CHECKS_ACCESS.test(words) || VERIFIES_TOKEN.test(`${needs.on ?? ''}.${needs.name}`);
     // Of a library's function that gives an answer, the condition on that answer is the guard.
     if (found.length === 0) return isSaid && (!onlyAnswers || /^(?:authenticate|verify|require\b.*)$/.test(words));
     const isCheck = CHECKS.test(words);

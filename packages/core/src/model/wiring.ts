@@ -291,12 +291,16 @@ export interface WebSupport {
   frameworks: readonly Framework[];
   /** Code that may set up routes or guards. */
   setUp: RegExp;
+  /** Code whose annotations may give routes, which is read even if it is generated. */
+  annotatesRoutes?: RegExp;
   /** Frameworks whose routes are not read, by their imports. */
   unread: RegExp;
   /** The files that show where a module of a build starts. */
   buildFile: RegExp;
   /** The files that start an application, where modules often hold several. */
   startsApplication?: RegExp;
+  /** The members of a type that stand for the type itself. */
+  classLiteral?: RegExp;
   /** The types of all its files are known by their simple names. */
   sharesTypes?: true;
   /** The files of one folder share their names. */

@@ -21,11 +21,15 @@ export const isTestSupport = (file: string): boolean => isTestCode(file) || SUPP
 const TESTS_AND_OUTPUT =
   /(?:^|\/)(?:tests?|testing|testdata|specs?|e2e|cypress|fixtures|mocks?|__\w+__|[\w.-]+[._-](?:[tT]ests?|e2e)|[\w.]+[a-z]Tests?|test[A-Z_-]\w*|vendor|\.\w+)\//;
 
+/** Steps of a database's history. Some are very large. */
+const MIGRATION = /(?:^|\/)[mM]igrations\/\d{4}[^/]*$/;
+
 /** What a project ships. Below `src/main`, a package may have any name. */
 export function isProductionCode(file: string): boolean {
   const [before = '', after] = file.split(/(?<=^|\/)src\/main\//);
   return (
     !TESTS_AND_OUTPUT.test(before) &&
+    !MIGRATION.test(file) &&
     (after !== undefined ||
       !/(?:^|\/)(?:test_[^/]*|conftest\.\w+|tests\.\w+)$|(?:[._-](?:[tT]ests?|spec)|Tests?)\.\w+$/.test(file))
   );

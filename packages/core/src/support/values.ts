@@ -1,6 +1,6 @@
 /** Reading the values that setting up an application comes to. */
 import type { Term } from '../model/outline.ts';
-import type { Argument, Value } from '../model/wiring.ts';
+import type { Argument, Protection, Value } from '../model/wiring.ts';
 
 export const UNKNOWN: Value = { kind: 'unknown' };
 /** In a path, it stands for what is computed. */
@@ -83,3 +83,8 @@ export const printedStep = ({
   typeArguments?: string;
   args?: Argument[];
 }): string => `${name}${typeArguments}(${args.map(({ term }) => printed(term)).join(', ')})`;
+
+export const together = (all: readonly Protection[]): Protection => ({
+  uses: all.flatMap(({ uses }) => uses),
+  exemptions: all.flatMap(({ exemptions }) => exemptions),
+});

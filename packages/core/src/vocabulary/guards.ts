@@ -37,7 +37,7 @@ export const CHECKS =
 
 /** Such a check is one of security, even if its body cannot be read. */
 export const CHECKS_ACCESS =
-  /^(?:\w+ ){0,2}(?:authori[sz]e|authenticate)(?: async)?$|\b(?:check|assert|ensure|require|verify|validate|enforce|demand) (?:\w+ ){0,3}(?:perms?|permissions?|roles?|access|admin|owner|ownership|auth|authori[sz]ed|authori[sz]ation|authenticated|logged in|login|privileges?|scopes?|csrf|jwt|signature|throttles)\b|\bjw[st] verify$|\bthrow unless can$/;
+  /^(?:\w+ ){0,2}(?:authori[sz]e|authenticate)(?: async)?$|\b(?:check|assert|ensure|require|verify|validate|enforce|demand) (?:\w+ ){0,3}(?:perms?|permissions?|roles?|access|admin|owner|ownership|auth|authori[sz]ed|authori[sz]ation|authenticated|logged in|login|privileges?|scopes?|csrf|jwt|signature|throttles)\b|^jw[st] verify$|\bthrow unless can$/;
 
 /** A call that throws unless its first argument holds. */
 export const ASSERTS =
@@ -49,7 +49,7 @@ export const DECIDES =
 
 /** A middleware, decorator or base class of a library that refuses, by its own names and its package's. */
 export const LIBRARY_GUARD =
-  /\b(?:authenticated?|authenticator|authori[sz]e[dr]?|(?:basic|bearer|key|jwt|token|digest|requires?|with|ensure|check|verify) ?auth|auth (?:guard|middleware|required)|(?:echo|express|koa|check|verify) ?jwt|jwt(?: with config)?$|csurf|csrf(?! (?:exempt|cookie|token))|rate ?limit(?:er)?|httprate|throttler?|limiter|slow down|ip restriction|(?:login|permissions?|roles?|scopes?|admin|staff member|jwt|auth|token|superuser) (?:required|accepted)|requires? (?:login|user|admin|roles?|permissions?|scopes?|session)|ensure logged in|(?:user )?passes test|has (?:roles?|permissions?|scopes?)|is (?:admin|logged in)|protect(?:ed)?$|o ?auth 2 \w+ bearer|oauth 2 \w+ bearer|http (?:bearer|basic|digest)$|api key (?:header|query|cookie)$|casbin|fastify bearer)\b/;
+  /\b(?:authenticated?|authenticator|authori[sz]e[dr]?|(?:basic|bearer|key|jwt|token|digest|requires?|with|ensure|check|verify) ?auth|auth (?:guard|middleware|required)|(?:check|verify) jwt|\w*jwt(?: with config)?$|csurf|csrf(?! (?:exempt|cookie|token))|rate ?limit(?:er)?|httprate|throttler?|limiter|slow down|ip restriction|(?:login|permissions?|roles?|scopes?|admin|staff member|jwt|auth|token|superuser) (?:required|accepted)|requires? (?:login|user|admin|roles?|permissions?|scopes?|session)|ensure logged in|(?:user )?passes test|has (?:roles?|permissions?|scopes?)|is (?:admin|logged in)|protect(?:ed)?$|o ?auth 2 \w+ bearer|oauth 2 \w+ bearer|http (?:bearer|basic|digest)$|api key (?:header|query|cookie)$|casbin|fastify bearer)\b/;
 export const LIBRARY_NO_GUARD =
   /\b(?:initialize|session|router|routes|verifier|exempt|not required|optional|init app|errorhandler|cookie|storage|options)$/;
 
@@ -74,3 +74,5 @@ export const FINDS_OWN =
 
 /** Something is there already, which is no matter of security. */
 export const CLASHES = /\b(?:already (?:used|exists?|taken|in use)|duplicate)\b/;
+
+export const VERIFIES_TOKEN = /^(?:jw[st]|jsonwebtoken)\.verify$/i;

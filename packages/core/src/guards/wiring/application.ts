@@ -23,6 +23,7 @@ import { best, groupBy, memoize, once } from '../../support/collections.ts';
 import { sharedFolders } from '../../support/paths.ts';
 import { UNKNOWN } from '../../support/values.ts';
 import { Declared } from '../declared.ts';
+import { Markings } from '../markings.ts';
 import type { Program } from '../program.ts';
 import type { Refusing } from '../refusing.ts';
 import { controllerRoutes } from './controllers.ts';
@@ -45,6 +46,7 @@ export class Application implements Web, Libraries {
   private readonly switches = new Map<string, boolean>();
   private readonly interpreter: Interpreter;
   private readonly calls: RouterCalls;
+  private readonly markings: Markings;
 
   constructor(
     private readonly program: Program,
@@ -62,6 +64,7 @@ export class Application implements Web, Libraries {
     this.interpreter = new Interpreter(program, this);
     this.calls = new RouterCalls(this, this.interpreter);
     this.declared = new Declared(program, refusing, this.frameworks, this, this.note.bind(this));
+    this.markings = new Markings(program, refusing, this.frameworks, this, this.declared);
   }
 
   routes(): Route[] {
@@ -141,7 +144,9 @@ export class Application implements Web, Libraries {
     return valueOfRouter(router);
   }
 
-  private readonly sharedRouters = memoize((table: RouterTable) => memoize((_module: string) => this.newRouter(table)));
+  private readonly sharedRouters = memoize((table: RouterTable) =>
+    memoize<string, Router>(() => this.newRouter(table)),
+  );
 
   private tableOfCall({ from, steps }: Foreign): RouterTable | undefined {
     const names = steps
@@ -292,7 +297,7 @@ export class Application implements Web, Libraries {
   }
 
   protectionOf(declaration: FunctionRef | TypeRef): Protection {
-    return this.declared.protectionOf(declaration);
+    return this.markings.protectionOf(declaration);
   }
 
   unwrap(argument: Argument, within: string): Protection & { handler: Value } {

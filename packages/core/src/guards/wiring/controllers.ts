@@ -2,8 +2,7 @@
 import type { Marking } from '../../model/outline.ts';
 import type { ControllerTable, FunctionRef, Protection, Route, TypeRef, Web } from '../../model/wiring.ts';
 import { unique } from '../../support/collections.ts';
-import { COMPUTED, joinedPath, methodsIn, optionsIn, positional, textsIn } from '../../support/values.ts';
-import { together } from '../declared.ts';
+import { COMPUTED, joinedPath, methodsIn, optionsIn, positional, textsIn, together } from '../../support/values.ts';
 import type { Program } from '../program.ts';
 
 interface Marked {

@@ -1,7 +1,6 @@
 /** The routes of a tree of routers, each with its whole path and all that stands before it. */
 import type { Protection, Route, Router, RouterStep } from '../../model/wiring.ts';
-import { COMPUTED, joinedPath } from '../../support/values.ts';
-import { together } from '../declared.ts';
+import { COMPUTED, joinedPath, together } from '../../support/values.ts';
 
 type Standing = Protection & { path?: string; methods?: string[]; isExact?: true };
 

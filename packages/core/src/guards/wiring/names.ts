@@ -24,7 +24,7 @@ export const functionValue = (ref: FunctionRef, self?: Value): Value => ({ kind:
 export class Names {
   private readonly modules = new Map<Outline, Environment>();
   /** All instances of a type count as one. */
-  readonly fieldsOf = memoize((_type: TypeRef['type']) => new Map<string, Value>());
+  readonly fieldsOf = memoize<TypeRef['type'], Map<string, Value>>(() => new Map());
   private readonly opening = new Set<string>();
 
   constructor(
@@ -142,7 +142,7 @@ export class Names {
       case 'list':
         return owner.items.findLast((item) => item.name === name)?.value;
       case 'type':
-        return name === 'class' || name === 'java' ? owner : this.ofInstance(owner, name);
+        return this.program.support.classLiteral?.test(name) ? owner : this.ofInstance(owner, name);
       case 'router': {
         const { members, subclass } = owner.router;
         const [method] = subclass ? this.program.method(subclass, name) : [];

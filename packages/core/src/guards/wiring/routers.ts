@@ -23,9 +23,9 @@ import {
   printedStep,
   textIn,
   textsIn,
+  together,
   UNKNOWN,
 } from '../../support/values.ts';
-import { together } from '../declared.ts';
 import type { Interpreter } from './interpreter.ts';
 
 const VERB = /^(?:Map)?(get|post|put|patch|delete|del|head|options|trace|connect)(?:Func)?$/i;

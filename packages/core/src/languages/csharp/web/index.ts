@@ -144,6 +144,7 @@ export const web: WebSupport = {
   unread: /^(?:FastEndpoints|Carter|ServiceStack|Nancy|HotChocolate|System\.Web\.(?:Http|Mvc))(?:\.|$)/,
   buildFile: /\.csproj$/,
   startsApplication: /(?:^|\/)(?:Program|Startup)\.cs$/,
+  annotatesRoutes: /\b(?:Http(?:Get|Post|Put|Patch|Delete)|Route)[(\]]/,
   sharesTypes: true,
   resolver: () => () => [],
 };

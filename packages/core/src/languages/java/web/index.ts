@@ -10,6 +10,8 @@ export const web: WebSupport = {
   unread:
     /^(?:io\.ktor\.server\.routing|io\.javalin|io\.micronaut\.http\.annotation|io\.vertx\.ext\.web|spark$|org\.springframework\.web\.(?:reactive\.function\.server|servlet\.function))/,
   buildFile: /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/,
+  classLiteral: /^(?:class|java)$/,
+  annotatesRoutes: /@(?:\w+Mapping|Path)\b/,
   sharesTypes: true,
   resolver(files) {
     const byPackage = groupBy(files, ({ namespace }) => namespace);

@@ -119,7 +119,8 @@ export function collectDeclarations(
 
   /** A loop, or `each`, over scenarios that are written out. */
   const declaresForEach = (expression: Expression, outer: Surroundings): boolean => {
-    const tables = expression.kind === 'call' ? runnerOf(expression, outer)?.tables : undefined;
+    const tables =
+      expression.kind === 'call' && expression.callee.kind === 'call' ? runnerOf(expression, outer)?.tables : undefined;
     const collection = collectionOf(expression) ?? tables?.[0];
     const scenarios = collection && scenariosIn(collection, outer.scope);
     if (!collection || !scenarios) return false;
@@ -294,6 +295,7 @@ export function collectDeclarations(
     } else if (
       expression.kind === 'group' &&
       expression.role === 'return' &&
+      !around.insideTest &&
       expression.items.some((item) => item.kind === 'lambda' && recogniser.forwardedTo(item, scope))
     ) {
       // A factory of wrappers.
@@ -309,7 +311,9 @@ export function collectDeclarations(
       expression.value?.kind === 'lambda'
     ) {
       const name = expression.kind === 'binding' ? (expression.targets[0]?.name ?? '') : '';
-      if (recogniser.standsIn(name, expression.value, scope)) return;
+      // Inside a test there are many small functions, and a subtest takes a title and a body.
+      const mayWrap = !around.insideTest || (name !== '' && expression.value.parameters.length > 1);
+      if (mayWrap && recogniser.standsIn(name, expression.value, scope)) return;
       // A named function runs in whichever suite calls it.
       walk(expression.value, { ...around, detached: true });
       return;

@@ -13,18 +13,8 @@ import type {
   Web,
 } from '../../../model/wiring.ts';
 import { lastPart } from '../../../support/text.ts';
-import { flattened, methodsIn, optionsIn, positional, textIn, textsIn } from '../../../support/values.ts';
-import {
-  basesOf,
-  joined,
-  methodsOf,
-  ruleOf,
-  UNSAFE,
-  viewProtection,
-  type ViewRoute,
-  viewRoute,
-  viewRoutes,
-} from './views.ts';
+import { flattened, methodsIn, optionsIn, positional, textIn, textsIn, together } from '../../../support/values.ts';
+import { basesOf, methodsOf, ruleOf, UNSAFE, viewProtection, type ViewRoute, viewRoute, viewRoutes } from './views.ts';
 
 const table: RouterTable = { creates: /^(?:routers\.)?(?:Default|Simple)Router$/, actions: [], concatenates: true };
 
@@ -79,7 +69,7 @@ function viewSetRoutes(view: TypeRef, web: Web): (ViewRoute & { path: string })[
       if (!args) return [];
       const { name, owner = '' } = handler.routine;
       const rules = optionsIn(args, RULES);
-      const protection = joined([
+      const protection = together([
         viewProtection(
           view,
           web,
@@ -144,7 +134,7 @@ function pathCall(step: Step, web: Web): Value | undefined {
   if (handler.kind === 'foreign' && handler.steps.at(-1)?.name === 'urls') web.note(step, 'mount');
   else
     for (const route of routesTo(handler, web))
-      router.steps.push({ is: 'route', route: { file, line, at, path, ...route, ...joined([wrappers, route]) } });
+      router.steps.push({ is: 'route', route: { file, line, at, path, ...route, ...together([wrappers, route]) } });
   return { kind: 'router', router };
 }
 

@@ -2,7 +2,7 @@
 import type { Outline, Term } from '../../../model/outline.ts';
 import type { Argument, FunctionRef, Protection, Route, TypeRef, Use, Web } from '../../../model/wiring.ts';
 import { lastPart, sha256 } from '../../../support/text.ts';
-import { flattened, printed } from '../../../support/values.ts';
+import { flattened, printed, together } from '../../../support/values.ts';
 
 export type ViewRoute = Pick<Route, 'methods' | 'handlers' | 'uses' | 'exemptions'>;
 
@@ -29,11 +29,6 @@ export const methodsOf = (view: TypeRef, web: Web): FunctionRef[] =>
 
 export const basesOf = (view: TypeRef, web: Web): string[] =>
   web.lineage(view).flatMap(({ type }) => type.bases.map(({ name }) => lastPart(name)));
-
-export const joined = (all: readonly Protection[]): Protection => ({
-  uses: all.flatMap(({ uses }) => uses),
-  exemptions: all.flatMap(({ exemptions }) => exemptions),
-});
 
 /** A list of permission or throttle classes is one rule. An empty one, or one that allows anybody, lifts the default. */
 export function ruleOf(name: string, term: Term, file: Outline, within: string, web: Web): Protection {
@@ -94,7 +89,7 @@ function attributeProtection(view: TypeRef, name: string, web: Web): Protection 
       ? ruleOf(name, { ...field.value, line: field.line }, file, type.name, web)
       : { uses: web.useOf(web.evaluate(field.value, file), 'annotation', type.name), exemptions: [] };
   }
-  return joined([]);
+  return together([]);
 }
 
 /** What holds for all its methods. `replaced` are the attributes that one of them has its own of. */
@@ -117,7 +112,7 @@ export function viewProtection(view: TypeRef, web: Web, replaced: readonly strin
   const attributes = ['permission_classes', 'throttle_classes', 'decorators', 'method_decorators'].filter(
     (name) => !replaced.includes(name),
   );
-  return joined([
+  return together([
     { uses: mixins, exemptions: [] },
     ...[...lineage, ...methodsOf(view, web).filter(isHook)].map((each) => web.protectionOf(each)),
     ...attributes.map((name) => attributeProtection(view, name, web)),
@@ -136,7 +131,7 @@ export function viewRoute(view: TypeRef, method: string, name: string, web: Web,
   return {
     methods: [method.toUpperCase()],
     handlers: [...own, ...all.filter(({ routine }) => helpers.test(routine.name))],
-    ...joined([shared, ...own.map((each) => web.protectionOf(each))]),
+    ...together([shared, ...own.map((each) => web.protectionOf(each))]),
   };
 }
 
