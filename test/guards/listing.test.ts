@@ -163,6 +163,15 @@ it('packs the guards and their count, and none of their code without the source'
   expect((await project.cli('verify', 'pack')).stdout).toContain('Guards: 4 unknown; no guard was tried');
 });
 
+it('follows the export of a long class', async () => {
+  const project = new Project({
+    'wall.ts': `export class Wall { use(req, res, next) { if (!req.user) throw new UnauthorizedException(); ${'count++; '.repeat(1000)} } }`,
+    'app.ts':
+      "import express from 'express';\nimport { Wall } from './wall';\nconst app = express();\napp.get('/a', new Wall().use, answer);",
+  });
+  expect((await listed(project)).map((row) => row.entry_points)).toEqual(['GET /a', '']);
+});
+
 it('reads a string of many escapes that the end of an excerpt cuts off', async () => {
   const source = `function f(u) {\n  check('${'\\\\'.repeat(2000)}');\n  if (!u.staff) throw new ForbiddenError();\n}`;
   expect((await listed(new Project({ 'a.js': source }))).map(({ line }) => line)).toEqual(['3']);

@@ -71,3 +71,21 @@ it('opens a report of format 1, whole', async () => {
     'security-test/removed LoginTest.java:5',
   );
 });
+
+it('opens a report of format 3, a baseline and a pack of format 2, and a record of suggested tags', async () => {
+  const project = new Project();
+  cpSync(join(ROOT, 'test/stored/format-3'), project.dir, { recursive: true });
+  expect(await project.cli('verify', 'pack.zip', '-key', 'key.pub')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('2 unknown'),
+  });
+  await project.cli('merge', 'earlier', '-out', 'merged');
+  const { entries, survey } = project.json('earlier');
+  expect(project.json('merged')).toMatchObject({ entries, survey });
+  expect(entries[0].suggestedTags).toContain('security');
+
+  const losses = (baseline: string) => project.findings('-baseline', baseline);
+  project.edit('app.py', '@login_required\ndef', 'def').edit('test_app.py', '"guest", ', '');
+  for (const baseline of ['methodatlas-baseline.json', 'earlier/methodatlas.json'])
+    expect((await losses(baseline)).join()).toMatch(/security-test\/weakened.*guard\/removed/);
+});

@@ -96,6 +96,13 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
   // What an exemption had lifted guarded nothing.
   const exempt = new Set(before.entryPoints.flatMap(({ handler, exemptions }) => (exemptions ? (handler ?? []) : [])));
   const inFunction = groupBy(after.guards, ({ file, within }) => `${file} ${within}`);
+  // A part of a function may have become a function of its own, and changed on the way.
+  const places = new Set(before.guards.map(({ within }) => within));
+  const handled = new Set(after.entryPoints.flatMap(({ guards }) => guards));
+  const extracted = groupBy(
+    after.guards.filter((guard) => isInline(guard) && !places.has(guard.within) && !handled.has(guard.id)),
+    ({ file }) => file,
+  );
   const functions = [...groupBy(before.guards, ({ file, within }) => `${file} ${within}`).values()].flatMap(
     (had): Subject[] => {
       const missed = had.filter(
@@ -104,7 +111,10 @@ function subjectsOf(before: KnownGuards, after: KnownGuards, code: Code): Subjec
       const [first] = missed;
       const home = first && code.homeOf(first);
       if (!first || !home) return [];
-      const { lost, ...rest } = difference(had, inFunction.get(`${home.file} ${first.within}`) ?? []);
+      const { lost, ...rest } = difference(had, [
+        ...(inFunction.get(`${home.file} ${first.within}`) ?? []),
+        ...(extracted.get(home.file) ?? []),
+      ]);
       return [
         { name: first.within || home.file, ...home, lost: lost.filter((guard) => missed.includes(guard)), ...rest },
       ];

@@ -113,6 +113,7 @@ class Outliner {
   /** Large tables of data are left out. */
   private valueTerm(value: Expression): Term | undefined {
     const isWorthIt =
+      value.kind === 'name' ||
       value.end - value.start < LONGEST_VALUE ||
       this.setsUp(value) ||
       /=>|\bfunc(?:tion)?\b/.test(this.text.slice(value.start, value.end));
