@@ -165,7 +165,7 @@ it('packs the guards and their count, and none of their code without the source'
 
 it('follows the export of a long class', async () => {
   const project = new Project({
-    'wall.ts': `export class Wall { use(req, res, next) { if (!req.user) throw new UnauthorizedException(); ${'count++; '.repeat(1000)} } }`,
+    'wall.ts': `export class Wall { use(req, res, next) { if (!req.user) throw new UnauthorizedException(); ${'count++;\n'.repeat(1000)} } }`,
     'app.ts':
       "import express from 'express';\nimport { Wall } from './wall';\nconst app = express();\napp.get('/a', new Wall().use, answer);",
   });
@@ -204,4 +204,29 @@ it.each([
 ])('gives the whole path under %s', async (_, route, files) => {
   const { entry_points: found } = JSON.parse((await new Project(files).cli('guards', '-json')).stdout);
   expect(found.map(({ method, path }) => `${method} ${path}`)).toEqual([route]);
+});
+
+it('takes a gin middleware for a guard if a helper of its own stops the chain', async () => {
+  const project = new Project({
+    'main.go': `package main\nimport "github.com/gin-gonic/gin"
+      func answer(c *gin.Context, code int) { c.JSON(code, nil); c.Abort() }
+      func known(c *gin.Context) { if c.GetHeader("User") == "" { answer(c, 401); return } }
+      func main() { r := gin.New(); r.GET("/a", known, show) }`,
+  });
+  expect((await listed(project)).map((row) => row.entry_points)).toEqual(['', 'GET /a']);
+});
+
+it('goes on where modules load each other more deeply than can be followed, and says so', async () => {
+  const links = Array.from({ length: 3000 }, (_, at) => [
+    `m${at}.js`,
+    `const next = require('./m${at + 1}').path;\nexports.path = next;`,
+  ]);
+  const project = new Project({
+    ...Object.fromEntries(links),
+    'app.js':
+      "const app = require('express')();\napp.get(require('./m0').path, (req, res) => {\n  if (!req.user) return res.sendStatus(401);\n});",
+  });
+  const { code, stdout, stderr } = await project.cli('guards');
+  expect({ code, rows: parseCsv(stdout).length }).toEqual({ code: 0, rows: 1 });
+  expect(stderr).toContain('Not followed');
 });

@@ -139,9 +139,7 @@ export class Refusing {
       inside(file.calls, ({ at }) => at, routine).some(
         (callee) =>
           name.test(callee.name) ||
-          this.program
-            .calleesOf(callee, file)
-            .found.some((ref) => this.canRefuse(ref) && this.mayCall(ref, name, depth - 1)),
+          this.program.calleesOf(callee, file).found.some((ref) => this.mayCall(ref, name, depth - 1)),
       )
     );
   }

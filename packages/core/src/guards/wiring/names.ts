@@ -21,6 +21,9 @@ export const foreign = (name: string, where: Where, from?: string): Value => ({
 
 export const functionValue = (ref: FunctionRef, self?: Value): Value => ({ kind: 'function', ...ref, self });
 
+/** Each module on the way to a value takes room on the stack. */
+const MOST_OPEN = 50;
+
 export class Names {
   private readonly modules = new Map<Outline, Environment>();
   /** All instances of a type count as one. */
@@ -167,7 +170,7 @@ export class Names {
       return inner && found.length > 0 ? { kind: 'module', files: found, from: inner, importer } : undefined;
     };
     // Modules can pass a name on in a circle.
-    if (this.opening.has(key)) return submodule();
+    if (this.opening.has(key) || this.opening.size > MOST_OPEN) return submodule();
     this.opening.add(key);
     const value = this.exported(files, name, where) ?? submodule();
     this.opening.delete(key);
