@@ -303,3 +303,9 @@ it.each(['python_functions = test_rejects', 'python_files = test_a.py'])(
     expect(project.csv()).toHaveLength(2);
   },
 );
+
+it('doubts a pattern for the files that are left out within the scanned paths, and not for other modules', async () => {
+  const project = await committed([], { [CONTROLS]: "controls: [{ id: AC, tests: [{ method: 'test_*' }] }]" });
+  expect(await judged(project, '-exclude', 'b')).toMatchObject({ state: 'weak' });
+  expect(await judged(project, 'a')).toMatchObject({ state: 'verified', pack: 'WARNED' });
+});

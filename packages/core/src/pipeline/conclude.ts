@@ -16,7 +16,7 @@ import { selectorIndex } from '../results/selectors.ts';
 import { findAll } from '../rules/index.ts';
 import { append, groupBy, once, unique } from '../support/collections.ts';
 import { today } from '../support/environment.ts';
-import { ancestors } from '../support/paths.ts';
+import { ancestors, isWithin } from '../support/paths.ts';
 import { namesRule } from '../support/rule-names.ts';
 import { isNamedAsTest } from '../support/test-code.ts';
 import { tagKey } from '../vocabulary/tags.ts';
@@ -93,12 +93,13 @@ function link(
       : unread().filter((file) => isNamedAsTest(file) && ancestors(file).some((path) => missed.has(path))),
   );
   const isInMissedFile = outsideTest(evidence, missedFiles);
-  const missedLanguages = once(() => new Set<string | undefined>(missedFiles().map(languageOf)));
+  const isInPaths = (file: string): boolean => evidence.provenance.paths.some((path) => isWithin(path, file));
+  const missedLanguages = once(() => new Set<string | undefined>(missedFiles().filter(isInPaths).map(languageOf)));
   return linkControls(evidence, plan, {
     select: (selector) => resolver.selected(selector),
     isElsewhere: ({ fqcn, file }) =>
       ((fqcn ?? file) === undefined || resolver.selected({ fqcn, file }).length === 0) && isOutsideScan({ fqcn, file }),
-    // A pattern or a tag may match in any file of its language.
+    // A pattern or a tag may match in any file of its language. Other modules answer for their own files.
     namesUnreadTests: ({ file, fqcn, method, tag }, [matched]) =>
       file !== undefined
         ? isInMissedFile({ file })
