@@ -1,4 +1,4 @@
-import { chainOf, type Expression, type Link } from '../syntax/expression.ts';
+import { type Call, chainOf, childrenOf, type Expression, type Link } from '../syntax/expression.ts';
 import { truthOf } from '../syntax/flow.ts';
 import { lookUp } from '../syntax/scope.ts';
 import type { Probe } from './probe.ts';
@@ -46,10 +46,23 @@ const areSame = ([a, b]: readonly (string | undefined)[]): boolean => a !== unde
 const pathsOf = (values: readonly Expression[]): (string | undefined)[] =>
   values.map((value) => pathOf(chainOf(value).links));
 
+/** `all(… for each in [])` */
+function holdsForAllOfNothing({ callee, args: [generator] }: Call): boolean {
+  const clauses =
+    callee.kind === 'name' && callee.name === 'all' && generator?.kind === 'group' && generator.isGenerator
+      ? generator.items.slice(1)
+      : [];
+  const source = clauses[0] && childrenOf(clauses[0]).at(-1);
+  return source?.kind === 'group' && source.role === 'list' && source.items.length === 0;
+}
+
 export function isAlwaysTrue(condition: Expression | undefined): boolean {
+  if (condition?.kind === 'call') return holdsForAllOfNothing(condition);
   if (condition?.kind !== 'group') return truthOf(condition) === true;
   const { operator = '', items } = condition;
   if (operator === '||') return items.some(isAlwaysTrue);
+  if (operator === 'in' && items[1])
+    return ['true', 'false'].every((answer) => items[1] && childrenOf(items[1]).map(constantOf).includes(answer));
   return (
     truthOf(condition) === true || (/^(?:===?|[<>]=)$/.test(operator) && items.length === 2 && areSame(pathsOf(items)))
   );
