@@ -26,7 +26,7 @@ const LAYERS = {
   evidence: FOUNDATIONS,
   config: FOUNDATIONS,
   checks: FOUNDATIONS,
-  runners: FOUNDATIONS,
+  runners: [...FOUNDATIONS, 'results', 'run/(run-events|hand-over).ts'],
   guards: STAGE,
   classify: STAGE,
   results: STAGE,
@@ -48,8 +48,8 @@ const LAYERS = {
   // It analyses a file again before it is written.
   'write-back': [...STAGE, 'inventory', 'diff/scan-csv.ts', 'stored/file.ts'],
   pipeline: [...STAGE, ...SCAN],
-  run: [...STAGE, ...SCAN, 'pipeline'],
-  commands: [...STAGE, ...SCAN, 'pipeline', 'runners', 'diff', 'write-back', 'prove', 'pack'],
+  run: [...STAGE, ...SCAN, 'pipeline', 'runners'],
+  commands: [...STAGE, ...SCAN, 'pipeline', 'run', 'runners', 'diff', 'write-back', 'prove', 'pack'],
   cli: [...STAGE, 'commands', 'runners'],
 };
 const inCore = (...paths) => paths.map((path) => `${CORE}/${path}(/|$)`);

@@ -34,6 +34,8 @@ const { metafile } = await build({
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',
     'stryker-plugin': 'packages/core/src/prove/stryker-plugin.ts',
+    'vitest-hook': 'packages/vitest-plugin/src/hook.ts',
+    'vite-loader': 'packages/core/src/runners/javascript/vite-loader.ts',
     unplugin: 'packages/unplugin/src/index.ts',
   },
   outdir: 'dist',
@@ -48,6 +50,17 @@ const { metafile } = await build({
   define: { SOURCE_DIGEST: JSON.stringify(digest), __filename: 'import.meta.filename' },
   // Bundled CommonJS libraries require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+});
+
+// Only CommonJS can be loaded before a program without delaying it.
+await build({
+  entryPoints: { preload: 'packages/core/src/runners/javascript/preload.ts' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node16',
 });
 
 const page = await build({

@@ -30,7 +30,9 @@ async function reported(
     ...files,
   });
   await project.commit();
-  await project.write({ 'r.xml': results(cases) }).findings('-results', 'r.xml');
+  expect(
+    (await project.write({ 'r.xml': results(cases) }).cli('run', '-results', 'r.xml', '--', 'touch', 'r.xml')).code,
+  ).toBe(0);
   return project;
 }
 const pack = (project: Project, out: string, ...args: string[]) => project.cli('pack', REPORTS, '-out', out, ...args);

@@ -52,8 +52,14 @@ async function committed(states: readonly State[] = [], files: Files = {}) {
   return project;
 }
 
+/** A command that stands for the runner, and writes the results. */
+const WRITES = ['--', 'touch', 'reports/r.xml'];
+
 async function judged(project: Project, ...args: string[]) {
-  const { code } = await project.cli('report', '-fail-on', 'high', ...RESULTS, ...args);
+  return packOf(project, await project.cli('run', '-fail-on', 'high', ...RESULTS, ...args, ...WRITES));
+}
+
+async function packOf(project: Project, { code }: { code: number | null }) {
   const { stderr } = await project.cli('pack', REPORTS, '-out', 'pack');
   const { predicate, reservations } = JSON.parse(project.read('pack/pack.json'));
   expect(stderr).toContain(predicate.result);
@@ -168,7 +174,7 @@ it('names in the scope all that was not read', async () => {
   });
   symlinkSync(project.path('../elsewhere'), project.path('linked'));
   utimesSync(project.path('reports/r.xml'), 1e9, 1e9);
-  const { why } = await judged(project, '-exclude', 'b');
+  const { why } = await packOf(project, await project.cli('report', ...RESULTS, '-exclude', 'b'));
   expect(project.json().scope).toMatchObject({
     leftOut: ['b'],
     unreadable: ['c/test_c.py'],
@@ -184,7 +190,7 @@ it('names in the scope all that was not read', async () => {
 
 it('merges no result into a checkout with changes that no part ran, and minds no line end', async () => {
   const project = await committed([], { 'app.py': 'DENY = True\n' });
-  await project.cli('report', ...RESULTS, '-out', 'reports/parts/linux');
+  await project.cli('run', ...RESULTS, '-out', 'reports/parts/linux', ...WRITES);
   await project.run('git', ['config', 'core.autocrlf', 'true']);
   await project.run('sh', ['-c', 'git ls-files | xargs rm && git checkout -q .']);
   expect(project.read(CONTROLS) + project.read('app.py')).toContain('\r\n');

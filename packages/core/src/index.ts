@@ -12,12 +12,13 @@ import { upgraded } from './stored/upgrade.ts';
 import { standardErrorLog } from './support/terminal.ts';
 
 export type { Options } from './config/schema.ts';
+export type { Delta } from './diff/delta.ts';
 export type { Atlas, Entry } from './model/atlas.ts';
 export type { Finding } from './model/finding.ts';
 export type { TitledResult } from './model/results.ts';
 export { settingsDigest } from './run/settings-digest.ts';
-export type { Delta } from './diff/delta.ts';
 export { type Run, type RunEnd, type RunStart, startRun } from './run/start-run.ts';
+export { beginRun } from './run/watch.ts';
 
 /** Does what `methodatlas report` does, but returns the result and writes no report. */
 export async function scan(paths: readonly string[] = ['.'], options: Options = {}): Promise<Atlas> {

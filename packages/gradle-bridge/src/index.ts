@@ -3,15 +3,18 @@
  * What the Gradle script and the MSBuild targets call. Copies of those files outlive releases, so
  * no flag is ever changed or taken away. It exits 1 only when the gate fails.
  */
+import { beginRun, type Options, settingsDigest, startRun } from '@methodatlas/core';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { type Options, settingsDigest, startRun } from '@methodatlas/core';
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     digest: { type: 'boolean' },
+    begin: { type: 'boolean' },
+    'no-build': { type: 'boolean' },
+    began: text,
     stale: { type: 'boolean' },
     filtered: { type: 'boolean' },
     root: text,
@@ -41,6 +44,7 @@ const options: Options = {
 const cwd = values.root ?? process.cwd();
 
 if (values.digest) process.stdout.write(await settingsDigest(cwd, options));
+else if (values.begin) process.stdout.write(await beginRun(cwd, options));
 else {
   const isDotnet = values.language === 'csharp';
   const run = startRun({
@@ -48,11 +52,13 @@ else {
     // The folder is named for the framework, or for the task.
     name: `${isDotnet ? 'dotnet test' : 'gradle'} ${basename(values.out ?? '')}`.trim(),
     options,
+    began: values.began ?? '',
     sources: { paths: positionals, language: isDotnet ? 'csharp' : 'java' },
   });
   const passes = await run.finish({
     resultFiles: values.results === undefined ? undefined : [values.results],
     isStale: values.stale,
+    replayed: values['no-build'] ? 'the assemblies of an earlier build (--no-build)' : undefined,
     filters: values.filtered ? ['dotnet test: --filter'] : [],
     trx:
       values.assembly === undefined ? undefined : { assembly: values.assembly, since: Date.parse(values.since ?? '') },

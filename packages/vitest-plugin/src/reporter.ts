@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
 import type { Options, Run } from '@methodatlas/core';
 import { startRun } from '@methodatlas/core/start-run';
+import { basename } from 'node:path';
 import type { Reporter, TestModule, Vitest } from 'vitest/node';
 import { reportFolder } from './report-folder.ts';
 import { runEnd, type UnhandledError } from './results.ts';
@@ -46,9 +46,10 @@ export class MethodAtlasReporter implements Reporter {
     const run = this.#run ?? this.#start(vitest);
     this.#run = undefined;
     // Watch mode passes only the modules that ran again.
-    const passes = await run.finish(
-      runEnd(vitest.config.watch ? vitest.state.getTestModules() : modules, unhandled, vitest),
-    );
+    const all = vitest.config.watch ? vitest.state.getTestModules() : modules;
+    const end = runEnd(all, unhandled, vitest);
+    if (all.length > modules.length) end.replayed = 'the files that watch mode did not run again';
+    const passes = await run.finish(end);
     if (!passes) process.exitCode = 1;
   }
 

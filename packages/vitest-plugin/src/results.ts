@@ -83,6 +83,7 @@ export function runEnd(modules: readonly TestModule[], unhandled: readonly Unhan
     problems,
     filters,
     isPartialList: choosesProjects(vitest) || choosesFolder(),
+    replayed: config.mergeReports ? 'the reports that --merge-reports joined' : undefined,
   };
 }
 

@@ -1,6 +1,6 @@
+import { closest } from 'fastest-levenshtein';
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { closest } from 'fastest-levenshtein';
 import { type Flag, FLAGS } from '../config/flags.ts';
 import { FLAG_ALIASES, leftOut } from '../config/java-tool.ts';
 import { checkOptions } from '../config/options.ts';
@@ -33,9 +33,13 @@ const LISTS = new Set([
   'ai.headers',
 ]);
 
+export const RUN_USAGE = 'Usage: methodatlas run [options] -- COMMAND, such as: methodatlas run -- pytest';
+
 export interface Arguments {
   command: Command;
   operands: string[];
+  /** What follows `--`, for the commands that run tests. */
+  testCommand: string[];
   options: Options;
   /** A switch has the empty text. */
   flags: Partial<Record<CommandFlagName, string>>;
@@ -82,6 +86,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
     if (token.name === 'control') flags.control = [flags.control ?? [], token.value ?? []].flat().join();
     else if (isCommandFlag(token.name)) flags[token.name] = token.value ?? '';
     else if (flag) set(flag.key.startsWith('ai.') ? ai : written, flag, token.value);
+    else if (operands[0] === 'run' && operands.length > 1 && end === argv.length) throw new UsageError(RUN_USAGE);
     else
       throw new UsageError(
         leftOut(token.name) ??
@@ -102,7 +107,9 @@ export function parseArguments(argv: readonly string[]): Arguments {
           ? `Choose one: ${spelled(command)} or -${name}.`
           : `The option -${name} belongs to ${of.map(spelled).join(' and ')}.`,
       );
-  return { command, operands: named ? operands.slice(1) : operands, options, flags, update };
+  const testCommand = command === 'run' || command === 'prove' ? argv.slice(end + 1) : [];
+  const own = operands.slice(named ? 1 : 0, operands.length - testCommand.length);
+  return { command, operands: own, testCommand, options, flags, update };
 }
 
 function set(target: Record<string, unknown>, { key, name, sets }: Flag, value: string | undefined): void {

@@ -1,6 +1,17 @@
 /** Flags that choose a command or belong to one. Unlike options, they have no key in the configuration. */
 
-export const COMMANDS = ['report', 'guards', 'merge', 'baseline', 'init', 'review', 'prove', 'pack', 'verify'] as const;
+export const COMMANDS = [
+  'report',
+  'run',
+  'guards',
+  'merge',
+  'baseline',
+  'init',
+  'review',
+  'prove',
+  'pack',
+  'verify',
+] as const;
 /** Flags that are commands, the first winning. */
 export const ACTIONS = [
   'help',

@@ -1,10 +1,8 @@
-import { report, writeReport } from '../commands/report.ts';
-import { scanCommand } from '../commands/scan.ts';
 import { openProject, type Project, withUnrecorded } from '../config/project.ts';
 import { VERSION } from '../support/build-info.ts';
 import { UsageError } from '../support/errors.ts';
 import { type Log, print } from '../support/terminal.ts';
-import type { Arguments } from './arguments.ts';
+import { type Arguments, RUN_USAGE } from './arguments.ts';
 import { helpText } from './help.ts';
 
 /** Returns the exit code. */
@@ -54,10 +52,13 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
     case 'scan': {
       if (options.out)
         throw new UsageError('The scanner prints to standard output. For files, run "methodatlas report -out DIR".');
-      return scanCommand(await open(operands), log);
+      return (await import('../commands/scan.ts')).scanCommand(await open(operands), log);
     }
     case 'report':
-      return report(await open(operands), options, log);
+      return (await import('../commands/report.ts')).report(await open(operands), options, log);
+    case 'run':
+      if (given.testCommand.length === 0) throw new UsageError(RUN_USAGE);
+      return (await import('../commands/run.ts')).run(await open(operands), given.testCommand, options, log);
     case 'guards':
       print(await (await import('../commands/guards.ts')).listGuards(await open(operands), options, log));
       return 0;
@@ -67,7 +68,7 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
         throw new UsageError('The option -budget-sec must be a number of seconds.');
       const project = await open(operands);
       const { prove } = await import('../commands/prove.ts');
-      return writeReport(
+      return (await import('../commands/report.ts')).writeReport(
         await prove(project, { budgetSec, control: flags.control, since: flags.since }, log),
         project,
         options,
@@ -93,6 +94,7 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
     case 'merge': {
       const project = await open([]);
       const { mergeReports } = await import('../commands/merge.ts');
+      const { writeReport } = await import('../commands/report.ts');
       return writeReport(await mergeReports(operands, project, log), project, options, log);
     }
   }

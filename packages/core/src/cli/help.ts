@@ -10,6 +10,7 @@ export function helpText(): string {
 
 Usage:
   methodatlas [options] [path...]              One row a test, on standard output
+  methodatlas run [options] -- COMMAND         Run your tests, watch them, and write the report files
   methodatlas report [path...] [-results GLOB] [-out DIR]
                                                Write the report files
   methodatlas guards [path...] [-json]         One row a guard, with the entry points that it protects

@@ -7,6 +7,7 @@ import { plural } from '../support/text.ts';
 import { isUnmet } from './control.ts';
 import { isSecurity, verdictOf } from './entry.ts';
 import { needsAttention } from './findings.ts';
+import { TRUST_REMEDY } from './scope.ts';
 import { statusOf } from './status.ts';
 import { hasFailed, holds } from './test.ts';
 
@@ -81,6 +82,9 @@ function gapsOf(atlas: Atlas): string[] {
 function doubtsOf({ provenance, scope, overrides }: Atlas, { today, leftOut }: Circumstances): string[] {
   const lapsed = overrides.filter(({ state, decision = {} }) => state === 'applied' && hasExpired(decision, today));
   return [
+    ...named('Results that were taken on trust, as no run was watched for them', scope.onTrust ?? []).map(
+      (sentence) => `${sentence} ${TRUST_REMEDY}`,
+    ),
     ...counted(leftOut.securityTests, 'security test', 'in the project lay outside the scope of the report'),
     ...named('Left out, and may hold security tests', leftOut.unknown),
     ...counted(lapsed.length, 'decision', 'expired after the report was written'),

@@ -37,6 +37,8 @@ export interface SelectionOptions {
   language?: Language;
   /** The paths are those of one module of a build. */
   isModule?: boolean;
+  /** Files that a runner took for tests, whatever their names. */
+  ran?: ReadonlySet<string>;
 }
 
 export function selectFromPaths(root: string, absolutePaths: readonly string[], options: SelectionOptions): Selection {
@@ -60,7 +62,10 @@ export function selectFromPaths(root: string, absolutePaths: readonly string[], 
       if (!language || isExcluded(file) || isOtherPlatform(language)) continue;
       const support = LANGUAGES[language];
       const isCandidate = support.isCandidate(file);
-      const givesRows = isNamed || (suffixesOf(language)?.some((suffix) => file.endsWith(suffix)) ?? isCandidate);
+      const givesRows =
+        isNamed ||
+        options.ran?.has(file) === true ||
+        (suffixesOf(language)?.some((suffix) => file.endsWith(suffix)) ?? isCandidate);
       // Files that a suffix leaves out still declare base classes and annotations.
       if (givesRows || (isCandidate && support.platform.readsAllFiles)) files.add(file);
       if (givesRows && !sourceRoots.has(file)) sourceRoots.set(file, sourceRoot);

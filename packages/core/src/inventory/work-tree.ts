@@ -1,27 +1,13 @@
 /** The state of the project's code as a whole, production code included. */
 import { resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
-import { languageOf, supportOf, unreadLanguageOf } from '../languages/index.ts';
+import { languageOf, supportOf } from '../languages/index.ts';
 import type { Input, Provenance } from '../model/atlas.ts';
 import { once, unique } from '../support/collections.ts';
-import { commitTimes, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
+import { commitTimes, describeRefusal, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
 import { gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { compareText, sha256 } from '../support/text.ts';
-
-/** No test's result depends on these. */
-const NOT_CODE =
-  /\.(?:md|adoc|rst|png|jpe?g|gif|pdf)$|(?:^|\/)(?:\.git\w+|LICEN[CS]E\w*|CODEOWNERS|\.gitlab-ci\.yml|\.?methodatlas[^/]*)$|^\.github\//;
-/** Source there is code all the same, as in a Go package named `docs`. */
-const DOCS = /^docs?\//;
-/** Builds and test runs write source files here, such as the scripts of a coverage report. */
-const OUTPUT =
-  /^(?!(?:.*\/)?src\/)(?:.*\/)?(?:target|build|obj|bin|dist|out|coverage|reports?|TestResults|[\w-]+-reports?|\.\w+)\//;
-
-const RESOURCE = /(?:^|\/)src\/\w+\/resources\//;
-
-const isSource = (file: string): boolean => (languageOf(file) ?? unreadLanguageOf(file)) !== undefined;
-const isNewSource = (file: string): boolean => isSource(file) && !OUTPUT.test(file) && !file.includes('node_modules/');
+import { isCode, isNewCode, isNewSource, isSource } from './code-files.ts';
 
 const MOST_HIDDEN = 100;
 const isLoadedUnasked = (file: string): boolean =>
@@ -32,11 +18,18 @@ export class WorkTree {
     private readonly root: string,
     private readonly status: GitStatus | undefined,
     private readonly sources: () => readonly string[],
+    /** Why git would not say what the tree holds, though it is a repository. */
+    readonly refusal?: string,
   ) {}
 
   /** `sources` serve where git does not. */
   static async open(root: string, sources: () => readonly string[]): Promise<WorkTree> {
-    return new WorkTree(root, await readStatus(root), sources);
+    if (!gitWorkTree(root)) return new WorkTree(root, undefined, sources);
+    try {
+      return new WorkTree(root, await readStatus(root), sources);
+    } catch (error) {
+      return new WorkTree(root, undefined, sources, describeRefusal(error));
+    }
   }
 
   /** Git's paths are the project's. */
@@ -105,27 +98,16 @@ export class WorkTree {
 
   /** All that a test may load: what is tracked, all source, and whatever lies in the folders of tests and source. */
   inputs(own: readonly string[]): string[] {
-    const tracked = this.hasCommits ? gitRecords(this.root, ['ls-files', '-z']) : [];
-    const data = globSync('**/{src,test,tests,spec,fixtures,__*__}/**', {
-      cwd: this.root,
-      followSymbolicLinks: false,
-      ignore: ['**/node_modules'],
-    });
-    const present = [...this.sources(), ...data].filter((file) => !OUTPUT.test(file));
-    return this.withoutOthers(unique([...tracked, ...present]), own);
+    return this.withoutOthers([...this.sources()], own);
   }
 
   private readonly uncommitted = once((): string[] => {
-    if (this.status && this.hasCommits)
-      return [
-        ...this.status.edited,
-        ...this.status.untracked.filter((file) => isNewSource(file) || RESOURCE.test(file)),
-      ];
+    if (this.status && this.hasCommits) return [...this.status.edited, ...this.status.untracked.filter(isNewCode)];
     return this.sources().filter(isNewSource);
   });
 
   private withoutOthers(files: readonly string[], own: readonly string[]): string[] {
     const others = new Set(own);
-    return files.filter((file) => !NOT_CODE.test(file) && (!DOCS.test(file) || isSource(file)) && !others.has(file));
+    return files.filter((file) => isCode(file) && !others.has(file));
   }
 }

@@ -70,6 +70,8 @@ export interface Provenance {
   dirty?: boolean;
   /** A hash of how the code differed from the revision. Parts of one run have the same. */
   changes?: string;
+  /** A hash of all the code as a watched run found it. */
+  content?: string;
   taxonomy: string;
   /** The taxonomy's tags, covered or not. */
   categories: string[];
@@ -101,10 +103,23 @@ export interface Input {
   sha256: string;
 }
 
+/** A run that was seen from its start to its end. */
+export interface WatchedRun {
+  /** Without any value that may be a secret. Absent for an integration, which the runner starts. */
+  command?: string;
+  exitCode?: number;
+  /** Hashes of all the code. */
+  contentAtStart: string;
+  contentAtEnd: string;
+}
+
 /** What the report rests on, and what it did not see. The paths are in `Provenance`. */
 export interface Scope {
   /** The runs whose results it holds, such as `jest` or `gradle test`. */
   runs: string[];
+  watched?: WatchedRun[];
+  /** Results that were used, though nobody saw which code they were made from. */
+  onTrust?: string[];
   /** The `exclude` patterns, and how many source files they left out. */
   exclude: string[];
   excludedFiles: number;

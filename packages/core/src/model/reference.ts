@@ -13,7 +13,8 @@ export interface TitledReference {
 }
 
 /** `junit` is the XML that runners of every language write. */
-export type ResultFormat = 'junit' | 'trx' | 'nunit' | 'xunit' | 'testng' | 'open-test' | 'gradle' | 'go-test';
+export type ResultFormat =
+  'junit' | 'trx' | 'nunit' | 'xunit' | 'testng' | 'open-test' | 'gradle' | 'go-test' | 'pytest';
 
 /** As a results file names it. */
 export interface NamedReference {

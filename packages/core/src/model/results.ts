@@ -28,6 +28,8 @@ export interface NamedResult extends NamedReference, Pick<TitledResult, 'expects
   status: ExecutionStatus | 'unknown';
   /** It is a suite: one that may be a test with subtests, or one without any result. */
   isGroup?: boolean;
+  /** The runner knew of it and did not run it. Its status says nothing. */
+  isLeftOut?: true;
   /** It started, and the run ended before it did. */
   isUnfinished?: true;
 }

@@ -158,6 +158,8 @@ function publicScope(scope: Scope): Scope {
   const { excludedFiles, nestedWorkTrees, leftOut, linkedFolders, ciRuns } = scope;
   return {
     runs: scope.runs.map(publicFilter),
+    watched: scope.watched,
+    onTrust: scope.onTrust?.map(publicPath),
     exclude: scope.exclude.map((glob) => (/^\/.*\/.*\//.test(glob) ? lastName(glob) : glob)),
     excludedFiles,
     filters: scope.filters.map(publicFilter),

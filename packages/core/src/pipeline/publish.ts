@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
+import { gateFailures } from '../gate/failures.ts';
 import type { Atlas } from '../model/atlas.ts';
+import { shardFolder, usualFolder } from '../report/folder.ts';
 import { hasResults } from '../report/scope.ts';
 import { renderGateFailure, renderSummary } from '../report/terminal.ts';
-import { gateFailures } from '../gate/failures.ts';
 import { groupBy } from '../support/collections.ts';
 import { shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
@@ -53,16 +54,16 @@ export function passesGate(atlas: Atlas, { root, options }: Project, log: Log): 
   return failures.length === 0;
 }
 
-/** Writes the report files and the closing lines. `usualFolder` serves unless `out` is set. */
+/** Writes the report files and the closing lines. `runnersFolder` serves unless `out` is set. */
 export async function publish(
   atlas: Atlas,
   project: Project,
-  usualFolder: string | undefined,
+  runnersFolder: string | undefined,
   log: Log,
 ): Promise<void> {
   const { shard } = atlas.provenance;
-  const base = project.options.out ?? usualFolder ?? join(project.cwd, 'reports', 'methodatlas');
-  const folder = shard ? join(base, `shard-${shard.index}-of-${shard.count}`) : base;
+  const base = project.options.out ?? runnersFolder ?? usualFolder(project.cwd);
+  const folder = shard ? join(base, shardFolder(`${shard.index}/${shard.count}`)) : base;
   const { writeReportFiles } = await import('../report/files.ts');
   warnOfGaps(atlas, project, log);
   warnOfLooseEntries(atlas, project, log, ['control/unmatched']);

@@ -11,29 +11,32 @@ import type { Log } from '../support/terminal.ts';
 import { oneLine } from '../support/text.ts';
 import { runScan, type ScanRequest } from './scan.ts';
 
-/** A scan outside a test run: the results, if any, are files that exist already. */
+/** Results files that exist already. */
+async function handedOver({ root, cwd, options }: Project): Promise<RunResults> {
+  if (!options.results) return {};
+  const { findResultFiles, readResults } = await import('../results/read.ts');
+  return { named: await readResults(root, findResultFiles(options.results, cwd)) };
+}
+
+/** A scan of the project's paths. Unless `results` are given, they are the files that the options name. */
 export async function scanPaths(
   project: Project,
-  purpose: 'rows' | 'report',
+  purpose: ScanRequest['purpose'],
   log: Log,
-  given: Pick<ScanRequest, 'classifier' | 'proved' | 'guards'> = {},
+  given: Partial<Pick<ScanRequest, 'classifier' | 'proved' | 'guards' | 'results' | 'selection' | 'budget'>> = {},
 ): Promise<Atlas> {
-  const { root, cwd, paths, options } = project;
-  const results: RunResults = {};
-  if (options.results) {
-    const { findResultFiles, readResults } = await import('../results/read.ts');
-    results.named = await readResults(root, findResultFiles(options.results, cwd));
-  }
+  const { root, paths, options } = project;
+  const results = given.results ?? Promise.resolve(await handedOver(project));
   const seconds = options.ai?.budgetSec;
   const budget = seconds === undefined ? new AbortController().signal : AbortSignal.timeout(Math.ceil(seconds * 1000));
   const coverage = options.emitCoverage ? await coverageWriter(project, log) : undefined;
   const atlas = await runScan({
     project,
-    selection: selectFromPaths(root, paths, options),
     purpose,
-    results: Promise.resolve(results),
-    ...given,
     budget,
+    ...given,
+    selection: given.selection ?? selectFromPaths(root, paths, options),
+    results,
     log,
   });
   coverage?.(atlas);

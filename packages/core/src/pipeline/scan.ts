@@ -15,6 +15,7 @@ import type { Mutations } from '../mutation/mutant.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
 import { createResolver } from '../results/resolver.ts';
+import { joinedWithoutSecrets } from '../results/secrets.ts';
 import { VERSION } from '../support/build-info.ts';
 import { once } from '../support/collections.ts';
 import { timestamp } from '../support/environment.ts';
@@ -31,8 +32,6 @@ export interface ScanRequest {
   selection: Selection;
   /** `rows` is the scanner; `run` is a report from inside a test run, which a model must not break. */
   purpose: 'rows' | 'report' | 'run';
-  /** Tells this run from others that share a baseline. */
-  runName?: string;
   /** Awaited only after classification, so that a test run can go on meanwhile. */
   results: Promise<RunResults>;
   /** In place of the one that the options choose. */
@@ -51,7 +50,6 @@ export async function runScan({
   project,
   selection,
   purpose,
-  runName,
   results,
   classifier: given,
   proved,
@@ -116,7 +114,7 @@ export async function runScan({
     discovered.finders,
   );
   const whyStale = stalenessTest(root, run.named?.files ?? [], workTree, decided);
-  const { outcomes, inFailedRun, sourceless, unmatched, diagnostics } = joinResults(tests, run, {
+  const joined = joinResults(tests, run, {
     resolver,
     isShard: (shard?.count ?? 1) > 1,
     whyStale,
@@ -125,6 +123,9 @@ export async function runScan({
     leftOutIn: (folder) => listAround(root, [folder]).filter((file) => selection.sourceRootOf(file) === undefined),
     isExcluded: (file) => selection.isExcluded(file),
   });
+  const { outcomes, inFailedRun, sourceless, unmatched, diagnostics, onTrust } = run.withoutSecrets
+    ? joinedWithoutSecrets(joined, run.withoutSecrets)
+    : joined;
   const inventory = withoutUncollected(discovered, (at) => !/^(?:not-run|no-results)$/.test(outcomes[at]?.kind ?? ''));
   const listed = new Set<TestCase>(inventory.tests.map(({ test }) => test));
   const entries = [
@@ -141,7 +142,7 @@ export async function runScan({
     )),
   ];
 
-  const runScope = { name: runName, filters: run.filters, isPartialList: run.isPartialList };
+  const runScope = { ...run, onTrust };
   const { name: taxonomy, tags: categories } = classifier.taxonomy;
   const evidence: Evidence = {
     formatVersion: REPORT_FORMAT,
@@ -150,11 +151,12 @@ export async function runScan({
       timestamp: started,
       project: basename(root),
       ...state,
+      content: run.watched?.contentAtStart,
       taxonomy,
       categories,
       paths: selection.paths,
       shard,
-      caveats: [],
+      caveats: isReport && workTree?.refusal ? [workTree.refusal] : [],
     },
     scope: scopeOf(
       project,
@@ -166,7 +168,8 @@ export async function runScan({
     files: inventory.wholeFiles,
     entries: entries
       .map(({ test, classification, outcome, inFailedRun: isOfFailure }: Entry): Entry => {
-        const runs = runName && (selection.isRunnerList || outcome.kind === 'matched') ? [runName] : undefined;
+        const runs =
+          run.names?.length && (selection.isRunnerList || outcome.kind === 'matched') ? run.names : undefined;
         return { test, classification, outcome, runs, inFailedRun: isOfFailure };
       })
       .sort((a, b) => compareText(a.test.file, b.test.file)),

@@ -9,6 +9,7 @@ import { languageOf, LANGUAGES, supportOf, unreadLanguageOf } from '../languages
 import type { Evidence, Input, Scope } from '../model/atlas.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { Language } from '../model/languages.ts';
+import type { RunResults } from '../results/join.ts';
 import { groupBy, memoize, unique } from '../support/collections.ts';
 import { ciRun } from '../support/environment.ts';
 import { excluder } from '../support/globs.ts';
@@ -16,12 +17,7 @@ import { ancestors, isWithin } from '../support/paths.ts';
 import { isNamedAsTest, mayHoldTests } from '../support/test-code.ts';
 import { compareText } from '../support/text.ts';
 
-interface RunScope {
-  name?: string;
-  /** What the user told the runner to leave out. */
-  filters?: string[];
-  isPartialList?: boolean;
-}
+type RunScope = Pick<RunResults, 'names' | 'filters' | 'isPartialList' | 'watched'> & Pick<Scope, 'onTrust'>;
 
 const namesOnPlatform = (language: Language): string[] =>
   Object.values(LANGUAGES).flatMap(({ name, platform }) => (platform === LANGUAGES[language].platform ? name : []));
@@ -62,7 +58,9 @@ export function scopeOf(
     (file) => unreadLanguageOf(file) ?? 'other',
   );
   return {
-    runs: run.name ? [run.name] : [],
+    runs: run.names ?? [],
+    watched: run.watched ? [run.watched] : [],
+    onTrust: run.onTrust,
     exclude: options.exclude ?? [],
     excludedFiles: excluded.length,
     filters: [
@@ -71,7 +69,7 @@ export function scopeOf(
       ...(options.securityOnly ? ['-security-only (CSV and SARIF)'] : []),
       ...(options.minConfidence ? [`-min-confidence ${options.minConfidence} (CSV and SARIF)`] : []),
       ...(selection.language ? [`only ${namesOnPlatform(selection.language).join(' and ')}`] : []),
-      ...(selection.isRunnerList ? [`only the files that ${run.name ?? 'the runner'} lists`] : []),
+      ...(selection.isRunnerList ? [`only the files that ${run.names?.[0] ?? 'the runner'} lists`] : []),
       ...(run.filters ?? []),
     ],
     unread: [...unread]
@@ -94,10 +92,11 @@ const deletionTest = (root: string): Reach['isDeleted'] => memoize((file: string
 export function reachOfScan(
   root: string,
   selection: Selection,
-  { name: run, isPartialList }: RunScope,
+  { names = [], isPartialList }: RunScope,
   { diagnostics, uncollected }: Inventory,
 ): Reach {
   const { paths, language, isRunnerList, unseen } = selection;
+  const [run] = names;
   const damaged = new Set(diagnostics.map(({ file }) => file));
   return {
     isDeleted: deletionTest(root),
@@ -115,7 +114,8 @@ export function reachOfScan(
       if (unseen.nested.some((folder) => isWithin(folder, file))) return 'its file is in another work tree';
       return 'git ignores its file, or the "fileSuffixes" option leaves it out';
     },
-    shouldRun: ({ runs, knownFrom }) => (isRunnerList && !knownFrom) || !run || runs.length === 0 || runs.includes(run),
+    shouldRun: ({ runs, knownFrom }) =>
+      (isRunnerList && !knownFrom) || !run || runs.length === 0 || runs.some((each) => names.includes(each)),
   };
 }
 

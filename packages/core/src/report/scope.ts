@@ -1,14 +1,14 @@
-import type { Atlas } from '../model/atlas.ts';
-import { plural } from '../support/text.ts';
+import type { Atlas, WatchedRun } from '../model/atlas.ts';
+import { plural, someOf } from '../support/text.ts';
 import { unfollowedForms } from './guards.ts';
-
-const MOST_NAMES = 5;
 
 export const hasResults = ({ entries }: Atlas): boolean =>
   entries.some(({ outcome }) => outcome.kind !== 'no-results' && outcome.kind !== 'stale');
 
-function some(names: readonly string[], most = MOST_NAMES): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+function watchedText({ command, exitCode, contentAtStart, contentAtEnd }: WatchedRun): string {
+  const what = command === undefined ? 'from inside the runner' : `${command} (exit code ${exitCode ?? 0})`;
+  const end = contentAtEnd === contentAtStart ? 'and the end' : `and ${contentAtEnd.slice(0, 12)} at the end`;
+  return `${what}; the code's hash was ${contentAtStart.slice(0, 12)} at the start ${end}`;
 }
 
 function gateText({ gate: { failOn, verdict, failures }, regressions }: Atlas): string {
@@ -22,11 +22,11 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
   const { runs, exclude, excludedFiles, filters, unread, nestedWorkTrees, ciRuns, inputs } = atlas.scope;
   const { leftOut, linkedFolders, unreadable, staleResults, uncommitted } = atlas.scope;
   const ifAny = (term: string, names: readonly string[]): [string, string][] =>
-    names.length > 0 ? [[term, some(names, 20)]] : [];
+    names.length > 0 ? [[term, someOf(names, 20)]] : [];
   const files = inputs.filter(({ role }) => role === 'results').length;
   const sources = [...runs, ...(files > 0 ? [plural(files, 'results file')] : [])];
   return [
-    ['Scanned paths', `${some(atlas.provenance.paths, 20)} (${plural(atlas.files.length, 'file')} read)`],
+    ['Scanned paths', `${someOf(atlas.provenance.paths, 20)} (${plural(atlas.files.length, 'file')} read)`],
     ['Excluded', exclude.length > 0 ? `${plural(excludedFiles, 'source file')}, by ${exclude.join(', ')}` : 'nothing'],
     ['Filters', filters.join('; ') || 'none'],
     ...ifAny('Left out, and may hold tests', leftOut),
@@ -37,11 +37,11 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
     ...unfollowedForms(atlas).flatMap(([cause, places]) => ifAny(`Guards not followed: ${cause}`, places)),
     ...unread.map(({ language, files: names }): [string, string] => [
       `Not read: ${language}`,
-      `${plural(names.length, 'test file')}: ${some(names)}`,
+      `${plural(names.length, 'test file')}: ${someOf(names)}`,
     ]),
     [
       'Never scanned',
-      some(
+      someOf(
         [
           'untracked files that .gitignore names',
           'node_modules',
@@ -51,6 +51,8 @@ export function scopeFacts(atlas: Atlas): [term: string, text: string][] {
       ),
     ],
     ['Results from', sources.join(', ') || (hasResults(atlas) ? 'a test run' : 'nowhere: none were given')],
+    ...(atlas.scope.watched ?? []).map((run): [string, string] => ['Watched', watchedText(run)]),
+    ...ifAny('Taken on trust', atlas.scope.onTrust ?? []),
     ['Baseline', atlas.regressions ? 'compared' : 'none, so a test that was removed or weakened is not seen'],
     ['Gate', gateText(atlas)],
     ['CI run', ciRuns.join(', ') || 'none'],
@@ -65,7 +67,7 @@ export function scopeWarnings({ scope: { excludedFiles, unread, linkedFolders },
     listed > 0 ? `Results name ${plural(listed, 'such test')}.` : 'Give their results to have their tests listed.';
   return [
     ...(excludedFiles > 0 ? [`The "exclude" option left out ${plural(excludedFiles, 'source file')}.`] : []),
-    ...(linkedFolders.length > 0 ? [`Links to folders are not followed: ${some(linkedFolders)}.`] : []),
+    ...(linkedFolders.length > 0 ? [`Links to folders are not followed: ${someOf(linkedFolders)}.`] : []),
     ...(files.length > 0
       ? [`Not read, as MethodAtlas does not know their language: ${files.join(', ')}. ${outcome}`]
       : []),

@@ -1,4 +1,5 @@
 import { needsAttention } from '../evidence/findings.ts';
+import { TRUST_REMEDY } from '../evidence/scope.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Finding } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
@@ -49,6 +50,9 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
       .flat()
       .map((headline) => `  ${headline}`),
     ...[...atlas.provenance.caveats, ...scopeWarnings(atlas)].map((caveat) => `  Incomplete: ${oneLine(caveat)}`),
+    ...(atlas.scope.onTrust?.length
+      ? [`  Results were taken on trust, so their pack cannot be PASSED. ${TRUST_REMEDY}`]
+      : []),
     ...open
       .slice(0, MOST_IN_SUMMARY)
       .map(

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { languageOf } from '../languages/index.ts';
-import type { Diagnostic } from '../model/atlas.ts';
+import type { Diagnostic, WatchedRun } from '../model/atlas.ts';
 import type { DiscoveredTest } from '../model/facts.ts';
 import type { Resolver } from '../model/reference.ts';
 import type { Execution, RunOutcome, TitledResult } from '../model/results.ts';
@@ -12,6 +12,13 @@ import { recordFile, recordRun } from './record.ts';
 import { Sourceless, type SourcelessContext, type SourcelessRow } from './sourceless.ts';
 
 export interface RunResults {
+  /** Tell this run from others that share a baseline. */
+  names?: string[];
+  watched?: WatchedRun;
+  /** What the runner replayed, from code that nobody saw. Results files with `times` are such too. */
+  replayed?: string;
+  /** Makes a runner's words fit for a report. */
+  withoutSecrets?: (text: string) => string;
   /** From inside a run, with files as project paths. */
   titled?: TitledResult[];
   named?: ReadResults;
@@ -21,7 +28,7 @@ export interface RunResults {
   filters?: string[];
   /** The runner was told to list only some of its files. */
   isPartialList?: boolean;
-  /** Why all of the results files are of other code, if the build knows that they are. */
+  /** Why all of the results are of other code, if that is known. */
   staleBecause?: string;
 }
 
@@ -40,32 +47,41 @@ export interface Joined {
   sourceless: SourcelessRow[];
   unmatched: Execution[];
   diagnostics: Diagnostic[];
+  onTrust: string[];
 }
 
 export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, context: JoinContext): Joined {
   const { titled, named, problems = [], filters = [] } = run;
   const ledger = new Ledger(new Sourceless(context));
-  const filtered = recordRun(ledger, context.resolver, titled ?? []);
-  const byCause = groupBy(named?.files ?? [], (file) => run.staleBecause ?? context.whyStale(file));
-  const fresh = byCause.get(undefined) ?? [];
+  const filtered = recordRun(ledger, context.resolver, run.staleBecause ? [] : (titled ?? []));
+  const byCause = groupBy(
+    named?.files ?? [],
+    (file) => run.staleBecause ?? file.staleBecause ?? context.whyStale(file),
+  );
+  const usable = byCause.get(undefined) ?? [];
   byCause.delete(undefined);
+  if (run.staleBecause && !byCause.has(run.staleBecause)) byCause.set(run.staleBecause, []);
+  const record = (file: ResultsFile): Diagnostic[] => [
+    ...recordFile(ledger, context.resolver, file),
+    ...failuresOf(file),
+  ];
+  const ofHooks = usable.filter(({ isFromHook }) => isFromHook);
+  const fromHooks = ofHooks.flatMap(record);
+  const hasHooks = ofHooks.length > 0 || titled !== undefined;
+  const others = usable.filter((file) => !file.isFromHook && !(hasHooks && repeats(file, ledger, context.resolver)));
+  const fresh = [...ofHooks, ...others];
   const diagnostics = [
     ...(named?.diagnostics ?? []),
-    ...fresh.flatMap((file) => [...recordFile(ledger, context.resolver, file), ...failuresOf(file)]),
-    ...problems.flatMap(({ file, message }): Diagnostic[] => [
-      {
-        kind: 'results',
-        file,
-        message: `The file failed outside its tests, so their results may not tell all: ${message}`,
-      },
-      { kind: 'failure', file, message: `The file failed outside its tests: ${message}` },
-    ]),
+    ...fromHooks,
+    ...others.flatMap(record),
+    ...problems.flatMap(problemFindings),
   ];
 
   const outcomes = tests.map((test) => ledger.outcomeOf(test));
   const sourceless = new Map(ledger.sourceless.all().map((row) => [row.test.id, row]));
   for (const [cause = '', files] of byCause) {
     const old = new Ledger(new Sourceless(context));
+    if (run.staleBecause) recordRun(old, context.resolver, titled ?? []);
     for (const file of files) recordFile(old, context.resolver, file);
     // Folders keep earlier runs' files. Those do no harm where a later run has a result for every test.
     const affected = tests.flatMap((test, at) => (!outcomes[at] && old.outcomeOf(test) ? at : []));
@@ -79,7 +95,7 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
 
   // While a results file is unusable or cut short, a test without a result may well have run.
   const knowsAll =
-    titled !== undefined ||
+    (titled !== undefined && !run.staleBecause) ||
     (fresh.length > 0 && named?.diagnostics.length === 0 && !fresh.some((file) => file.isBrokenOff));
   const ranFiles = new Set([...(titled ?? []), ...problems].map(({ file }) => file));
   const absent = (test: DiscoveredTest): RunOutcome => {
@@ -106,7 +122,28 @@ export function joinResults(tests: readonly DiscoveredTest[], run: RunResults, c
     sourceless: [...sourceless.values()],
     unmatched: ledger.unmatched,
     diagnostics,
+    onTrust: [...fresh.flatMap(({ times, source }) => (times ? source : [])), ...(run.replayed ? [run.replayed] : [])],
   };
+}
+
+/** The runner's own file of a run that a hook saw. It may call a test passed that never ran, and hide a retry. */
+function repeats({ source, format, results }: ResultsFile, ledger: Ledger, resolver: Resolver): boolean {
+  const tests = resolver
+    .named({ source, format, references: results })
+    .flatMap((each) => (each.kind === 'test' ? each.test : []));
+  return tests.length > 0 && tests.every((test) => ledger.knows(test));
+}
+
+function problemFindings({ file, message }: { file: string; message: string }): Diagnostic[] {
+  if (file === '.') return [{ kind: 'failure', file, message: `The run failed outside its tests: ${message}` }];
+  return [
+    {
+      kind: 'results',
+      file,
+      message: `The file failed outside its tests, so their results may not tell all: ${message}`,
+    },
+    { kind: 'failure', file, message: `The file failed outside its tests: ${message}` },
+  ];
 }
 
 function failuresOf({ source: file, failures, isBrokenOff }: ResultsFile): Diagnostic[] {
@@ -127,6 +164,14 @@ function failuresOf({ source: file, failures, isBrokenOff }: ResultsFile): Diagn
 
 /** One for each folder, as a build may write a file for each class. */
 function staleFindings(files: readonly ResultsFile[], cause: string): Diagnostic[] {
+  if (files.every(({ isFromHook }) => isFromHook))
+    return [
+      {
+        kind: 'stale',
+        file: '.',
+        message: `The results of the run ${cause}, so their tests are unknown. Run the tests again.`,
+      },
+    ];
   return [...groupBy(files, ({ source }) => posix.dirname(source)).values()].map(([first, ...others]) => ({
     kind: 'stale',
     file: first?.source ?? '',

@@ -40,6 +40,11 @@ export class Ledger {
     this.leftOut.set(test, (this.leftOut.get(test) ?? 0) + 1);
   }
 
+  /** Whether a runner has said that it ran the test, or that it left it out. */
+  knows(test: DiscoveredTest): boolean {
+    return this.executions.has(test) || this.leftOut.has(test);
+  }
+
   leaveUnmatched(execution: Execution): void {
     this.unsettled.push(execution);
   }

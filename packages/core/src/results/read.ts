@@ -21,7 +21,10 @@ import { xunitReader } from './formats/xunit.ts';
 export interface ResultsFile extends Content {
   /** Its project path. */
   source: string;
-  /** When it was last written, and when it came to this place. Absent if the build vouches for it. */
+  /** A hook of ours wrote it, so it knows more than the runner's own file of the same run. */
+  isFromHook?: true;
+  staleBecause?: string;
+  /** When it was last written, and when it came to this place. Absent if it is known which code it is of. */
   times?: { written: number; placed: number };
 }
 
@@ -39,7 +42,7 @@ export interface TrxFilter {
 }
 
 /** Each pattern is a file, a folder or a glob. */
-export function findResultFiles(patterns: readonly string[], cwd: string): string[] {
+export function findResultFiles(patterns: readonly string[], cwd: string, mayBeMissing = false): string[] {
   const files = patterns.flatMap((pattern) => {
     const path = resolve(cwd, pattern);
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -52,7 +55,7 @@ export function findResultFiles(patterns: readonly string[], cwd: string): strin
       followSymbolicLinks: false,
       ignore: ['**/node_modules', '**/.git'],
     });
-    if (found.length === 0) throw new UsageError(`No results file matches ${pattern}.`);
+    if (found.length === 0 && !mayBeMissing) throw new UsageError(`No results file matches ${pattern}.`);
     return found.map((file) => resolve(file));
   });
   return unique(files).sort(compareText);
@@ -102,8 +105,7 @@ export async function readResults(root: string, paths: readonly string[], filter
       // A run that broke off before its first test names no assembly.
       const isEmptyWreck = content.isBrokenOff === true && content.assemblies?.length === 0;
       if (filter && !content.assemblies?.some(isWanted) && !isEmptyWreck) continue;
-      const isVouchedFor = filter !== undefined || content.format === 'gradle';
-      read.files.push({ ...content, source, times: isVouchedFor ? undefined : { written, placed } });
+      read.files.push({ ...content, source, times: { written, placed } });
       read.inputs.push({ role: 'results', file: source, sha256: await hashFile(path) });
       const damaged = content.results.find(({ className, name }) => `${className}${name}`.includes('\ufffd'));
       if (damaged) warn(`The name "${shorten(damaged.name, 100)}" ${NOT_UTF8}. Have the runner write UTF-8.`);

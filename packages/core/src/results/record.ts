@@ -91,6 +91,10 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
   results.forEach((result, at) => {
     const { className, status, count, expectsFailure, isGroup } = result;
     const resolution = resolutions[at] ?? NO_TEST;
+    if (result.isLeftOut) {
+      if (resolution.kind === 'test') ledger.noteLeftOut(resolution.test);
+      return;
+    }
     const name = className === result.name ? className : [className, result.name].filter(Boolean).join('.');
     const execution = status === 'unknown' ? undefined : { name, status, file: source, count };
     const isAdopted =

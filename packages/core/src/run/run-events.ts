@@ -15,6 +15,8 @@ export interface RunStart {
   folder?: string;
   /** Tells this run from others that share a baseline, such as `jest`. It must stay the same from run to run. */
   name?: string;
+  /** What `beginRun` gave, where the run began in another process. Empty if nobody saw its start. */
+  began?: string;
 }
 
 export interface RunEnd {
@@ -32,6 +34,8 @@ export interface RunEnd {
   isPartialList?: boolean;
   /** The build knows that the files are left from an earlier run. */
   isStale?: boolean;
+  /** What the runner reused from an earlier run or build, in words. The results are then taken on trust. */
+  replayed?: string;
 }
 
 export interface Run {
@@ -45,6 +49,9 @@ export interface RunOutput extends Log {
 }
 
 /** A runner's list of files follows in a message. */
-export type ThreadStart = Omit<RunStart, 'sources'> & { sources?: Extract<RunStart['sources'], { paths: unknown }> };
+export type ThreadStart = Omit<RunStart, 'sources'> & {
+  sources?: Extract<RunStart['sources'], { paths: unknown }>;
+  startedAt: number;
+};
 export type ToThread = { files: string[] } | { fault: string } | { end: RunEnd };
 export type FromThread = { to: keyof RunOutput; text: string } | { passes: boolean };

@@ -25,6 +25,7 @@ const start = workerData as ThreadStart;
 const run = runHere(
   { ...start, sources: start.sources ?? (() => files) },
   { info: passTo('info'), warn: passTo('warn'), progress: passTo('progress'), write: passTo('write') },
+  start.startedAt,
 );
 
 parentPort?.on('message', (message: ToThread) => {

@@ -1,6 +1,4 @@
 import { existsSync } from 'node:fs';
-import { sep } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { checkOptions, mayHaveGate } from '../config/options.ts';
 import { openProject, type Project } from '../config/project.ts';
 import { selectFromPaths, selectFromRunner } from '../inventory/selection.ts';
@@ -8,23 +6,31 @@ import type { Atlas } from '../model/atlas.ts';
 import { passesGate, publish } from '../pipeline/publish.ts';
 import { runScan, type ScanRequest } from '../pipeline/scan.ts';
 import { renderAnnotations } from '../report/annotations.ts';
-import { memoize } from '../support/collections.ts';
+import type { RunResults } from '../results/join.ts';
 import { describeError } from '../support/errors.ts';
-import { gitWorkTree, projectPath, realPath } from '../support/paths.ts';
+import { gitWorkTree, realPath, resolved } from '../support/paths.ts';
+import { secretRemover } from '../support/secrets.ts';
 import { holdBack } from '../support/terminal.ts';
-import { compareText, shorten } from '../support/text.ts';
+import { startBudget } from './budget.ts';
 import type { Run, RunEnd, RunOutput, RunStart } from './run-events.ts';
-
-const USUAL_BUDGET_SECONDS = 60;
+import { firstBeginning, resultsOf } from './run-results.ts';
+import { begin, type Beginning, beginningOf, endOfWatch } from './watch.ts';
 
 /** Starts the inventory and the classification on this thread. */
-export function runHere({ cwd, options = {}, sources, folder, name }: RunStart, log: RunOutput): Run {
+export function runHere(
+  { cwd, options = {}, sources, folder, name, began }: RunStart,
+  log: RunOutput,
+  startedAt: number,
+): Run {
   // Until the tests end, the terminal is the runner's.
   const held = holdBack(log);
   const budget = new AbortController();
   let provideResults: (results: ScanRequest['results']) => void = () => undefined;
   const results: ScanRequest['results'] = new Promise((resolve) => (provideResults = resolve));
   const opening = (async () => openProject(cwd, [], checkOptions(options, cwd), held))();
+  const beginning = opening.then(async (project) =>
+    began === undefined ? begin(project, startedAt) : beginningOf(began),
+  );
   const scanning = opening.then(async (project): Promise<Atlas> => {
     const selection =
       typeof sources === 'function'
@@ -34,11 +40,11 @@ export function runHere({ cwd, options = {}, sources, folder, name }: RunStart, 
             language: sources.language,
             isModule: sources.language !== undefined,
           });
-    return runScan({ project, selection, purpose: 'run', runName: name, results, budget: budget.signal, log: held });
+    return runScan({ project, selection, purpose: 'run', results, budget: budget.signal, log: held });
   });
   const loadingFormats = import('../report/files.ts');
   // Reported by `finish`; unhandled until then, they would end the thread.
-  for (const pending of [scanning, results, loadingFormats]) pending.catch(() => undefined);
+  for (const pending of [beginning, scanning, results, loadingFormats]) pending.catch(() => undefined);
 
   return {
     async finish(end = {}) {
@@ -47,13 +53,10 @@ export function runHere({ cwd, options = {}, sources, folder, name }: RunStart, 
       let timer: NodeJS.Timeout | undefined;
       try {
         project = await opening;
-        provideResults(resultsOf(project, end));
-        timer = setTimeout(
-          () => {
-            budget.abort();
-          },
-          (project.options.ai?.budgetSec ?? USUAL_BUDGET_SECONDS) * 1000,
+        provideResults(
+          watchedResults(project, end, await beginning).then((found) => ({ ...found, names: name ? [name] : [] })),
         );
+        timer = startBudget(project, budget);
         const atlas = await scanning;
         log.info('');
         await publish(atlas, project, folder, log);
@@ -75,35 +78,15 @@ export function runHere({ cwd, options = {}, sources, folder, name }: RunStart, 
   };
 }
 
-/** A test file may be gone by the time it is looked at. */
-const resolved = (path: string): string => (existsSync(path) ? realPath(path) : path);
-
-async function resultsOf(
-  { root, cwd, options }: Project,
-  {
-    results,
-    problems = [],
-    resultFiles = results ? undefined : options.results,
-    trx,
-    filters = [],
-    isPartialList,
-    isStale,
-  }: RunEnd,
-): ScanRequest['results'] {
-  const pathOf = memoize((file: string) => projectPath(root, resolved(file)));
-  const reader = resultFiles && (await import('../results/read.ts'));
-  const named = reader && (await reader.readResults(root, reader.findResultFiles(resultFiles, cwd).map(resolved), trx));
-  return {
-    titled: results?.map((result) => ({ ...result, file: pathOf(result.file) })),
-    named,
-    filters: [...filters, ...(named?.files.flatMap((file) => file.filters ?? []) ?? [])],
-    isPartialList,
-    staleBecause: isStale ? 'are left from an earlier build, as this one did not run the tests' : undefined,
-    problems: problems
-      .map(({ file, message }) => {
-        const [first = ''] = stripVTControlCharacters(message).replaceAll(`${root}${sep}`, '').trim().split('\n');
-        return { file: pathOf(file), message: shorten(first, 200) };
-      })
-      .sort((a, b) => compareText(a.file + a.message, b.file + b.message)),
-  };
+async function watchedResults(project: Project, end: RunEnd, beginning: Beginning | undefined): Promise<RunResults> {
+  const resultFiles = end.resultFiles ?? (end.results ? undefined : project.options.results);
+  const results = await resultsOf(project, [{ ...end, resultFiles }], beginning?.at, secretRemover(process.argv));
+  if (!beginning) return results;
+  const testsBeganAt = firstBeginning(results.named?.files ?? []);
+  const { watched, staleBecause } = await endOfWatch(
+    project,
+    beginning,
+    Number.isFinite(testsBeganAt) ? testsBeganAt : 0,
+  );
+  return { ...results, watched, staleBecause: results.staleBecause ?? staleBecause };
 }

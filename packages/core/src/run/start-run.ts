@@ -4,14 +4,27 @@ import { Worker } from 'node:worker_threads';
 import { LIMITS } from '../model/limits.ts';
 import { describeError } from '../support/errors.ts';
 import { standardErrorLog } from '../support/terminal.ts';
+import { handOver, hasOwnWork } from './hand-over.ts';
 import type { FromThread, Run, RunEnd, RunOutput, RunStart, ThreadStart, ToThread } from './run-events.ts';
 
 export type { Run, RunEnd, RunStart };
 
 /** Starts the inventory and the classification beside a test run. */
 export function startRun(start: RunStart): Run {
+  const passOn = handOver(start);
+  const own = !passOn || hasOwnWork(start) ? startOwnRun(start) : undefined;
+  return {
+    async finish(end = {}) {
+      passOn?.(end);
+      return (await own?.finish(end)) ?? true;
+    },
+  };
+}
+
+function startOwnRun(start: RunStart): Run {
+  const startedAt = Date.now();
   const output: RunOutput = { ...standardErrorLog(), write: (text) => void process.stderr.write(text) };
-  const thread = Promise.resolve().then(() => startThread(start, output));
+  const thread = Promise.resolve().then(() => startThread({ ...start, startedAt }, output));
   thread.catch(() => undefined);
   return {
     async finish(end = {}) {
@@ -21,13 +34,16 @@ export function startRun(start: RunStart): Run {
         )(end);
       } catch {
         // A gate must not lapse where threads are forbidden, or an option cannot be sent to one.
-        return (await import('./run.ts')).runHere(start, output).finish(end);
+        return (await import('./run.ts')).runHere(start, output, startedAt).finish(end);
       }
     },
   };
 }
 
-function startThread({ sources, ...rest }: RunStart, output: RunOutput): (end: RunEnd) => Promise<boolean> {
+function startThread(
+  { sources, ...rest }: RunStart & { startedAt: number },
+  output: RunOutput,
+): (end: RunEnd) => Promise<boolean> {
   const worker = new Worker(createRequire(import.meta.url).resolve('#run-thread'), {
     workerData: (typeof sources === 'function' ? rest : { ...rest, sources }) satisfies ThreadStart,
     execArgv: [],

@@ -27,6 +27,8 @@ export const RUNNERS: Record<RunnerId, Runner> = {
   vitest: { sign: /^vitest\.(config|workspace)\..+$/, isPackage: true },
 };
 
+export const buildReportFolder = (cwd: string): string => join(cwd, 'target', 'methodatlas');
+
 /** Where a build keeps its reports, if the results show that it ran the tests. */
 export function reportFolderOf({ entries }: Atlas, cwd: string): string | undefined {
   const isMaven = entries.some(
@@ -34,5 +36,5 @@ export function reportFolderOf({ entries }: Atlas, cwd: string): string | undefi
       outcome.kind === 'matched' &&
       /(^|\/)target\/(surefire|failsafe)-reports\//.test(outcome.executions[0]?.file ?? ''),
   );
-  return isMaven ? join(cwd, 'target', 'methodatlas') : undefined;
+  return isMaven ? buildReportFolder(cwd) : undefined;
 }

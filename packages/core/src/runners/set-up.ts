@@ -11,10 +11,7 @@ function copy(shipped: string, folder: string, target: string): string {
   return `Wrote ${target}. Commit it; it runs the methodatlas on the path.`;
 }
 
-const afterRun = (command: string, results: string): string => `Run MethodAtlas after the tests, also when they fail:
-
-  ${command}; code=$?
-  methodatlas report -results ${results} && (exit $code)`;
+const watching = (command: string): string => `Run your tests through MethodAtlas:\n\n  methodatlas run -- ${command}`;
 
 /** Each adds its files, and returns what to tell the user. */
 export const SET_UP: Record<RunnerId, (folder: string) => string> = {
@@ -23,10 +20,7 @@ export const SET_UP: Record<RunnerId, (folder: string) => string> = {
     const line = isKotlin ? 'apply(from = "gradle/methodatlas.gradle")' : "apply from: 'gradle/methodatlas.gradle'";
     return `${copy('gradle', folder, 'gradle/methodatlas.gradle')}\nAdd this line to the root build.gradle${isKotlin ? '.kts' : ''}:\n\n  ${line}`;
   },
-  maven: () => `Maven stops at failing tests, so run MethodAtlas after it:
-
-  mvn clean verify; code=$?
-  methodatlas report -results '**/target/*-reports/TEST-*.xml' -out target/methodatlas && (exit $code)`,
+  maven: () => watching('mvn verify'),
   dotnet(folder) {
     const line = '<Import Project="$(MSBuildThisFileDirectory)MethodAtlas.targets" />';
     const copied = copy('msbuild', folder, 'MethodAtlas.targets');
@@ -46,8 +40,8 @@ export const SET_UP: Record<RunnerId, (folder: string) => string> = {
     ]);
     return `${copied}\nWrote Directory.Build.targets, which imports it. Now run: dotnet test`;
   },
-  pytest: () => afterRun('pytest --junitxml=reports/pytest.xml', 'reports/pytest.xml'),
-  go: () => afterRun('mkdir -p reports && go test -json ./... > reports/go-test.json', 'reports/go-test.json'),
+  pytest: () => watching('pytest'),
+  go: () => watching('go test ./...'),
   jest: () =>
     `Run "npx jest --reporters methodatlas", or add this to Jest's configuration:\n\n  reporters: ['default', 'methodatlas'],`,
   vitest: () =>

@@ -17,10 +17,11 @@ export function missingShards(parts: readonly Evidence[]): string[] {
   return gaps;
 }
 
-type State = Pick<Provenance, 'revision' | 'dirty' | 'changes'>;
+type State = Pick<Provenance, 'revision' | 'dirty' | 'changes' | 'content'>;
 
-/** Format 1 has no hash of the changes, and says only whether there were any. */
+/** Only a watched run knows all of the content. Format 1 says only whether there were changes. */
 export function isSameCode(a: State, b: State): boolean {
+  if (a.content && b.content) return a.revision === b.revision && a.content === b.content;
   return a.revision === b.revision && (a.changes && b.changes ? a.changes === b.changes : a.dirty === b.dirty);
 }
 

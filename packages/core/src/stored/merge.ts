@@ -110,6 +110,8 @@ function mergeScopes(scopes: Scope[]): Scope {
   const excluded = distinct(scopes.map(({ runs, exclude, excludedFiles }) => ({ runs, exclude, excludedFiles })));
   return {
     runs: all('runs'),
+    watched: distinct(scopes.flatMap(({ watched = [] }) => watched)).sort(byJson),
+    onTrust: sorted(scopes.flatMap(({ onTrust = [] }) => onTrust)),
     exclude: all('exclude'),
     excludedFiles: excluded.reduce((total, { excludedFiles }) => total + excludedFiles, 0),
     filters: all('filters'),
@@ -138,6 +140,7 @@ function mergeProvenance(parts: readonly Evidence[], toolVersion: string): Prove
     revision: revisions.length > 0 ? revisions.join(', ') : undefined,
     dirty: all.some(({ dirty }) => dirty !== undefined) ? all.some(({ dirty }) => dirty) : undefined,
     changes: changes.length > 0 ? changes.join(', ') : undefined,
+    content: sorted(all.flatMap(({ content }) => content ?? [])).join(', ') || undefined,
     taxonomy: sorted(all.map(({ taxonomy }) => taxonomy)).join(', '),
     categories: unique(all.flatMap(({ categories }) => categories)),
     paths: sorted(all.flatMap(({ paths }) => paths)),

@@ -134,6 +134,8 @@ const reportSchema = z.object({
   }),
   scope: z.object({
     runs: texts,
+    watched: z.optional(z.array(z.object({ command: z.optional(text), contentAtStart: text, contentAtEnd: text }))),
+    onTrust: z.optional(texts),
     exclude: texts,
     excludedFiles: number,
     filters: texts,

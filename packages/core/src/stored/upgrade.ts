@@ -62,7 +62,7 @@ function withSubject(finding: Finding): Finding {
   return { ...finding, subject: /^(.*?)(?: \(| is not verified)/.exec(finding.message)?.[1] };
 }
 
-/** Format 2 does not say which tests a failed run held or what its paths left out, and one sound test verified a control there. */
+/** Format 2 does not say which code its results are of, which tests a failed run held or what its paths left out, and one sound test verified a control there. */
 function fromFormatTwo(stored: Atlas): Atlas {
   const { scope, provenance, matrix } = stored;
   const failed = new Set(stored.diagnostics.flatMap(({ kind, file }) => (kind === 'failure' ? file : [])));
@@ -80,6 +80,7 @@ function fromFormatTwo(stored: Atlas): Atlas {
     };
   });
   const leftOut = provenance.paths.includes('.') && scope.excludedFiles === 0 ? [] : ['.'];
+  const onTrust = entries.some(({ outcome }) => outcome.kind === 'matched') ? ['a report of an earlier release'] : [];
   const atlas = withGapsInScope<Atlas>({
     ...stored,
     formatVersion: REPORT_FORMAT,
@@ -90,7 +91,7 @@ function fromFormatTwo(stored: Atlas): Atlas {
     },
     guards: stored.guards?.map((guard) => ({ ...guard, trials: guard.trials.map(withChangeAsData) })),
     findings: stored.findings.map(withSubject),
-    scope: { ...scope, leftOut, linkedFolders: [], uncommitted: [] },
+    scope: { ...scope, leftOut, linkedFolders: [], uncommitted: [], onTrust },
   });
   return matrix ? { ...atlas, matrix: { rows: matrixRows(atlas, []), loose: matrix.loose, incomplete: [] } } : atlas;
 }

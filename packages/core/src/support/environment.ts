@@ -33,3 +33,8 @@ export function keepCompiledCode(): void {
 export function today(): string {
   return [timestamp(), new Date().toISOString()].sort().at(-1)?.slice(0, 10) ?? '';
 }
+
+/** Where hooks write what they see. A runner that a test starts is a part of that test, and is not watched. */
+export function watchFolder({ env, pid } = process): string | undefined {
+  return (env.METHODATLAS_RUNNER ?? String(pid)) === String(pid) ? env.METHODATLAS_WATCH : undefined;
+}

@@ -47,3 +47,6 @@ export async function hashFile(path: string): Promise<string> {
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) hash.update(chunk);
   return hash.digest('hex');
 }
+
+/** The clock of a file system lags by a few milliseconds. */
+export const wasWrittenSince = (writtenAt: number, time: number): boolean => writtenAt >= time - 5;

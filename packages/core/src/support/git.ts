@@ -1,5 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { promisify } from 'node:util';
+import { describeError, errorCode } from './errors.ts';
 
 // A repository's own configuration can name programs for these.
 const SAFELY = [
@@ -7,6 +8,9 @@ const SAFELY = [
   'core.fsmonitor=false',
   '-c',
   'log.showSignature=false',
+  // Else an edit that keeps a file's size and time goes unseen.
+  '-c',
+  'core.trustctime=true',
   '--no-optional-locks',
   '--literal-pathspecs',
 ];
@@ -34,15 +38,38 @@ export interface GitStatus {
   unwatched: string[];
 }
 
+/** The same, beside other work. It rejects if git is missing or refuses. */
+export async function askGit(cwd: string, ...args: string[]): Promise<string[]> {
+  const { stdout } = await promisify(execFile)('git', [...SAFELY, ...args, '-z'], { cwd, maxBuffer });
+  return stdout.split('\0').filter(Boolean);
+}
+
+/** Git's own words name paths of the machine. */
+export function describeRefusal(error: unknown): string {
+  const cause =
+    errorCode(error) === 'ENOENT'
+      ? 'it is not installed'
+      : describeError(error).includes('safe.directory')
+        ? 'another user owns it; run: git config --global --add safe.directory "$PWD"'
+        : '"git status" says why';
+  return `Git did not read the work tree, so neither the commit nor changes to it are known (${cause}).`;
+}
+
 /** Undefined without a commit. */
 export async function readStatus(cwd: string): Promise<GitStatus | undefined> {
-  const records = async (...args: string[]): Promise<string[]> =>
-    (
-      await promisify(execFile)('git', [...SAFELY, ...args, '-z'], { cwd, maxBuffer }).catch(() => ({ stdout: '' }))
-    ).stdout.split('\0');
   const [status, index] = await Promise.all([
-    records('status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '-uall', '--ignored=matching'),
-    records('ls-files', '-v'),
+    askGit(
+      cwd,
+      'status',
+      '--porcelain=v2',
+      '--branch',
+      '--no-ahead-behind',
+      '--no-renames',
+      '-uall',
+      '--ignored=matching',
+      '--ignore-submodules=none',
+    ),
+    askGit(cwd, 'ls-files', '-v'),
   ]);
   const captured = (pattern: RegExp, among = status): string[] =>
     among.flatMap((record) => pattern.exec(record)?.[1] ?? []);

@@ -52,3 +52,6 @@ export function sharedFolders(a: string, b: string): number {
   while (count < first.length - 1 && first[count] === second[count]) count++;
   return count;
 }
+
+/** A test file may be gone by the time it is looked at. */
+export const resolved = (path: string): string => (existsSync(path) ? realPath(path) : path);

@@ -1,6 +1,6 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { describeError, UsageError } from './errors.ts';
 
 /** UTF-8, or what a byte order mark says, with `\n` line ends. */
@@ -50,11 +50,15 @@ export const NOT_UTF8 = 'is damaged by bytes that are not UTF-8';
 /** `toLocaleString` first loads its locale, which takes as long as writing a small report. */
 export const withCommas = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',');
 
-/** SHA-256 of a file as git stores it, so that it is the same in a checkout with Windows line ends. */
-export function hashText(bytes: Buffer): string {
-  return sha256(
-    bytes.includes('\r\n') ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes,
-  );
+/** A file as git stores it, which is the same in a checkout with Windows line ends. */
+export const withUnixLineEnds = (bytes: Buffer): Buffer =>
+  bytes.includes('\r\n') ? Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1') : bytes;
+
+export const hashText = (bytes: Buffer): string => sha256(withUnixLineEnds(bytes));
+
+/** The first few, and how many more there are. */
+export function someOf(names: readonly string[], most = 5): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
 export const byPlace = (a: { file: string; line: number }, b: { file: string; line: number }): number =>

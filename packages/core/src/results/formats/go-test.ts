@@ -104,12 +104,17 @@ function withRetries(runs: readonly NamedResult[][]): NamedResult[] {
 export async function readGoTestLog(path: string): Promise<Content> {
   const byPackage = new Map<string, PackageRun[]>();
   let time: string | undefined;
+  let beganAt: number | undefined;
+  const filters = new Set<string>();
   const read = (line: string): void => {
     if (!line.startsWith('{')) return;
     const event = JSON.parse(line) as Event;
     const { Action: action = '', Package: name = '' } = event;
     if (action.startsWith('build-')) return;
     time = event.Time ?? time;
+    if (action === 'start') beganAt ??= Date.parse(time ?? '') || undefined;
+    // Our hook adds this action. A package's later runs are retries, which choose the failed tests.
+    if (action === 'filter' && byPackage.get(name)?.length === 1) filters.add(`go test: ${event.Output ?? ''}`);
     let run = byPackage.get(name)?.at(-1);
     if (!run || action === 'start' || (run.hasEnded && action === 'run'))
       append(byPackage, name, (run = new PackageRun(kept(name))));
@@ -132,6 +137,8 @@ export async function readGoTestLog(path: string): Promise<Content> {
     results: list.results,
     failures: broken ? [`The tests of ${broken.className || 'the package'} did not all end.`] : [],
     isBrokenOff: broken !== undefined,
+    filters: [...filters],
+    beganAt,
     statedTime: laterTime(undefined, time),
   };
 }

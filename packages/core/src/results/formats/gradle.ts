@@ -11,16 +11,19 @@ const STATUSES = new Map<string, ExecutionStatus>([
 type Line =
   | (Record<'className' | 'name' | 'result', string> & { suites?: string[] })
   | { brokenOff: string }
-  | { filter: string };
+  | { filter: string }
+  | { began: number };
 
 /** What the Gradle script's listener writes, one result a line. */
 export function readGradleLog(path: string): Content {
   const results: NamedResult[] = [];
   const failures: string[] = [];
   const filters: string[] = [];
+  let beganAt: number | undefined;
   for (const text of readFileSync(path, 'utf8').split('\n').filter(Boolean)) {
     const line = JSON.parse(text) as Line;
     if ('brokenOff' in line) failures.push(`The run was aborted: ${line.brokenOff}`);
+    else if ('began' in line) beganAt = line.began;
     else if ('filter' in line) filters.push(`gradle: --tests ${line.filter}`);
     else
       results.push({
@@ -32,5 +35,5 @@ export function readGradleLog(path: string): Content {
         status: STATUSES.get(line.result) ?? 'unknown',
       });
   }
-  return { format: 'gradle', results, failures, filters, isBrokenOff: failures.length > 0 };
+  return { format: 'gradle', results, failures, filters, beganAt, isBrokenOff: failures.length > 0 };
 }

@@ -26,6 +26,8 @@ export interface Content {
   isBrokenOff?: boolean;
   /** The latest time that it states, in milliseconds. */
   statedTime?: number;
+  /** When its tests began, if a hook of ours says so. */
+  beganAt?: number;
   /** The assemblies that the run tested. */
   assemblies?: string[];
 }

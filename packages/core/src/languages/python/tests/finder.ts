@@ -78,8 +78,8 @@ export function pytestFinder(
     root === '' || [...project.namesIn(root.replaceAll('.', '/'))].some((name) => CONFIGURATION.test(name));
 
   return ({ source, format, references: written }) => {
-    if (format !== 'junit') return written.map(() => NO_TEST);
-    const references = withoutPrefix(written.map(asContainer));
+    if (format !== 'junit' && format !== 'pytest') return written.map(() => NO_TEST);
+    const references = format === 'junit' ? withoutPrefix(written.map(asContainer)) : written;
     // Names count from a folder that the file does not state: the one that explains the most of them.
     const explained = groupBy(
       references.flatMap((reference) =>
@@ -94,10 +94,17 @@ export function pytestFinder(
     const holdsResults = (root: string): number =>
       root ? Number(folder.startsWith(root)) * root.length : Number(folder === '..');
 
-    const resolve = (reference: NamedReference): Resolution => {
+    const meaningsOf = (reference: NamedReference): Reading[] => {
+      const { file, suites } = reference;
+      // Our hook names the file and the classes.
+      if (format === 'pytest')
+        return file?.endsWith('.py') && project.exists(file) ? [{ file, root: '', path: suites.join('.') }] : [];
       const likely = best(readingsOf(moduleOf(reference)), ({ root }) => explained.get(root)?.length ?? 0.5);
       const near = best(likely, ({ root }) => holdsResults(root));
-      const readings = near.length > 0 ? near : likely;
+      return near.length > 0 ? near : likely;
+    };
+    const resolve = (reference: NamedReference): Resolution => {
+      const readings = meaningsOf(reference);
       if (readings.length === 0) return NO_TEST;
       const [only] = readings.length === 1 ? readings : [];
       if (only && !modules.byPath.has(only.file)) return { kind: 'outside' };

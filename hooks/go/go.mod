@@ -1,0 +1,3 @@
+module methodatlas/hooks
+
+go 1.18
