@@ -37,7 +37,7 @@ const LAYERS = {
   diff: STAGE,
   // Guards are found with the parsers that read the tests.
   mutation: [...STAGE, 'inventory/parse-file.ts'],
-  prove: [...STAGE, 'mutation'],
+  prove: [...STAGE, 'runners', 'run/watch(-command)?.ts', 'mutation/named-files.ts'],
   pack: [...STAGE, 'report', 'rules', 'stored', 'overrides/schema.ts', 'mutation/trials.ts'],
   // An earlier report's controls are judged by today's rule.
   stored: [...STAGE, 'controls/matrix.ts', 'mutation/trials.ts'],
@@ -81,7 +81,10 @@ export default {
       'node_modules/preact/',
     ]),
     // `startRun` has a way in of its own, so that a runner does not load the rest.
-    allow('^packages/(?!core/)([^/]+)/', ['^packages/$1/', ...inCore('index.ts', 'run/start-run.ts')]),
+    allow('^packages/(?!core/)([^/]+)/', [
+      '^packages/$1/',
+      ...inCore('index.ts', 'run/start-run.ts', 'runners/javascript/switched.ts'),
+    ]),
     {
       from: { pathNot: [...inCore('model', 'syntax'), '^packages/core/page/'] },
       to: { dependencyTypesNot: ['local', 'aliased'], pathNot: '^packages/' },

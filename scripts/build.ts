@@ -33,7 +33,7 @@ const { metafile } = await build({
     jest: 'packages/jest-reporter/src/index.ts',
     vitest: 'packages/vitest-plugin/src/index.ts',
     'vitest-setup': 'packages/vitest-plugin/src/global-setup.ts',
-    'stryker-plugin': 'packages/core/src/prove/stryker-plugin.ts',
+    'module-loader': 'packages/core/src/runners/javascript/module-loader.ts',
     'vitest-hook': 'packages/vitest-plugin/src/hook.ts',
     'vite-loader': 'packages/core/src/runners/javascript/vite-loader.ts',
     unplugin: 'packages/unplugin/src/index.ts',
@@ -54,13 +54,20 @@ const { metafile } = await build({
 
 // Only CommonJS can be loaded before a program without delaying it.
 await build({
-  entryPoints: { preload: 'packages/core/src/runners/javascript/preload.ts' },
+  entryPoints: ['preload', 'switched', 'jest-runner'].map((name) => `packages/core/src/runners/javascript/${name}.ts`),
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
   format: 'cjs',
   platform: 'node',
   target: 'node16',
+});
+
+// Vitest runs a copy of this file, and gives it its own package.
+await build({
+  entryPoints: ['packages/vitest-plugin/src/journal.ts'],
+  outfile: 'dist/vitest-journal.js',
+  format: 'esm',
 });
 
 const page = await build({

@@ -10,4 +10,4 @@ unformatted=$(gofmt -l go)
 (cd go && go vet ./...)
 classes=$(mktemp -d)
 trap 'rm -rf "$classes"' EXIT
-javac --release 8 -Xlint:all,-options -Werror -d "$classes" jvm/methodatlas/*.java
+javac --release 8 -Xlint:all,-options -Werror -sourcepath jvm/stubs -d "$classes" jvm/methodatlas/*.java

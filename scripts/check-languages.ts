@@ -25,7 +25,10 @@ const EXEMPT = [
   'results/formats/**',
   'results/read.ts',
   'mutation/**',
-  'prove/**',
+  'model/journal.ts',
+  'model/experiment.ts',
+  'run/watch-command.ts',
+  'cli/arguments.ts',
 ];
 
 /** People read these, or they are words of attacks and no names of ours. */

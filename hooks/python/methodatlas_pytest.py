@@ -88,5 +88,6 @@ def pytest_configure(config: Any) -> None:
         config.add_cleanup(lambda: os.environ.pop("METHODATLAS_RUNNER", None))
     elif not hasattr(config, "workerinput") or "PYTEST_CURRENT_TEST" in os.environ:
         return
-    if os.environ["METHODATLAS_RUNNER"].startswith(SESSION):
-        config.pluginmanager.register(Log(config, os.environ["METHODATLAS_RUNNER"]))
+    config.methodatlas_log = os.environ["METHODATLAS_RUNNER"]
+    if config.methodatlas_log.startswith(SESSION) and "METHODATLAS_TRIAL" not in os.environ:
+        config.pluginmanager.register(Log(config, config.methodatlas_log))

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
-SESSION = os.path.dirname(HERE)
+IS_SWITCHED = os.path.exists(os.path.join(HERE, "..", "switches.json"))
 
 
 class AfterImport:
@@ -47,7 +47,7 @@ class AfterImport:
 def add_plugin(config: "Any") -> None:
     if HERE not in sys.path:
         sys.path.append(HERE)
-    config.default_plugins += ("methodatlas_pytest",)
+    config.default_plugins += ("methodatlas_pytest", "methodatlas_trials") if IS_SWITCHED else ("methodatlas_pytest",)
 
 
 def keep_in_children(subprocess: "Any") -> None:
@@ -56,7 +56,7 @@ def keep_in_children(subprocess: "Any") -> None:
 
     def start_with_hook(self: "Any", *args: "Any", **options: "Any") -> None:
         given = options.get("env")
-        is_wanted = "METHODATLAS_RUNNER" not in os.environ or "METHODATLAS_SWITCHES" in os.environ
+        is_wanted = "METHODATLAS_RUNNER" not in os.environ or IS_SWITCHED
         if given is not None and is_wanted and all(isinstance(name, str) for name in given):
             own = {name: value for name, value in os.environ.items() if name.startswith("METHODATLAS_")}
             paths = [path for path in str(given.get("PYTHONPATH", "")).split(os.pathsep) if path and path != HERE]
@@ -85,4 +85,8 @@ after_import = AfterImport()
 sys.meta_path.insert(0, after_import)
 after_import.add("_pytest.config", add_plugin)
 after_import.add("subprocess", keep_in_children)
+if IS_SWITCHED:
+    import methodatlas_loading
+
+    methodatlas_loading.install(after_import)
 load_hidden_namesake()

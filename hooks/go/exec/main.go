@@ -122,6 +122,10 @@ func main() {
 		start(command)
 		os.Exit(exitCode(command))
 	}
+	if trial := os.Getenv("METHODATLAS_TRIAL"); trial != "" {
+		try(trial)
+		return
+	}
 	os.Setenv("METHODATLAS_RUNNER", "go")
 	log, _ = os.OpenFile(filepath.Join(session, "go.jsonl"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	write("start", "", "")
@@ -146,7 +150,11 @@ func main() {
 			command.Args = append(command.Args, each)
 		}
 	}
-	code := follow(command, func(output io.Reader) { read(output, verbosity != "true", show) })
+	run := follow
+	if os.Getenv("METHODATLAS_SWITCHES") != "" {
+		run = record
+	}
+	code := run(command, func(output io.Reader) { read(output, verbosity != "true", show) })
 	write(map[bool]string{true: "pass", false: "fail"}[code == 0], "", "")
 	os.Exit(code)
 }

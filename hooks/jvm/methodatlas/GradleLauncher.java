@@ -35,7 +35,9 @@ public final class GradleLauncher {
     }
     // A build that a test starts is a part of that test.
     if (System.getenv("METHODATLAS_RUNNER") == null) {
-      rest.addAll(0, Arrays.asList("--init-script", System.getProperty("methodatlas.script")));
+      for (String script : System.getProperty("methodatlas.script").split(File.pathSeparator)) {
+        rest.addAll(0, Arrays.asList("--init-script", script));
+      }
     }
     System.clearProperty("methodatlas.script");
     System.setProperty("java.class.path", classPath);

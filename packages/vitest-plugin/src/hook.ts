@@ -1,6 +1,8 @@
 /** What `methodatlas run` adds to each of Vitest's servers. */
+import type { Runtime } from '@methodatlas/core/switched';
 import type { Plugin } from 'vitest/config';
 import { MethodAtlasReporter } from './reporter.ts';
+import { switchesPlugin } from './switches.ts';
 
 const reporter = new MethodAtlasReporter();
 
@@ -16,5 +18,6 @@ export default function plugins(): Plugin[] {
       if (!hasOwn && !reporters.includes(reporter)) reporters.push(reporter);
     },
   };
-  return [watch];
+  const { methodAtlas: switched } = process as { methodAtlas?: Runtime };
+  return [...(switched?.plan() ? [] : [watch]), ...(switched ? [switchesPlugin(switched)] : [])];
 }

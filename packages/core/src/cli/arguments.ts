@@ -83,7 +83,8 @@ export function parseArguments(argv: readonly string[]): Arguments {
     if (takesValue.get(token.name) && isMissing)
       throw new UsageError(`The option -${token.name} needs a value${flag?.value ? ` (${flag.value})` : ''}.`);
     if (token.name === 'update') update ??= token.value?.split(',') ?? [];
-    if (token.name === 'control') flags.control = [flags.control ?? [], token.value ?? []].flat().join();
+    if (token.name === 'control' || token.name === 'guard')
+      flags[token.name] = [flags[token.name] ?? [], token.value ?? []].flat().join();
     else if (isCommandFlag(token.name)) flags[token.name] = token.value ?? '';
     else if (flag) set(flag.key.startsWith('ai.') ? ai : written, flag, token.value);
     else if (operands[0] === 'run' && operands.length > 1 && end === argv.length) throw new UsageError(RUN_USAGE);

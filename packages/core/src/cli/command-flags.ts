@@ -45,6 +45,7 @@ export const COMMAND_FLAGS = {
   'mismatch-limit': { takesValue: true, of: ['apply-tags-from-csv'] },
   'budget-sec': { takesValue: true, of: ['prove'] },
   control: { takesValue: true, of: ['prove', 'pack'] },
+  guard: { takesValue: true, of: ['prove'] },
   since: { takesValue: true, of: ['prove'] },
   framework: { takesValue: true, of: ['pack'] },
   key: { takesValue: true, of: ['pack', 'verify'] },

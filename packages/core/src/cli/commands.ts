@@ -66,14 +66,14 @@ export async function runCommand(given: Arguments, log: Log): Promise<number> {
       const budgetSec = flags['budget-sec'] === undefined ? undefined : Number(flags['budget-sec']);
       if (!((budgetSec ?? 1) > 0 && (budgetSec ?? 1) <= 1e6))
         throw new UsageError('The option -budget-sec must be a number of seconds.');
-      const project = await open(operands);
-      const { prove } = await import('../commands/prove.ts');
-      return (await import('../commands/report.ts')).writeReport(
-        await prove(project, { budgetSec, control: flags.control, since: flags.since }, log),
-        project,
-        options,
-        log,
-      );
+      const request = {
+        command: given.testCommand,
+        budgetSec,
+        control: flags.control,
+        since: flags.since,
+        guardIds: flags.guard?.split(','),
+      };
+      return (await import('../commands/prove.ts')).prove(await open(operands), request, options, log);
     }
     case 'pack': {
       const [reports, ...rest] = operands;

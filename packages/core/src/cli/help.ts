@@ -17,8 +17,8 @@ Usage:
   methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
   methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
   methodatlas init controls                    Write a controls file to start from
-  methodatlas prove [path...] [-budget-sec N] [-control ID] [-since REF] [-out DIR]
-                                               Disable each guard, and see whether a security test notices
+  methodatlas prove [path...] [-guard ID] [-control ID] [-since REF] [-budget-sec N] [-- COMMAND]
+                                               The same as run, then switch each guard off and see which tests notice
   methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME] [-framework NAME] [-control ID]
                                                Make the auditor's package
   methodatlas verify PACK [-key PUBLIC_KEY]    Check one

@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Project } from '../config/project.ts';
+import { withoutMessages } from '../evidence/experiment.ts';
 import { withoutGuardText } from '../evidence/survey.ts';
 import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import type { Atlas, Input } from '../model/atlas.ts';
-import type { Mutations } from '../mutation/mutant.ts';
 import { withoutCode } from '../mutation/trials.ts';
 import { conclude } from '../pipeline/conclude.ts';
 import { inputOf, readDecisions } from '../pipeline/decisions.ts';
@@ -41,12 +41,7 @@ function findReports(operand: string, { out, baseline }: Project['options']): st
   return found;
 }
 
-export async function mergeReports(
-  operands: readonly string[],
-  project: Project,
-  log: Log,
-  proved?: Mutations,
-): Promise<Atlas> {
+export async function mergeReports(operands: readonly string[], project: Project, log: Log): Promise<Atlas> {
   const { root, options } = project;
   if (operands.length === 0 || !options.out) throw new UsageError('Usage: methodatlas merge DIR... -out DIR');
   const decisions = await readDecisions(project, true, log);
@@ -82,6 +77,7 @@ export async function mergeReports(
   scope.uncommitted = unique([...scope.uncommitted, ...workTree.notCommitted(decisions.inputs)]);
   scope.ciRuns = unique([...scope.ciRuns, ...ciRun()]);
   if (options.noSource) evidence.guards &&= withoutCode(evidence.guards);
+  if (options.noSource) evidence.experiments &&= withoutMessages(evidence.experiments);
   if (options.noSource) for (const entry of entries) entry.source = undefined;
 
   const read = new Set(evidence.files);
@@ -94,12 +90,9 @@ export async function mergeReports(
     if (here.survey.guards.length + here.survey.entryPoints.length > 0) evidence.guardChanges = here.guardChanges;
   }
   if (options.noSource) Object.assign(evidence, withoutGuardText(evidence));
-  const mutated =
-    (options.mutations ?? proved)
-      ? await (
-          await import('../pipeline/mutations.ts')
-        ).joinMutations(evidence, project, decisions, proved, isOfCheckout)
-      : evidence;
+  const mutated = options.mutations
+    ? await (await import('../pipeline/mutations.ts')).joinMutations(evidence, project, decisions, isOfCheckout)
+    : evidence;
   return conclude(mutated, {
     decisions,
     resolver: createResolver(mutated.entries.map(({ test }) => test)),

@@ -1,141 +1,192 @@
-/** `methodatlas prove`: disables each guard in turn, and sees whether a security test notices. */
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+/** `methodatlas prove`: watches a run in which every guard is switchable, then lets each refusal through and sees who notices. */
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
-import { listAround } from '../inventory/files.ts';
-import { WorkTree } from '../inventory/work-tree.ts';
-import type { Atlas } from '../model/atlas.ts';
-import { disablingsOf } from '../mutation/direction.ts';
-import { type Mutations, noMutations, together } from '../mutation/mutant.ts';
-import { scanPaths } from '../pipeline/scan-paths.ts';
-import { EarlierResults } from '../prove/earlier.ts';
-import { type Narrowing, type Part, plan, SUPPORTED } from '../prove/plan.ts';
-import type { Job } from '../prove/tester.ts';
-import { hasResults } from '../report/scope.ts';
-import { isSameCode } from '../stored/gaps.ts';
-import { readStoredReport } from '../stored/report.ts';
+import type { Options } from '../config/schema.ts';
+import { selectFromPaths } from '../inventory/selection.ts';
+import { languageOf, supportOf } from '../languages/index.ts';
+import type { Launch } from '../model/journal.ts';
+import { scanOffline, scanPaths } from '../pipeline/scan-paths.ts';
+import { surveyProject } from '../pipeline/survey.ts';
+import { experimentsOf } from '../prove/conclusions.ts';
+import { type Narrowing, wantedGuards } from '../prove/narrowing.ts';
+import { EarlierProof, type Observations, observationsOf, type SeenTrial, trialKey } from '../prove/observations.ts';
+import { Progress } from '../prove/progress.ts';
+import { record, type RecordRequest } from '../prove/record.ts';
+import { Scheduler } from '../prove/schedule.ts';
+import { suitesOf } from '../prove/suites.ts';
+import type { Numbered } from '../prove/switches.ts';
+import { TrialRunner } from '../prove/trial-process.ts';
+import { begin, endOfWatch } from '../run/watch.ts';
+import { shownCommand } from '../runners/command-line.ts';
+import { ownCommand } from '../runners/own-command.ts';
+import { groupBy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
-import { excluder } from '../support/globs.ts';
+import { ancestors, isWithin, projectPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
-import { oneLine, plural } from '../support/text.ts';
-import { mergeReports } from './merge.ts';
+import { isNamedAsTest } from '../support/test-code.ts';
+import { plural } from '../support/text.ts';
+import { writeReport } from './report.ts';
+import { removeEarlierReports, supervised, widenedByRun } from './run.ts';
 
 export interface ProveRequest extends Narrowing {
+  command: string[];
   budgetSec?: number;
 }
 
-type Shared = Pick<Job, 'root' | 'project' | 'tests' | 'files' | 'signal' | 'log'>;
+const WARNING =
+  'Tests will then run again with guards switched off, against whatever databases and services they use. Requests that should be refused will go through.';
 
-async function provePart(part: Part, shared: Shared, earlier: EarlierResults): Promise<Mutations> {
-  const known = new Map([...part.guarded.keys()].map((file) => [file, earlier.get(file)]));
-  const guarded = new Map([...part.guarded].filter(([file]) => !known.get(file)));
-  const guards = (files: Part['guarded']): number =>
-    [...files.values()].reduce((sum, { sites }) => sum + sites.length, 0);
-  const reused = guards(part.guarded) - guards(guarded);
-  shared.log.info(
-    oneLine(
-      `MethodAtlas: ${part.folder}: ${plural(guards(guarded), 'guard')} to try with ${plural(part.securityTests.length, 'security test')}${reused > 0 ? `; ${reused} known from earlier` : ''}`,
-    ),
-  );
-
-  const scratch = mkdtempSync(join(tmpdir(), 'methodatlas-'));
-  try {
-    const found =
-      guarded.size > 0 && !shared.signal.aborted
-        ? [await part.tester.run({ ...shared, ...part, guarded, scratch })]
-        : [];
-    const all = together(
-      [...found, ...[...known.values()].flatMap((each) => each ?? [])].map((each) => ({ ...noMutations(), ...each })),
-    );
-    for (const [file, guardedFile] of guarded) {
-      const own = all.mutants.filter((mutant) => mutant.file === file);
-      // A tester works through one file after another, so one whose last guard was tried, and that is not the latest, is done.
-      const isDone =
-        !shared.signal.aborted ||
-        (own.length > 0 &&
-          guardedFile.sites.every((site) => disablingsOf(site, own, guardedFile).length > 0) &&
-          !found[0]?.mutants.slice(-1).some((last) => last.file === file));
-      if (isDone) earlier.set(file, all);
-    }
-    return { ...all, planned: [...part.guarded.keys()] };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
-}
-
-/** A mutation run says nothing of whether the tests pass, so that is taken from the last report if it is of this very code. */
-function reportOfSameCode({ cwd, options }: Project, { provenance }: Atlas): string | undefined {
-  const path = join(options.out ?? join(cwd, 'reports', 'methodatlas'), 'methodatlas.json');
-  const last = !options.results && provenance.changes && existsSync(path) ? readStoredReport(path) : undefined;
-  return last?.provenance.changes &&
-    hasResults(last) &&
-    isSameCode(last.provenance, provenance) &&
-    last.provenance.paths.join() === provenance.paths.join()
-    ? path
-    : undefined;
-}
-
-export async function prove(project: Project, request: ProveRequest, log: Log): Promise<Atlas> {
-  const { root, options, cacheFolder } = project;
-  const stop = new AbortController();
-  const timer =
-    request.budgetSec === undefined
-      ? undefined
-      : setTimeout(() => {
-          stop.abort();
-        }, request.budgetSec * 1000).unref();
-  const interrupt = (): void => {
-    stop.abort('interrupt');
-  };
-  const before = await scanPaths(
-    { ...project, options: { ...options, noSource: true, mutations: undefined } },
-    'report',
-    log,
-  );
-  const isExcluded = excluder(options.exclude ?? []);
-  const files = listAround(root, ['.']).filter((file) => !isExcluded(file));
-  const projectFiles = new ProjectFiles(root);
-  const { parts, unsupported } = await plan(root, before, { project: projectFiles, files }, request);
-
-  if (parts.length === 0) throw new UsageError(`There is no security test to run. ${SUPPORTED}`);
-
-  const shared = {
-    root,
-    project: projectFiles,
-    tests: before.entries.map(({ test }) => test),
-    files: () => files,
-    signal: stop.signal,
-    log,
-  };
-  const inputs = (await WorkTree.open(root, () => files)).inputs(before.scope.inputs.map(({ file }) => file));
-  const found: Mutations[] = [];
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, interrupt);
-  try {
-    for (const part of parts)
-      found.push(await provePart(part, shared, new EarlierResults(cacheFolder, projectFiles, part, inputs)));
-  } finally {
-    clearTimeout(timer);
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.off(name, interrupt);
-  }
-  if (stop.signal.reason === 'interrupt')
-    throw new UsageError('prove was interrupted. The next run reuses what it had finished.');
-
-  const last = reportOfSameCode(project, before);
-  const proved = together(found);
-  const atlas = last
-    ? await mergeReports([last], { ...project, options: { ...options, out: options.out ?? '.' } }, log, proved)
-    : await scanPaths(project, 'report', log, { proved });
-  const limits = [
-    stop.signal.aborted && 'The time budget ended the proof. What was not tried is unknown.',
-    request.control && `The proof kept to the control ${request.control}.`,
-    request.since && `The proof kept to what changed since ${request.since}.`,
-    unsupported.length > 0 && `The proof left out ${plural(unsupported.length, 'security test')}: ${SUPPORTED}`,
+function commandFor(
+  { cwd, paths, root }: Project,
+  guards: readonly Numbered[],
+  sources: readonly string[],
+): Pick<RecordRequest, 'command' | 'cwd'> {
+  const byCount = (files: readonly string[]): ReturnType<typeof languageOf>[] =>
+    [...groupBy(files, languageOf)].sort(([, a], [, b]) => b.length - a.length).map(([language]) => language);
+  const [path = cwd] = paths;
+  const isHere = (file: string): boolean => isWithin(projectPath(root, path), file);
+  const tested = byCount(sources.filter((file) => isHere(file) && isNamedAsTest(file)));
+  const languages = [
+    ...byCount(guards.map(({ file }) => file).filter(isHere)).filter((each) => tested.includes(each)),
+    ...tested,
   ];
-  const { provenance } = atlas;
-  const others = provenance.caveats.filter((caveat) => !provenance.proofCaveats?.includes(caveat));
-  provenance.proofCaveats = limits.filter((each) => typeof each === 'string');
-  provenance.caveats = [...others, ...provenance.proofCaveats];
-  return atlas;
+  for (const folder of ancestors(path).filter(
+    (each) => isWithin('.', projectPath(root, each)) && statSync(each).isDirectory(),
+  )) {
+    const command = ownCommand(folder, languages);
+    if (command) return { command, cwd: folder };
+  }
+  throw new UsageError('No test command is recognised here. Name it: methodatlas prove -- COMMAND');
+}
+
+async function observe(
+  request: RecordRequest,
+  wanted: number[],
+  budgetSec: number | undefined,
+  earlier: EarlierProof,
+): Promise<Observations> {
+  const { project, command, guards, supervisor, log } = request;
+  const known = earlier.read();
+  const isWanted = new Set(wanted);
+  const isSettled = ({ outcome }: SeenTrial): boolean => outcome !== undefined && outcome.is !== 'unknown';
+  if (known?.watched.exitCode === 0 && known.isFinished && wanted.every((guard) => known.wanted.includes(guard))) {
+    log.info(
+      'MethodAtlas: the code, the tests and the command are those of the last proof, so its results are used. -no-cache runs them again.',
+    );
+    return { ...known, wanted, trials: known.trials.filter(({ guard }) => isWanted.has(guard)) };
+  }
+
+  log.info(
+    `MethodAtlas: recording ${plural(guards.length, 'guard')} in "${shownCommand(command, project.root, request.cwd)}". ${WARNING}`,
+  );
+  const recording = await record(request);
+  const { journal, folder, wholeMs, launch, watched } = recording;
+  const launchOf = (id: string): Launch =>
+    JSON.parse(readFileSync(join(folder, `launch-${id}.json`), 'utf8')) as Launch;
+  const suites = watched.results.staleBecause
+    ? []
+    : suitesOf(journal, (guard) => isWanted.has(guard), { wholeMs, launchOf, whole: launch });
+  const outcomes = new Map(
+    known?.trials.filter(isSettled).map(({ guard, isShared, tests, outcome }) => [
+      trialKey(
+        guard,
+        isShared,
+        tests.map((at) => known.tests[at]),
+      ),
+      outcome,
+    ]),
+  );
+  for (const trial of suites.flatMap(({ trials }) => trials))
+    trial.outcome = outcomes.get(trialKey(trial.guard, trial.isShared, trial.tests));
+
+  const budget =
+    budgetSec === undefined ? new AbortController().signal : AbortSignal.timeout(Math.ceil(budgetSec * 1000));
+  const progress = new Progress(log);
+  const scheduler = new Scheduler(new TrialRunner(supervisor, folder, budget, progress.advance), progress.plan);
+  const refusals = suites.flatMap(({ trials }) => trials);
+  if (refusals.length > 0)
+    log.info(
+      `MethodAtlas: ${plural(unique(refusals.map(({ guard }) => guard)).length, 'guard')} refused, in ${plural(unique(refusals.flatMap(({ tests }) => tests)).length, 'test')}. Trying them.`,
+    );
+  let isFinished = false;
+  const seen = (): Observations => ({ ...observationsOf(recording, suites, wanted, project.root), isFinished });
+  try {
+    await scheduler.tryAll(suites);
+    isFinished = !budget.aborted;
+  } finally {
+    log.progress('');
+    // Trials load the tree as it then is.
+    const { staleBecause } = await endOfWatch(project, request.beginning, Infinity);
+    if (staleBecause) watched.results.staleBecause ??= staleBecause;
+    earlier.write(seen());
+  }
+  return seen();
+}
+
+export async function prove(project: Project, request: ProveRequest, typed: Options, log: Log): Promise<number> {
+  const { root, paths, options, cacheFolder } = project;
+  const beginning = await begin(project);
+  const selection = selectFromPaths(root, paths, options);
+  const sources = selection.around();
+  const { survey } = await surveyProject(project, sources, undefined, log, true);
+  const guards = survey.guards.map((guard, number) => ({ ...guard, number }));
+  const wanted = await wantedGuards(project, guards, sources, request, () => scanOffline(project, log));
+  const { command, cwd } =
+    request.command.length > 0 ? { command: request.command, cwd: project.cwd } : commandFor(project, guards, sources);
+  const earlier = new EarlierProof(
+    cacheFolder,
+    root,
+    cwd,
+    beginning.digest,
+    command,
+    guards.map(({ id }) => id),
+    options.results,
+  );
+
+  return supervised(log, async (supervisor) => {
+    removeEarlierReports(project);
+    const observations = await observe(
+      { project, command, cwd, guards, sources, beginning, supervisor, log },
+      wanted,
+      request.budgetSec,
+      earlier,
+    );
+    const { watched } = observations;
+    const widened = widenedByRun(project, watched, selection) ?? { project, selection };
+    const atlas = await scanPaths(widened.project, 'report', log, {
+      selection: widened.selection,
+      results: Promise.resolve(watched.results),
+      experiment: ({ entries, files }, resolver) => {
+        const listed = new Set([...files, ...entries.map(({ test }) => test.file), ...observations.otherFiles]);
+        const unlisted = sources.filter(
+          (file) =>
+            isNamedAsTest(file) &&
+            !listed.has(file) &&
+            !selection.isExcluded(file) &&
+            supportOf({ language: languageOf(file) ?? '' })?.isCandidate(file),
+        );
+        return experimentsOf(observations, {
+          guards,
+          entryPoints: survey.entryPoints,
+          entries,
+          resolver,
+          project: new ProjectFiles(root),
+          sources,
+          unlisted,
+        });
+      },
+    });
+    supervisor.throwIfInterrupted();
+    const limits = [
+      !observations.isFinished && 'The time budget ended the proof. What was not tried is unknown.',
+      request.control && `The proof kept to the control ${request.control}.`,
+      request.since && `The proof kept to what changed since ${request.since}.`,
+      request.guardIds && `The proof kept to ${plural(wanted.length, 'guard')}.`,
+    ];
+    atlas.provenance.caveats.push(...limits.filter((each) => typeof each === 'string'));
+    const gate = await writeReport(atlas, project, typed, log);
+    return watched.exitCode || gate;
+  });
 }

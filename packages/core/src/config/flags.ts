@@ -40,7 +40,7 @@ const ROWS: Row[] = [
   ['exclude GLOB', 'exclude', 'Leave these paths out; repeatable'],
   ['assertion NAME', 'assertions', 'Your own assertion function; * is a wildcard; repeatable'],
   ['decisive-call NAME', 'decisiveCalls', 'A call that is itself a grant or a denial; * is a wildcard; repeatable'],
-  ['guard NAME', 'guards', 'A guard of your own that is not found; * is a wildcard; repeatable'],
+  ['own-guard NAME', 'guards', 'A guard of your own that is not found; * is a wildcard; repeatable'],
   ['not-guard NAME', 'notGuards', 'What is listed as a guard and is none; * is a wildcard; repeatable'],
   ['ai', 'ai.enabled', 'Classify the tests'],
   [

@@ -2,7 +2,6 @@
 import { judgeControl } from '../evidence/control.ts';
 import { suggestedSections } from '../evidence/entry.ts';
 import { experimentReader } from '../evidence/guards.ts';
-import { allGuards } from '../evidence/survey.ts';
 import type { Entry, Evidence, Regression } from '../model/atlas.ts';
 import type { Control, ControlRow } from '../model/control.ts';
 import { append, groupBy, reachable, unique } from '../support/collections.ts';
@@ -19,11 +18,9 @@ function withoutPlan(confirmed: ReadonlyMap<string, unknown>): Control[] {
 }
 
 /** `incomplete` are the controls with a selector that means tests which the evidence lacks. */
-export function matrixRows(
-  { entries, controlPlan: plan, guards, survey, regressions = [] }: Evidence,
-  incomplete: readonly string[],
-): ControlRow[] {
-  const experimentsOn = experimentReader(guards ? allGuards({ guards, survey }) : [], entries);
+export function matrixRows(evidence: Evidence, incomplete: readonly string[]): ControlRow[] {
+  const { entries, controlPlan: plan, regressions = [] } = evidence;
+  const experimentsOn = experimentReader(evidence);
   const lost = new Map<string, Regression[]>();
   for (const regression of regressions) for (const id of regression.controls ?? []) append(lost, id, regression);
   const lacksTests = new Set(incomplete);

@@ -48,18 +48,19 @@ function objections({ isIncomplete, regressions, experiments: { against } }: Con
 export function judgeControl(
   { notApplicable }: Pick<Control, 'notApplicable'>,
   evidence: ControlEvidence,
-): Pick<ControlRow, 'state' | 'gap' | 'proof'> {
+): Pick<ControlRow, 'state' | 'gap' | 'proof' | 'guardCounts'> {
   if (notApplicable) return { state: 'not-applicable' };
   const {
     tests,
     suggested,
-    experiments: { proof },
+    experiments: { proof, counts },
   } = evidence;
   const against = objections(evidence);
-  const verdict = (state: ControlState, ...notes: string[]): Pick<ControlRow, 'state' | 'gap' | 'proof'> => ({
+  const verdict = (state: ControlState, ...notes: string[]): ReturnType<typeof judgeControl> => ({
     state,
     gap: [...testSummary(tests), ...notes, ...against].join(' ') || undefined,
     proof,
+    guardCounts: counts,
   });
 
   if (tests.some(hasFailed)) return verdict('failing');

@@ -1,4 +1,5 @@
 /** What trials show of one guard. The report's page imports this too. */
+import type { GuardCounts } from '../model/control.ts';
 import type { Guard, Trial } from '../model/guard.ts';
 
 type Among = (id: string) => boolean;
@@ -29,9 +30,12 @@ export function defenceBy(guard: Guard, id: string): Defence | undefined {
 
 export function defenceText(defences: readonly Defence[]): string {
   const count = (kind: Defence): number => defences.filter((each) => each === kind).length;
-  const known = defences.length - count('unknown');
-  const unknown = count('unknown');
-  return `defends ${count('defended')} of ${known} guard${known === 1 ? '' : 's'}${unknown > 0 ? `; ${unknown} more unknown` : ''}`;
+  return countsText({ all: defences.length, defended: count('defended'), unknown: count('unknown') });
+}
+
+export function countsText({ all, defended, unknown }: GuardCounts): string {
+  const known = all - unknown;
+  return `defends ${defended} of ${known} guard${known === 1 ? '' : 's'}${unknown > 0 ? `; ${unknown} more unknown` : ''}`;
 }
 
 /** What was done to a guard, as a clause. */

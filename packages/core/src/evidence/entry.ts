@@ -40,7 +40,11 @@ const SURE_FROM = { security: 0.5, 'not-security': 0.8 };
 export function isDoubtful(entry: Entry): boolean {
   const verdict = verdictOf(entry);
   if (!verdict) return entry.classification.reason !== undefined;
-  return verdict.origin !== 'person' && (verdict.confidence < SURE_FROM[verdict.kind] || driftOf(entry) === 'tag-only');
+  return (
+    verdict.origin !== 'person' &&
+    verdict.origin !== 'experiment' &&
+    (verdict.confidence < SURE_FROM[verdict.kind] || driftOf(entry) === 'tag-only')
+  );
 }
 
 export function hasSecurityTag({ tags }: TestCase): boolean {

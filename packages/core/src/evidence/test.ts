@@ -4,9 +4,9 @@ import { namesRule } from '../support/rule-names.ts';
 import { missingCases, statusOf } from './status.ts';
 import { isReal, strengthOf } from './strength.ts';
 
-/** It passed with real checks, or with ones that a reviewer has called sound. */
+/** It passed with real checks, with ones that a reviewer has called sound, or with ones that defend a guard. */
 export function holds(entry: Entry): boolean {
-  return statusOf(entry) === 'passed' && (entry.isSound ?? isReal(strengthOf(entry.test)));
+  return statusOf(entry) === 'passed' && (isVouchedFor(entry) || isReal(strengthOf(entry.test)));
 }
 
 export const hasFailed = (entry: Entry): boolean => statusOf(entry) === 'failed';
@@ -34,3 +34,6 @@ export function shortfallOf(entry: Entry): string {
   const strength = strengthOf(entry.test);
   return `passed with ${strength === 'none' ? 'no' : (strength ?? 'unknown')} checks`;
 }
+
+/** A person or an experiment has settled what its checks are worth, whatever they read like. */
+export const isVouchedFor = ({ isSound, isDefender }: Entry): boolean => (isSound ?? isDefender) === true;

@@ -226,6 +226,7 @@ export class Declared {
       exemptions.length > 0 || (wrapper.kind === 'foreign' && !this.canRefuse(wrapper))
         ? []
         : this.useOf({ value: wrapper, term: written, file }, 'middleware', within);
+    for (const use of uses) use.isWrapper = true;
     return { ...together([{ uses, exemptions }, rest]), handler: rest.handler };
   }
 

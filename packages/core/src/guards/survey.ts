@@ -55,6 +55,12 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
             spelling: digestOf(spelling),
             shape,
             before: 'before' in guard ? guard.before : undefined,
+            spot: {
+              at: guard.at,
+              text,
+              refusesIf: 'refusesIf' in guard ? guard.refusesIf : undefined,
+              isWrapper: 'isWrapper' in guard ? guard.isWrapper : undefined,
+            },
           },
         ];
       }),
@@ -96,7 +102,9 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
       .get(file)
       ?.some(
         (use) =>
-          use.text.startsWith(`${needs.name}(`) || (use.line === line && spellingOf(use.text) === spellingOf(code)),
+          use.at === needs.at ||
+          use.text.startsWith(`${needs.name}(`) ||
+          (use.line === line && spellingOf(use.text) === spellingOf(code)),
       );
   const guards = listed(
     new Map<Use | Site, Outline>([

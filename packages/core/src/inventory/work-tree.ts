@@ -96,11 +96,6 @@ export class WorkTree {
     }));
   }
 
-  /** All that a test may load: what is tracked, all source, and whatever lies in the folders of tests and source. */
-  inputs(own: readonly string[]): string[] {
-    return this.withoutOthers([...this.sources()], own);
-  }
-
   private readonly uncommitted = once((): string[] => {
     if (this.status && this.hasCommits) return [...this.status.edited, ...this.status.untracked.filter(isNewCode)];
     return this.sources().filter(isNewSource);

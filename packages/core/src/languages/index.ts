@@ -6,7 +6,7 @@ import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
 import { kotlin } from './kotlin/index.ts';
-import type { LanguageSupport } from './language.ts';
+import type { LanguageSupport, Platform } from './language.ts';
 import { python } from './python/index.ts';
 
 export type { LinkContext, Linker, Platform, SourceFile, TagContext, TagIdiom, TestReader } from './language.ts';
@@ -28,3 +28,7 @@ export function supportOf({ language }: Pick<TestCase, 'language'>): LanguageSup
 export function nameOf(test: Pick<TestCase, 'language' | 'fqcn' | 'method'>): string {
   return supportOf(test)?.nameOf(test) ?? `${test.fqcn} > ${test.method}`;
 }
+
+/** Files of one platform can call each other. */
+export const platformOf = (file: string): Platform | undefined =>
+  supportOf({ language: languageOf(file) ?? '' })?.platform;

@@ -3,6 +3,7 @@ import type { Edit } from '../model/edit.ts';
 import type { Declared, DiscoveredTest, FileFacts, FindHelpers, TestFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
 import type { Finder } from '../model/reference.ts';
+import type { Switcher } from '../model/switch.ts';
 import type { TestCase } from '../model/test-case.ts';
 import type { Candidate, TestUnit } from '../model/test-unit.ts';
 import type { WebSupport } from '../model/wiring.ts';
@@ -107,11 +108,15 @@ export interface LanguageSupport {
   loadTestReader(): Promise<TestReader>;
   /** The languages of a platform share one. */
   loadWeb(): Promise<WebSupport>;
+  /** Absent where guards cannot be tried. */
+  loadSwitcher?(): Promise<Switcher>;
   platform: Platform;
   /** A test's name in a sentence. */
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;
   /** Whether its path suggests that a file's tests have this `fqcn`. */
   mayDeclare(file: string, fqcn: string): boolean;
+  /** The files of a folder see each other, and others import them as one. */
+  foldersArePackages?: true;
   /** Its markers are the functions that declare tests. */
   marksByFunction?: true;
   /** Where only some tests can have tags. */

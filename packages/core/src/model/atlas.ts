@@ -1,6 +1,7 @@
 import type { Classification } from './classification.ts';
 import type { ControlPlan, Matrix } from './control.ts';
 import type { Decision } from './decision.ts';
+import type { Experiment } from './experiment.ts';
 import type { Finding, RuleName } from './finding.ts';
 import type { Guard, MutantCounts } from './guard.ts';
 import type { Execution, RunOutcome } from './results.ts';
@@ -21,11 +22,13 @@ export interface Entry {
   inFailedRun?: true;
   /** Tags in its source that write-back took from the classifier. They confirm nothing. */
   suggestedTags?: string[];
+  /** It fails when a guard lets through. */
+  isDefender?: true;
   /** A reviewer has called its checks sound. */
   isSound?: true;
   /** The controls that a person or the source links it to. */
   controls?: string[];
-  /** Absent unless a mutation report knows the test. */
+  /** The guards or mutants that it reached and noticed. Absent unless those were tried. */
   mutants?: MutantCounts;
   /** What the classifier said, where a person has decided. */
   suggested?: Classification;
@@ -80,8 +83,6 @@ export interface Provenance {
   shard?: Shard;
   /** What a reader must know before relying on the report, such as a missing shard. */
   caveats: string[];
-  /** Those among them that are about the last proof, which the next one replaces. */
-  proofCaveats?: string[];
 }
 
 export const INPUT_ROLES = [
@@ -198,6 +199,8 @@ export interface Atlas {
   survey?: Survey;
   /** Present when the baseline has guards. */
   guardChanges?: GuardChange[];
+  /** What `prove` showed of the guards. Present when it ran. */
+  experiments?: Experiment[];
   /** What mutation reports showed of guards. Present when there were some. */
   guards?: Guard[];
   /** Present when a baseline was given. */

@@ -1,11 +1,11 @@
 /** Who gave a verdict, in rising order of authority. */
-export const ORIGINS = ['builtin', 'llm', 'person'] as const;
+export const ORIGINS = ['builtin', 'llm', 'experiment', 'person'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 export interface Verdict {
   kind: 'security' | 'not-security';
   origin: Origin;
-  /** `builtin@VERSION`, `PROVIDER:MODEL`, `override` or `controls`. */
+  /** `builtin@VERSION`, `PROVIDER:MODEL`, `experiment`, `override` or `controls`. */
   by: string;
   /** A security test's tags start with `security`. */
   tags: string[];

@@ -40,10 +40,17 @@ export interface ControlPlan {
   controls: Control[];
 }
 
+export interface GuardCounts {
+  all: number;
+  defended: number;
+  unknown: number;
+}
+
 export interface ControlRow extends Omit<Control, 'selectors'> {
   state: ControlState;
   /** Absent where no guard of it was tried. */
   proof?: Proof;
+  guardCounts?: GuardCounts;
   /** The ids of its confirmed tests, with those of the controls that satisfy it. */
   tests: string[];
   /** The controls that satisfy it. */

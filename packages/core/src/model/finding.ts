@@ -16,6 +16,7 @@ export const RULE_IDS = [
   'results/stale',
   'guard/removed',
   'guard/unproven',
+  'guard/untested',
   'security-test/no-checks',
   'security-test/skipped',
   'scan/incomplete',

@@ -49,6 +49,8 @@ export interface Site extends Position {
   within: string;
   /** It is a guard only if this is an access exception, a function that always refuses, or a function that checks. */
   needs?: Callee & { toBe: 'exception' | 'refusal' | 'check' };
+  /** For a condition: the value on which it refuses. */
+  refusesIf?: boolean;
   /** It only gives the answer no. Its caller does the refusing. */
   onlyAnswers?: true;
   /** The first function that is called behind it, where it stands in a branch. */

@@ -4,7 +4,19 @@ import type { Place } from './test-case.ts';
 export const GUARD_KINDS = ['condition', 'call', 'middleware', 'annotation', 'rule'] as const;
 export type GuardKind = (typeof GUARD_KINDS)[number];
 
-export type GuardState = 'defended' | 'unnoticed' | 'shadowed' | 'never-refused' | 'unreached' | 'unknown';
+export const GUARD_STATES = ['unnoticed', 'shadowed', 'never-refused', 'unreached', 'unknown', 'defended'] as const;
+export type GuardState = (typeof GUARD_STATES)[number];
+
+/** Where in its file a listed guard is, more exactly than a report says. */
+export interface GuardSpot {
+  at: number;
+  /** All of its text, which a report may cut short. */
+  text: string;
+  /** For a condition: the value on which it refuses. */
+  refusesIf?: boolean;
+  /** It is called with the handler, and gives a new one. */
+  isWrapper?: true;
+}
 
 /** One use of a guard. */
 export interface ListedGuard extends Place {
@@ -20,6 +32,10 @@ export interface ListedGuard extends Place {
   shape: string;
   /** The first function that is called behind it, where it stands in a branch. */
   before?: string;
+  /** Rules whose findings on it are accepted risks. */
+  accepted?: string[];
+  /** Only for `prove`, and in no report. */
+  spot?: GuardSpot;
 }
 
 /** A route or a resolver. */

@@ -73,6 +73,8 @@ export interface Reach {
 
 /** A guard that is declared, where it is used. */ export interface Use extends Where {
   reach?: Reach;
+  /** It is called with the handler, and gives a new one. */
+  isWrapper?: true;
   /** It only marks a route. Another guard of the route must read one of these names. */
   marks?: readonly string[];
   kind: GuardKind;

@@ -115,16 +115,13 @@ export async function withMutations(
   { project, controlCode, showsSource }: { project: ProjectFiles; controlCode: string[]; showsSource: boolean },
 ): Promise<Evidence> {
   const byFile = groupBy(mutations.mutants, ({ file }) => file);
-  const planned = new Set(mutations.planned);
   const isControlCode = codeTest(controlCode);
   const tests = new Map(evidence.entries.map(({ test }) => [test.id, test]));
   const found: Guard[] = [];
-  for (const path of unique([...byFile.keys(), ...planned])) {
+  for (const path of byFile.keys()) {
     const file = await findGuards(path, project.read(path), isControlCode(path));
     found.push(
-      ...guardsIn(path, file, byFile.get(path) ?? [], { showsSource, tests }).filter(
-        ({ trials }) => trials.length > 0 || planned.has(path),
-      ),
+      ...guardsIn(path, file, byFile.get(path) ?? [], { showsSource, tests }).filter(({ trials }) => trials.length > 0),
     );
   }
   const fresh = new Set(found.map(({ file }) => file));

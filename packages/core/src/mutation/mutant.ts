@@ -35,8 +35,6 @@ export interface Mutations {
   mutants: Mutant[];
   /** The tests that took part, also if they reached nothing. */
   tests: string[];
-  /** Files whose guards were all meant to be tried. */
-  planned?: string[];
   diagnostics: Diagnostic[];
   inputs: Input[];
 }
@@ -47,7 +45,6 @@ export function together(all: readonly Mutations[]): Mutations {
   return {
     mutants: all.flatMap(({ mutants }) => mutants),
     tests: all.flatMap(({ tests }) => tests),
-    planned: all.flatMap(({ planned = [] }) => planned),
     diagnostics: all.flatMap(({ diagnostics }) => diagnostics),
     inputs: all.flatMap(({ inputs }) => inputs),
   };

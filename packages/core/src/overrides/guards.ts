@@ -40,7 +40,12 @@ export function withGuardDecisions<T extends Pick<Evidence, 'survey' | 'guardCha
     ...evidence,
     survey: {
       ...survey,
-      guards: all.filter(({ id }) => !isDismissed(id)),
+      guards: all
+        .filter(({ id }) => !isDismissed(id))
+        .map((guard) => {
+          const accepted = ['guard/unproven', 'guard/untested'].filter((rule) => accepts(guard.id, rule));
+          return { ...guard, accepted: accepted.length > 0 ? accepted : undefined };
+        }),
       dismissed: dismissed.length > 0 ? dismissed : undefined,
     },
     guardChanges: guardChanges?.map((change) => ({

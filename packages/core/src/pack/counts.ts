@@ -1,7 +1,7 @@
 /** The counts of controls and guards by state, which the cover and `verify` give. */
 import { defenceOf } from '../evidence/defence.ts';
 import { isSecurity } from '../evidence/entry.ts';
-import { allGuards } from '../evidence/survey.ts';
+import { allGuards, countsByGuardState, guardRows } from '../evidence/survey.ts';
 import { proofText } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { CONTROL_STATES } from '../model/control.ts';
@@ -13,18 +13,21 @@ export type Counts = NonNullable<Manifest['counts']>;
 const tally = (states: readonly string[]): Record<string, number> =>
   Object.fromEntries([...groupBy(states, (state) => state)].map(([state, { length }]) => [state, length]));
 
-export function countsOf({ matrix, guards, survey, entries }: Atlas): Counts {
+export function countsOf(atlas: Atlas): Counts {
+  const { matrix, guards, survey, entries, experiments } = atlas;
   const security = new Set(entries.filter(isSecurity).map(({ test }) => test.id));
   const rows = (matrix?.rows ?? [])
     .filter(({ isIncidental }) => !isIncidental)
     .sort((a, b) => CONTROL_STATES.indexOf(a.state) - CONTROL_STATES.indexOf(b.state));
   return {
     controls: tally(rows.map(({ state, proof }) => (state === 'verified' ? `${state} (${proofText(proof)})` : state))),
-    guards: tally(
-      allGuards({ guards, survey })
-        .map((guard) => defenceOf(guard, (id) => security.has(id)) ?? 'unknown')
-        .sort(),
-    ),
+    guards: experiments
+      ? Object.fromEntries(countsByGuardState(guardRows(atlas)))
+      : tally(
+          allGuards({ guards, survey })
+            .map((guard) => defenceOf(guard, (id) => security.has(id)) ?? 'unknown')
+            .sort(),
+        ),
   };
 }
 

@@ -1,10 +1,13 @@
 /** What a pack leaves out of a report. */
 import { closest } from 'fastest-levenshtein';
+import { testsMetBy } from '../evidence/guards.ts';
+import { guardRows } from '../evidence/survey.ts';
 import type { Atlas } from '../model/atlas.ts';
 import type { ControlRow } from '../model/control.ts';
 import { unique } from '../support/collections.ts';
 import { keyOfUse } from '../support/decisions.ts';
 import { UsageError } from '../support/errors.ts';
+import { codeTest } from '../support/globs.ts';
 import { asvsId, asvsNumber, REQUIREMENTS } from '../vocabulary/asvs.ts';
 
 export interface Limit {
@@ -58,10 +61,13 @@ export function limited(atlas: Atlas, limit: Limit): Atlas {
   const guards = atlas.guards?.filter(({ trials }) =>
     trials.some(({ reachedBy }) => reachedBy.some((id) => tests.has(id))),
   );
+  const isInCode = codeTest(rows.flatMap(({ code = [] }) => code));
+  const met = new Set(guardRows(atlas).flatMap((row) => (testsMetBy(row).some((id) => tests.has(id)) ? row.id : [])));
   const findings = atlas.findings.filter(({ rule, testId, subject = '', file, line }) => {
     if (testId) return tests.has(testId);
     if (rule === 'control/unverified') return ids.has(subject);
-    if (rule === 'guard/unproven') return guards?.some((guard) => guard.file === file && guard.line === line);
+    if (rule === 'guard/unproven' || rule === 'guard/untested')
+      return isInCode(file) || met.has(subject) || guards?.some((guard) => guard.file === file && guard.line === line);
     return /^(?:results|scan|guard)\//.test(rule) || files.has(file);
   });
   const caveat = `This report is limited to ${text}: it lists only the ${entries.length} of ${atlas.entries.length} tests that are confirmed for that.`;

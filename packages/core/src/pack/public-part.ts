@@ -3,6 +3,7 @@
  * the findings are made again from what is kept.
  */
 
+import { withoutMessages } from '../evidence/experiment.ts';
 import { withoutGuardText } from '../evidence/survey.ts';
 import type { Atlas, Diagnostic, Entry, Evidence, OverrideUse, Regression, Scope } from '../model/atlas.ts';
 import type { Classification, Verdict } from '../model/classification.ts';
@@ -146,6 +147,7 @@ function publicEntry(entry: Entry, hasSource: boolean, places: ReadonlyMap<strin
     inFailedRun,
     suggestedTags,
     isSound,
+    isDefender: entry.isDefender,
     controls,
     mutants,
     suggested: suggested && (hasSource ? suggested : bareVerdict(suggested)),
@@ -196,6 +198,7 @@ export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
     controlPlan: controlPlan && placed(controlPlan),
     survey,
     guardChanges,
+    experiments: atlas.experiments && withoutMessages(atlas.experiments),
     guards: hasSource ? guards : guards && withoutCode(guards),
     regressions: atlas.regressions?.map((each) =>
       hasSource ? each : { ...each, detail: REGRESSIONS[each.kind] ?? each.detail },

@@ -1,6 +1,7 @@
 /** The stages that a scan and a merge share: baseline, override, controls, rules, gate. */
 import { linkControls } from '../controls/links.ts';
 import { matrixRows } from '../controls/matrix.ts';
+import { withDefenders } from '../evidence/defenders.ts';
 import { withGapsInScope } from '../evidence/scope.ts';
 import { Comparison, type Reach } from '../gate/comparison.ts';
 import { gateVerdict } from '../gate/failures.ts';
@@ -40,6 +41,7 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
   let evidence = withGapsInScope(withoutLapsed(found, day, overrides?.file));
   const comparison = baseline && new Comparison(baseline, evidence, setting.resolver, setting.reach);
   if (comparison) evidence = { ...evidence, entries: comparison.withCarriedVerdicts(evidence.entries) };
+  evidence = withDefenders(evidence);
   if (suggestedTags) evidence = withSuggestedTags(evidence, suggestedTags, setting.resolver);
   if (overrides) evidence = withGuardDecisions(override(evidence, overrides, setting, day), overrides, day);
   // A merge far from the checkout has the plan that its parts had.

@@ -4,7 +4,7 @@ import { listAround } from '../inventory/files.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import type { Evidence } from '../model/atlas.ts';
 import { withMutations } from '../mutation/join.ts';
-import { type Mutations, together } from '../mutation/mutant.ts';
+import { together } from '../mutation/mutant.ts';
 import { readMutations } from '../mutation/read.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { once } from '../support/collections.ts';
@@ -12,12 +12,11 @@ import { projectPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Decisions } from './decisions.ts';
 
-/** Joins the reports of `-mutations`, and what `prove` has just found. */
+/** Joins the reports of `-mutations`. */
 export async function joinMutations(
   evidence: Evidence,
   { root, options }: Project,
   decisions: Decisions,
-  proved?: Mutations,
   isOfCheckout = true,
 ): Promise<Evidence> {
   const files = once(() => listAround(root, ['.']));
@@ -40,7 +39,7 @@ export async function joinMutations(
   const context = { project, files, tests: evidence.entries.map(({ test }) => test) };
   const read = (options.mutations ?? []).map((path) => readMutations(root, path, context, whyOld));
   const controlCode = (decisions.controlPlan ?? evidence.controlPlan)?.controls.flatMap(({ code = [] }) => code) ?? [];
-  return withMutations(evidence, together(proved ? [...read, proved] : read), {
+  return withMutations(evidence, together(read), {
     project,
     controlCode,
     showsSource: !options.noSource,

@@ -23,7 +23,7 @@ export async function scanPaths(
   project: Project,
   purpose: ScanRequest['purpose'],
   log: Log,
-  given: Partial<Pick<ScanRequest, 'classifier' | 'proved' | 'guards' | 'results' | 'selection' | 'budget'>> = {},
+  given: Partial<Pick<ScanRequest, 'classifier' | 'experiment' | 'guards' | 'results' | 'selection' | 'budget'>> = {},
 ): Promise<Atlas> {
   const { root, paths, options } = project;
   const results = given.results ?? Promise.resolve(await handedOver(project));

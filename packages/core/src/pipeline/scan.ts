@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { chooseClassifier } from '../classify/choose.ts';
 import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
+import { withoutMessages } from '../evidence/experiment.ts';
 import { withoutGuardText } from '../evidence/survey.ts';
 import { withExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
@@ -10,8 +11,9 @@ import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import { type Atlas, type Entry, type Evidence, REPORT_FORMAT } from '../model/atlas.ts';
+import type { Experiment } from '../model/experiment.ts';
+import type { Resolver } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
-import type { Mutations } from '../mutation/mutant.ts';
 import { stalenessTest } from '../results/freshness.ts';
 import { joinResults, type RunResults } from '../results/join.ts';
 import { createResolver } from '../results/resolver.ts';
@@ -38,8 +40,8 @@ export interface ScanRequest {
   classifier?: Classifier;
   /** In place of what the purpose and the options say of the guards. */
   guards?: 'none' | 'with-text';
-  /** What `prove` has found. */
-  proved?: Mutations;
+  /** What `prove` has found, once the tests have their ids. */
+  experiment?: (evidence: Evidence, resolver: Resolver) => Experiment[];
   /** Aborts when the model's time is up. */
   budget: AbortSignal;
   log: Log;
@@ -52,7 +54,7 @@ export async function runScan({
   purpose,
   results,
   classifier: given,
-  proved,
+  experiment,
   guards,
   budget,
   log,
@@ -178,11 +180,12 @@ export async function runScan({
     overrides: [],
     ...(options.noSource && guards !== 'with-text' ? withoutGuardText(surveyed) : surveyed),
   };
+  const experiments = experiment?.(evidence, resolver);
+  if (experiments) evidence.experiments = options.noSource ? withoutMessages(experiments) : experiments;
   const showsSource = !options.noSource && (isReport || options.failOn);
-  const mutated =
-    (options.mutations ?? proved)
-      ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions, proved)
-      : evidence;
+  const mutated = options.mutations
+    ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions)
+    : evidence;
   return conclude(mutated, {
     decisions,
     resolver:

@@ -24,6 +24,7 @@ export async function surveyProject(
   sources: readonly string[],
   baseline: Baseline | undefined,
   log: Log,
+  keepsSpots = false,
 ): Promise<{ survey: Survey; guardChanges?: GuardChange[] }> {
   const isExcluded = excluder(options.exclude ?? []);
   const project = new ProjectFiles(root);
@@ -42,6 +43,7 @@ export async function surveyProject(
   ).finally(() => pool.close());
   cache?.saveOrWarn(log);
   const survey = await surveyOf(outlines, project, options);
+  if (!keepsSpots) for (const guard of survey.guards) guard.spot = undefined;
   survey.unfollowed.push(...clients.map((file) => ({ file, line: 1, cause: 'client' as const })));
   // A file that git ignores, or that has become test code, is no longer a part of the product.
   const known = new Set(production);
@@ -67,13 +69,10 @@ async function productionCode(
   for (const [language, own] of groupBy(sources.filter(isProductionCode), languageOf)) {
     if (!language) continue;
     const web = await LANGUAGES[language].loadWeb();
-    const isClient = memoize(
-      (build: string) => web.buildsClient?.(project.read(build)) === true && !!clients.add(build),
-    );
-    const isInClient = memoize(
-      (folder: string) => !!web.buildsClient && project.within(folder, web.buildFile).slice(0, 1).some(isClient),
-    );
-    files.push(own.filter((file) => !isInClient(posix.dirname(file))));
+    const buildOf = memoize((folder: string) => web.buildsClient && project.within(folder, web.buildFile)[0]);
+    for (const [build, inBuild] of groupBy(own, (file) => buildOf(posix.dirname(file))))
+      if (build !== undefined && web.buildsClient?.(project.read(build))) clients.add(build);
+      else files.push(inBuild);
   }
   return { production: files.flat(), clients: [...clients].sort() };
 }

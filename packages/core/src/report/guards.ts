@@ -1,20 +1,39 @@
-import { type Defence, defenceOf, defenceText } from '../evidence/defence.ts';
+import { countsText, type Defence, defenceOf, defenceText } from '../evidence/defence.ts';
 import { isSecurity } from '../evidence/entry.ts';
-import { type GuardRow, unguarded } from '../evidence/survey.ts';
+import { countsByGuardState, type GuardRow, guardRows, unguarded } from '../evidence/survey.ts';
 import type { Atlas } from '../model/atlas.ts';
+import type { ControlRow } from '../model/control.ts';
 import { UNFOLLOWED_CAUSES } from '../model/survey.ts';
 import { groupBy } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
 
-/** Undefined if none of these tests reaches a guard. */
-export function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): string | undefined {
+/** What a control's tests do for its guards. Undefined if it has none that was tried. */
+export function defenceOfControl(
+  atlas: Atlas,
+  { guardCounts, tests }: Pick<ControlRow, 'guardCounts' | 'tests'>,
+): string | undefined {
+  return atlas.experiments ? guardCounts && countsText(guardCounts) : defenceAmong(atlas, tests);
+}
+
+function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): string | undefined {
   const among = new Set(ids);
   const defences = guards.flatMap((guard): Defence | [] => defenceOf(guard, (id) => among.has(id)) ?? []);
   return defences.length > 0 ? defenceText(defences) : undefined;
 }
 
-/** Undefined without mutations. It accounts for every guard. */
+/** Undefined if no guard was tried. It accounts for every one. */
 export function guardsHeadline(atlas: Atlas): string | undefined {
+  if (atlas.experiments) {
+    const rows = guardRows(atlas);
+    const others = countsByGuardState(rows).flatMap(([state, count]) =>
+      state === 'defended' ? [] : `${count} ${state}`,
+    );
+    const defended = rows.filter(({ state }) => state === 'defended').length;
+    return [
+      `The tests defend ${defended} of ${plural(rows.length, 'guard')}`,
+      ...(others.length > 0 ? [others.join(', ')] : []),
+    ].join('; ');
+  }
   if (!atlas.guards) return undefined;
   const security = new Set(atlas.entries.filter(isSecurity).map(({ test }) => test.id));
   const untried = atlas.guards.filter(({ trials }) => trials.length === 0).length;
@@ -38,30 +57,35 @@ export function surveyHeadline({ survey }: Pick<Atlas, 'survey'>): string | unde
   return `${plural(guards.length, 'guard')} and ${routes}`;
 }
 
-const MOST_ENTRY_POINTS = 200;
+const MOST_IN_CELL = 200;
 
 /** `nameOf` gives a test's name for its id. */
 export function guardsTable(rows: readonly GuardRow[], nameOf: (id: string) => string = String): string[][] {
   // A spreadsheet's cell holds only so much, and a guard may stand before everything.
   const listed = (names: readonly string[]): string =>
     [
-      ...names.slice(0, MOST_ENTRY_POINTS),
-      ...(names.length > MOST_ENTRY_POINTS ? [`and ${names.length - MOST_ENTRY_POINTS} more`] : []),
+      ...names.slice(0, MOST_IN_CELL),
+      ...(names.length > MOST_IN_CELL ? [`and ${names.length - MOST_IN_CELL} more`] : []),
     ].join(';');
   return [
-    'file,line,kind,state,guard,entry_points,defended_by,guard_id,cause,within'.split(','),
-    ...rows.map(({ file, line, kind, state, text = '', entryPoints, defendedBy, id, cause = '', within }) => [
-      file,
-      String(line),
-      kind,
-      state,
-      text,
-      listed(entryPoints),
-      defendedBy.map(nameOf).join(';'),
-      id,
-      cause,
-      within,
-    ]),
+    'file,line,kind,state,guard,entry_points,defended_by,guard_id,cause,within,reached_by,refused,failure'.split(','),
+    ...rows.map(
+      ({ file, line, kind, state, text = '', entryPoints, defendedBy, id, cause = '', within, experiment }) => [
+        file,
+        String(line),
+        kind,
+        state,
+        text,
+        listed(entryPoints),
+        listed(defendedBy.map(nameOf)),
+        id,
+        cause + (experiment?.about?.length ? ` (${experiment.about.map(nameOf).join('; ')})` : ''),
+        within,
+        listed(experiment?.reachedBy.map(nameOf) ?? []),
+        listed(experiment?.refused.map(nameOf) ?? []),
+        experiment?.noticed[0]?.message ?? '',
+      ],
+    ),
   ];
 }
 

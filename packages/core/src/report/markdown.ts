@@ -6,7 +6,7 @@ import { CONTROL_STATES } from '../model/control.ts';
 import { type Finding, PRIORITIES } from '../model/finding.ts';
 import { groupBy } from '../support/collections.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
-import { defenceAmong, guardsHeadline, surveyHeadline } from './guards.ts';
+import { defenceOfControl, guardsHeadline, surveyHeadline } from './guards.ts';
 import { countsByState, matrixHeadline } from './matrix.ts';
 import { metricsOf, revisionText, STANDING_NAMES, standingsShown } from './metrics.ts';
 import { REGISTER_HEADS, registerRows } from './register.ts';
@@ -49,15 +49,17 @@ function matrixSection(atlas: Atlas): string[] {
     group,
     ...countsByState(members).map(String),
   ]);
-  const lines = rows.map(({ id, state, proof, title, owner = '', tests, suggested, notApplicable, gap }) => [
-    id,
-    state === 'verified' ? `${state} (${proofText(proof)})` : state,
-    title,
-    owner,
-    String(tests.length),
-    String(suggested),
-    [notApplicable ?? gap, defenceAmong(atlas, tests)].filter(Boolean).join(' '),
-  ]);
+  const lines = rows.map(
+    ({ id, state, proof, title, owner = '', tests, suggested, notApplicable, gap, guardCounts }) => [
+      id,
+      state === 'verified' ? `${state} (${proofText(proof)})` : state,
+      title,
+      owner,
+      String(tests.length),
+      String(suggested),
+      [notApplicable ?? gap, defenceOfControl(atlas, { tests, guardCounts })].filter(Boolean).join(' '),
+    ],
+  );
   return [
     '## Controls',
     `**${headline}.** One is verified if all its confirmed tests passed, one of them with real checks, and no experiment speaks against it.`,

@@ -5,7 +5,7 @@ import { STATE_NAMES } from '../evidence/wording.ts';
 import type { Atlas } from '../model/atlas.ts';
 import { CONTROL_STATES, type ControlRow } from '../model/control.ts';
 import { plural } from '../support/text.ts';
-import { defenceAmong } from './guards.ts';
+import { defenceOfControl } from './guards.ts';
 
 /** A spreadsheet's cell holds 32,767 characters. */
 const MOST_NAMED = 50;
@@ -34,7 +34,7 @@ export function matrixTable(atlas: Atlas): string[][] {
       row.notApplicable ?? row.gap ?? '',
       (row.satisfies ?? []).join(';'),
       row.satisfiedBy.join(';'),
-      defenceAmong(atlas, row.tests) ?? '',
+      defenceOfControl(atlas, row) ?? '',
       [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
       row.proof ?? '',
     ];

@@ -1,7 +1,7 @@
 import { categoriesOf, driftOf, isPlacebo, isSecurity, verdictOf } from '../evidence/entry.ts';
 import { statusOf } from '../evidence/status.ts';
 import { countChecks, strengthOf } from '../evidence/strength.ts';
-import { holds } from '../evidence/test.ts';
+import { holds, isVouchedFor } from '../evidence/test.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Status } from '../model/results.ts';
 import { groupBy, unique } from '../support/collections.ts';
@@ -88,7 +88,7 @@ export function metricsOf({ entries, overrides, findings, provenance }: Atlas): 
     unclassified: entries.filter((entry) => !verdictOf(entry)).length,
     highConfidence: security.filter(({ classification }) => classification.confidence >= 0.8).length,
     placebos: security.filter((entry) => isPlacebo(entry)).length,
-    hollow: security.filter(({ test, isSound }) => !isSound && strengthOf(test) === 'hollow').length,
+    hollow: security.filter((entry) => !isVouchedFor(entry) && strengthOf(entry.test) === 'hollow').length,
     overridesInForce: overrides.filter(({ state }) => state === 'applied').length,
     drift: isDriftReported ? entries.filter((entry) => (driftOf(entry) ?? 'none') !== 'none').length : 0,
     standings: countStandings(security),

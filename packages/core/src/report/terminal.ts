@@ -79,7 +79,7 @@ export function renderGateFailure(atlas: Atlas, failures: Finding[], show: ShowP
       `  --> ${placeOf(finding, show)}`,
       ...(entry ? annotatedSource(entry, finding) : []),
       `  To fix: ${ruleOf(finding.rule).remedy}`,
-      ...(finding.subject && finding.rule !== 'control/unverified'
+      ...(finding.subject && !/^(?:control\/|guard\/un)/.test(finding.rule)
         ? [`  If the change is meant: methodatlas baseline -update ${finding.subject}`]
         : []),
       ...(acceptance

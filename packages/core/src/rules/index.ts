@@ -19,6 +19,7 @@ import { securityTest } from './security-test.ts';
 import { skipped } from './skipped.ts';
 import { staleOverride } from './stale-override.ts';
 import { staleResults } from './stale-results.ts';
+import { untestedGuard } from './undefended-guard.ts';
 import { unmatchedControl } from './unmatched-control.ts';
 import { unprovenGuard } from './unproven-guard.ts';
 import { unverifiedControl } from './unverified-control.ts';
@@ -36,6 +37,7 @@ export const RULES: Rule[] = [
   staleResults,
   removedGuard,
   unprovenGuard,
+  untestedGuard,
   noChecks,
   skipped,
   incomplete,

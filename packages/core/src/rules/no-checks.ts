@@ -1,5 +1,6 @@
 import { statusOf } from '../evidence/status.ts';
 import { countChecks } from '../evidence/strength.ts';
+import { isVouchedFor } from '../evidence/test.ts';
 import { nameOf } from '../languages/index.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { speaksOfDenial } from '../vocabulary/denial.ts';
@@ -21,7 +22,8 @@ export const noChecks: Rule = {
   find: (evidence) =>
     securityTests(evidence).flatMap((entry) => {
       const counts = countChecks(entry.test);
-      if (entry.isSound || !counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo') return [];
+      if (isVouchedFor(entry) || !counts || counts.outcome + counts.interaction > 0 || statusOf(entry) === 'todo')
+        return [];
       // The rule for skipped tests says what is wrong with this one.
       if (entry.test.expectsFailure === 'always' && statusOf(entry) === 'skipped') return [];
       const lines = entry.test.checks.map(({ line }) => ({ line, label: 'cannot fail' }));

@@ -1,5 +1,6 @@
 import { decimal, isPlacebo, scoreOf, type SecurityEntry } from '../evidence/entry.ts';
 import { countChecks, countedScore, strengthOf } from '../evidence/strength.ts';
+import { isVouchedFor } from '../evidence/test.ts';
 import { nameOf } from '../languages/index.ts';
 import type { Priority } from '../model/finding.ts';
 import { unique } from '../support/collections.ts';
@@ -29,7 +30,7 @@ export const placebo: Rule = {
     'If it is hollow, add a check on the result: the returned value, the stored state, the response or the exception. If the call is itself the grant or the denial, name it under "decisiveCalls".',
   find: (evidence) =>
     securityTests(evidence)
-      .filter((entry) => isPlacebo(entry) && !entry.isSound)
+      .filter((entry) => isPlacebo(entry) && !isVouchedFor(entry))
       .map((entry) => {
         const { test } = entry;
         const interactions = test.checks.filter(({ kind }) => kind === 'interaction');

@@ -2,6 +2,7 @@ import { changeText, unnoticed } from '../evidence/defence.ts';
 import { nameOf } from '../languages/index.ts';
 import { namesRule } from '../support/rule-names.ts';
 import { type Rule, securityTests } from './rule.ts';
+import { undefendedGuards } from './undefended-guard.ts';
 
 const MOST_NAMED = 3;
 
@@ -9,12 +10,13 @@ export const unprovenGuard: Rule = {
   id: 'guard/unproven',
   level: 'warning',
   priority: 'high',
-  title: 'Guard that no security test defends',
+  title: 'Guard that no test defends',
   meaning:
-    'A condition or call that denies was made to let through, and every security test that reaches it still passed.',
+    'Tests reach this guard, and none fails when it lets everybody through: it never refuses in them, an earlier guard stops them first, or they do not check its refusal.',
   remedy:
     'Add a test in which this guard alone must refuse. If another check always refuses the same, the guard may be redundant.',
   find(evidence) {
+    if (evidence.experiments) return undefendedGuards(evidence, unprovenGuard.id);
     const security = new Map(evidence.guards ? securityTests(evidence).map((entry) => [entry.test.id, entry]) : []);
     // A test that could not be classified may be the security test that noticed.
     const unclassified = new Set(

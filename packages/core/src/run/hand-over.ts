@@ -18,6 +18,8 @@ let count = 0;
 export function handOver({ name = 'tests', options }: RunStart): ((end: RunEnd) => void) | undefined {
   const folder = watchFolder();
   if (folder === undefined) return undefined;
+  // What fails in a trial is no result.
+  if (process.env.METHODATLAS_TRIAL) return () => undefined;
   const path = join(folder, `handed-${process.pid}-${count++}.json`);
   const run: HandedOver = { name, shard: options?.shard, beganAt: Date.now() };
   writeFileSync(path, JSON.stringify(run));

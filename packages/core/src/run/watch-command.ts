@@ -1,11 +1,12 @@
 /** Runs the user's command with hooks in whatever runners it starts, and gathers what they saw. */
 import type { Project } from '../config/project.ts';
+import type { Launch } from '../model/journal.ts';
 import type { RunResults } from '../results/join.ts';
 import { shownCommand } from '../runners/command-line.ts';
 import { dotnetHook } from '../runners/dotnet/hook.ts';
 import { environmentWith } from '../runners/environment.ts';
 import { goHook } from '../runners/go/hook.ts';
-import { type Addition, filesWritten, type Hook, type Session } from '../runners/hook.ts';
+import { filesWritten, type Hook, type Session } from '../runners/hook.ts';
 import { javascriptHook } from '../runners/javascript/hook.ts';
 import { gradleHook } from '../runners/jvm/gradle.ts';
 import { mavenHook } from '../runners/jvm/maven.ts';
@@ -41,23 +42,20 @@ export interface Watched {
 }
 
 /** Where the tests run, and what their hooks are to do beside watching. */
-export interface Place {
-  root: string;
+export interface Stage {
+  session: Session;
   cwd: string;
   variables?: Record<string, string>;
-  additions?: Addition[];
+  /** Is given the command's output as well as the terminal. */
+  onOutput?: (text: string) => void;
 }
 
-export function sessionOf(
-  project: Project,
-  { folder }: Supervisor,
-  { files }: Required<Beginning>,
-  root = project.root,
-): Session {
+export function sessionOf(project: Project, folder: string, { files }: Required<Beginning>): Session {
   const names = [...files.keys()];
   return {
     folder,
-    root,
+    root: project.root,
+    isSwitched: false,
     cacheFolder: project.cacheFolder ?? folder,
     has: (pattern) => names.some((file) => pattern.test(file)),
   };
@@ -83,18 +81,25 @@ export async function watchCommand(
   command: readonly string[],
   supervisor: Supervisor,
   beginning: Required<Beginning>,
-  place: Place = project,
-): Promise<{ ended: Promise<Watched> }> {
-  const session = sessionOf(project, supervisor, beginning, place.root);
+  { session, cwd, variables, onOutput }: Stage = {
+    session: sessionOf(project, supervisor.folder, beginning),
+    cwd: project.cwd,
+  },
+): Promise<{ ended: Promise<Watched>; launch: Launch }> {
   const additions = (await Promise.all(HOOKS.map(async (hook) => hook.attach?.(session) ?? []))).flat();
-  const own = { METHODATLAS_WATCH: session.folder, METHODATLAS_BEGAN: markOf(project, beginning), ...place.variables };
-  const env = environmentWith([...additions, ...(place.additions ?? [])], own, session.folder);
+  const own = { METHODATLAS_WATCH: session.folder, METHODATLAS_BEGAN: markOf(project, beginning), ...variables };
+  const env = { ...environmentWith(additions, own, session.folder), PWD: cwd };
   const startedAt = Date.now();
   const { ended, child } = supervisor.start(command, {
-    cwd: place.cwd,
-    env: { ...env, PWD: place.cwd },
-    stdio: 'inherit',
+    cwd,
+    env,
+    stdio: onOutput ? ['inherit', 'pipe', 'pipe'] : 'inherit',
   });
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name]?.on('data', (bytes: Buffer) => {
+      process[name].write(bytes);
+      onOutput?.(bytes.toString());
+    });
   if (child.pid === undefined)
     await ended.catch((error: unknown) => {
       throw new NotStarted(command[0] ?? '', error);
@@ -102,11 +107,11 @@ export async function watchCommand(
 
   const gather = async (end: Ended): Promise<Watched> => {
     const seen = (await Promise.all(HOOKS.map(async (hook) => hook.collect(session, startedAt, command)))).flat();
-    const resultFiles = filesWritten(project.options.results ?? [], place.cwd, startedAt);
+    const resultFiles = filesWritten(project.options.results ?? [], cwd, startedAt);
     const withoutSecrets = secretRemover(command);
     const testsBeganAt = seen.length > 0 ? firstBeginning(seen.map(({ beganAt = 0 }) => ({ beganAt }))) : 0;
     const [results, { watched, staleBecause }] = await Promise.all([
-      resultsOf(place, [...seen, { resultFiles }], startedAt, withoutSecrets),
+      resultsOf({ root: session.root, cwd }, [...seen, { resultFiles }], startedAt, withoutSecrets),
       endOfWatch(project, beginning, testsBeganAt),
     ]);
     if (seen.length + resultFiles.length === 0) {
@@ -132,5 +137,5 @@ export async function watchCommand(
       },
     };
   };
-  return { ended: ended.then(gather) };
+  return { ended: ended.then(gather), launch: { command: [...command], cwd, env } };
 }

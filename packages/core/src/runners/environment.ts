@@ -41,6 +41,8 @@ export function environmentWith(
   const env: NodeJS.ProcessEnv = {
     ...process.env,
     METHODATLAS_RUNNER: undefined,
+    METHODATLAS_SWITCHES: undefined,
+    METHODATLAS_TRIAL: undefined,
     PYTEST_CURRENT_TEST: undefined,
     ...own,
   };

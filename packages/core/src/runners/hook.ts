@@ -18,6 +18,8 @@ export interface Session {
   root: string;
   /** For hooks that are compiled. */
   cacheFolder: string;
+  /** Its guards are switchable. */
+  isSwitched: boolean;
   /** Whether a file of the project has such a path. */
   has: (pattern: RegExp) => boolean;
 }

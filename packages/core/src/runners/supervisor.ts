@@ -4,6 +4,7 @@ import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_p
 import { closeSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as setTimer } from 'node:timers/promises';
 import { groupBy, reachable } from '../support/collections.ts';
 import { realPath } from '../support/paths.ts';
 
@@ -113,13 +114,14 @@ export class Supervisor {
   /** A command that may use the terminal stays in our group of processes. Any other gets one of its own. */
   start([program = '', ...args]: readonly string[], options: SpawnOptions): Started {
     this.throwIfInterrupted();
-    const detached = IS_POSIX && !(options.stdio === 'inherit' && hasTerminal());
+    const detached = IS_POSIX && !([options.stdio].flat()[0] === 'inherit' && hasTerminal());
     const child = spawn(program, args, { ...options, detached });
     const { pid } = child;
     const targets = pid === undefined ? [] : [detached ? -pid : pid];
     const tell = (): void => void this.watchdog?.stdin?.write(`${[...this.running].join(' ')}\n`);
     for (const target of targets) this.running.add(target);
     tell();
+    const closed = new Promise((resolve) => child.on('close', resolve));
     const ended = new Promise<Ended>((resolve, reject) => {
       child.on('error', reject).on('exit', (code, signal) => {
         // After a plain end, what the command has left running is meant to be, as a build's daemon is.
@@ -128,7 +130,12 @@ export class Supervisor {
         for (const target of targets) this.running.delete(target);
         tell();
         if (this.interruption) reject(new Interrupted(this.interruption));
-        else resolve(signal ? { code: exitCodeFor(signal), signal } : { code: code ?? 1 });
+        else
+          // Its last output may still be in the pipes, which a daemon may hold open.
+          void Promise.race([closed, setTimer(1000, undefined, { ref: false })]).then(() => {
+            for (const pipe of [child.stdout, child.stderr]) pipe?.destroy();
+            resolve(signal ? { code: exitCodeFor(signal), signal } : { code: code ?? 1 });
+          });
       });
     });
     return {

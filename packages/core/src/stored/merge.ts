@@ -15,6 +15,7 @@ import { groupBy, unique } from '../support/collections.ts';
 import { keyOfUse } from '../support/decisions.ts';
 import { ancestors } from '../support/paths.ts';
 import { compareText } from '../support/text.ts';
+import { mergeExperiments } from './experiments.ts';
 import { gapsBetween, missingShards, staleParts } from './gaps.ts';
 import { mergeGuardChanges, mergeSurveys } from './survey.ts';
 
@@ -53,6 +54,7 @@ export function mergeEvidence(
     unmatched: parts.flatMap(({ unmatched }) => unmatched).sort(compareExecutions),
     diagnostics: diagnostics.sort((a, b) => compareText(a.file, b.file) || byJson(a, b)),
     guards: parts.some(({ guards }) => guards) ? mergeGuards(parts.flatMap(({ guards = [] }) => guards)) : undefined,
+    experiments: mergeExperiments(parts.map(({ experiments }) => experiments)),
     survey: mergeSurveys(
       given.flatMap((part) => (stale.has(part) && stale.size < given.length ? [] : (part.survey ?? []))),
     ),
@@ -73,11 +75,13 @@ function withoutResults(part: Evidence): Evidence {
     entries: part.entries.map((entry) => ({
       ...entry,
       mutants: undefined,
+      isDefender: undefined,
       inFailedRun: undefined,
       outcome: entry.outcome.kind === 'matched' ? { kind: 'stale' } : entry.outcome,
     })),
     unmatched: [],
     guards: undefined,
+    experiments: undefined,
     diagnostics: [...part.diagnostics, ...notice],
   };
 }
@@ -145,9 +149,6 @@ function mergeProvenance(parts: readonly Evidence[], toolVersion: string): Prove
     categories: unique(all.flatMap(({ categories }) => categories)),
     paths: sorted(all.flatMap(({ paths }) => paths)),
     caveats: sorted([...all.flatMap(({ caveats }) => caveats), ...gapsBetween(parts)]),
-    proofCaveats: all.some(({ proofCaveats }) => proofCaveats)
-      ? sorted(all.flatMap(({ proofCaveats = [] }) => proofCaveats))
-      : undefined,
   };
 }
 
@@ -179,6 +180,7 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
     runs: union('runs'),
     suggested,
     accepted: union('accepted'),
+    isDefender: versions.some(({ isDefender }) => isDefender) || undefined,
     isSound: versions.some(({ isSound }) => isSound) || undefined,
     acceptedByName: union('acceptedByName'),
     inFailedRun: versions.some(({ inFailedRun }) => inFailedRun) || undefined,

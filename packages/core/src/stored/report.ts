@@ -4,6 +4,7 @@ import { ORIGINS } from '../model/classification.ts';
 import { CONTROL_STATES, PROOFS } from '../model/control.ts';
 import { PRIORITIES } from '../model/finding.ts';
 import { CHANGES } from '../model/guard.ts';
+import { experimentsSchema } from './experiments.ts';
 import { checkStored, checkVersion, openStored, type StoredFile } from './file.ts';
 import { guardChangesSchema, surveySchema } from './survey.ts';
 import { upgraded } from './upgrade.ts';
@@ -194,6 +195,7 @@ const reportSchema = z.object({
   matrix: z.optional(matrix),
   survey: z.optional(surveySchema),
   guardChanges: z.optional(guardChangesSchema),
+  experiments: z.optional(experimentsSchema),
   guards: z.optional(z.array(guard)),
   findings: z.array(
     z.object({

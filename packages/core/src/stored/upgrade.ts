@@ -85,10 +85,6 @@ function fromFormatTwo(stored: Atlas): Atlas {
     ...stored,
     formatVersion: REPORT_FORMAT,
     entries,
-    provenance: {
-      ...provenance,
-      proofCaveats: provenance.caveats.filter((caveat) => /^The (?:time budget|proof)/.test(caveat)),
-    },
     guards: stored.guards?.map((guard) => ({ ...guard, trials: guard.trials.map(withChangeAsData) })),
     findings: stored.findings.map(withSubject),
     scope: { ...scope, leftOut, linkedFolders: [], uncommitted: [], onTrust },

@@ -2,9 +2,11 @@
  * One file as its code has it, in the same terms for every language. It is plain data that depends on the file's
  * path and text alone, and knows nothing of tests or guards: those are found by passes over it.
  */
+import { reachable } from '../support/collections.ts';
 import {
   type Binding,
   chainOf,
+  childrenOf,
   type Decorator,
   type Expression,
   type Import,
@@ -128,4 +130,29 @@ export function decoratorOf({ start, end }: Span, value: Expression): Decorator 
     args,
     value,
   };
+}
+
+/** Every expression of the file, each before those inside it. */
+export function expressionsOf(module: Module): Expression[] {
+  const ofDecorators = (decorators: readonly Decorator[] = []): Expression[] =>
+    decorators.flatMap(({ value, args }) => value ?? args);
+  const roots = [module, ...allTypes(module)]
+    .flatMap(membersOf)
+    .flatMap((member) => [
+      ...ofDecorators(member.decorators),
+      ...(member.kind === 'type'
+        ? member.bases.flatMap(({ args }) => args)
+        : [member.kind === 'field' ? member.binding : member.lambda]),
+    ]);
+  const inner = (node: Expression): readonly Expression[] =>
+    node.kind === 'lambda'
+      ? [
+          ...node.body,
+          ...ofDecorators(node.decorators),
+          ...node.parameters
+            .flat()
+            .flatMap(({ value, decorators }) => [...(value ? [value] : []), ...ofDecorators(decorators)]),
+        ]
+      : childrenOf(node);
+  return [...reachable([...module.statements, ...module.exports.flatMap(({ value }) => value ?? []), ...roots], inner)];
 }

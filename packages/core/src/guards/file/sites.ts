@@ -149,7 +149,10 @@ export class SiteFinder {
   ): void {
     const { reader } = this;
     const add = (more: Partial<Site> = {}): void => {
-      this.add('condition', node, `if (${this.codeOf(test).replace(/^\((.*)\)$/, '$1')})`, around, next, more);
+      this.add('condition', node, `if (${this.codeOf(test).replace(/^\((.*)\)$/, '$1')})`, around, next, {
+        refusesIf,
+        ...more,
+      });
     };
     if (reader.sortsFailure(test) || reader.isQuota(test)) return;
     const asksAccess = (): boolean => reader.asksAccess(test, refusesIf, around.values);
@@ -223,10 +226,11 @@ export class SiteFinder {
     // `found ?? throw forbidden`, `mayPass ? next() : forbid()`
     const isChoice = (role === 'choice' && !operator) || operator === '??' || operator === '?:';
     if (isChoice && first && second && last) {
-      const ending = [last, second]
-        .map((each) => (each.kind === 'call' || leaves(each) ? this.endingOf([each], around) : undefined))
-        .find((each) => each?.says === 'refuses');
-      if (ending) this.judge(node, valueOf(first) ?? first, ending, false, around, next);
+      const endings = [last, second].map((each) =>
+        each.kind === 'call' || leaves(each) ? this.endingOf([each], around) : undefined,
+      );
+      const ending = endings.find((each) => each?.says === 'refuses');
+      if (ending) this.judge(node, valueOf(first) ?? first, ending, ending !== endings[0], around, next);
     }
     if (role === 'assert' && first && this.reader.asksAccess(first, false, around.values))
       this.add('condition', node, this.codeOf(node), around, next);

@@ -204,10 +204,9 @@ export class Application implements Web, Libraries {
       return result;
     const outer = this.newRouter(inner.router.table);
     const term = callee.term.is === 'call' ? callee.term.callee : callee.term;
-    this.calls.mount(outer, '', inner.router, {
-      uses: this.useOf({ ...callee, term }, 'middleware', ''),
-      exemptions: [],
-    });
+    const uses = this.useOf({ ...callee, term }, 'middleware', '');
+    for (const use of uses) use.isWrapper = true;
+    this.calls.mount(outer, '', inner.router, { uses, exemptions: [] });
     return valueOfRouter(outer);
   }
 

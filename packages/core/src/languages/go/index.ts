@@ -9,11 +9,13 @@ export const go: LanguageSupport = {
   name: 'Go',
   testSuffix: /(?:_test)?\.go$/,
   loadedUnasked: /_test\.go$/,
+  foldersArePackages: true,
   extensions: /\.go$/,
   // `go test ./...` passes these by too.
   isCandidate: (file) => file.endsWith('_test.go') && !/(?:^|\/)(?:vendor\/|testdata\/|[_.][^/]*$)/.test(file),
   skim: () => undefined,
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadSwitcher: async () => (await import('./switch.ts')).switcher,
   loadWeb: async () => (await import('./web/index.ts')).web,
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: {

@@ -15,6 +15,7 @@ export const java: LanguageSupport = {
   skim: ({ text }, markers) =>
     skimAnnotated(text, TEST_CODE, markers, { mentions: () => captures(text, ANNOTATION), bases: BASES }),
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadSwitcher: async () => (await import('./switch.ts')).switcher,
   loadWeb: async () => (await import('./web/index.ts')).web,
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: classPlatform(javaDialect),

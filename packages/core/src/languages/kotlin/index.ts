@@ -18,6 +18,7 @@ export const kotlin: LanguageSupport = {
       ? undefined
       : skimAnnotated(text, TEST_CODE, markers, { mentions: () => captures(text, ANNOTATION), bases: BASES }),
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadSwitcher: async () => (await import('./switch.ts')).switcher,
   loadWeb: () => java.loadWeb(),
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: java.platform,

@@ -15,6 +15,7 @@ export const python: LanguageSupport = {
       ? undefined
       : { declares: [], mentions: [] },
   loadParser: async () => (await import('./parse.ts')).loadParser(),
+  loadSwitcher: async () => (await import('./switch.ts')).switcher,
   loadWeb: async () => (await import('./web/index.ts')).web,
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: { readsAllFiles: true, link: linkPython, asWanted: (facts) => facts },

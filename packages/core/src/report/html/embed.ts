@@ -3,6 +3,7 @@ import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } fr
 import { isListing, needsAttention } from '../../evidence/findings.ts';
 import { statusOf } from '../../evidence/status.ts';
 import { countChecks, isReal, strengthOf } from '../../evidence/strength.ts';
+import { isVouchedFor } from '../../evidence/test.ts';
 import type { Atlas, Entry } from '../../model/atlas.ts';
 import { PRIORITIES } from '../../model/finding.ts';
 import type { TestCase } from '../../model/test-case.ts';
@@ -26,18 +27,22 @@ function whyNoChecks(test: TestCase): string | undefined {
     : `it calls ${test.unresolvedHelpers?.join(', ') ?? ''}, whose source was not scanned`;
 }
 
-function checksText({ test, isSound }: Entry): string {
+function checksText({ test, isSound, isDefender }: Entry): string {
   const { outcome = 0, interaction = 0 } = countChecks(test) ?? {};
   const strength = strengthOf(test);
   const parts = [outcome > 0 && `${outcome} outcome`, interaction > 0 && `${interaction} interaction`];
   const counts = countChecks(test) ? parts.filter(Boolean).join(', ') || 'None' : 'Unknown';
-  const note = isSound ? 'called sound' : strength !== 'outcome' && strength !== 'none' && strength;
+  const note = isSound
+    ? 'called sound'
+    : isDefender
+      ? 'defends a guard'
+      : strength !== 'outcome' && strength !== 'none' && strength;
   return note ? `${counts} (${note})` : counts;
 }
 
 function isWeak(entry: Entry): boolean {
   const strength = strengthOf(entry.test);
-  const isSettled = entry.isSound ?? entry.accepted?.some((rule) => /placebo|no-checks/.test(rule));
+  const isSettled = isVouchedFor(entry) || entry.accepted?.some((rule) => /placebo|no-checks/.test(rule));
   return isSecurity(entry) && !!strength && !isReal(strength) && !isSettled && statusOf(entry) !== 'todo';
 }
 

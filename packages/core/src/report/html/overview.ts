@@ -8,7 +8,7 @@ import { guardsHeadline, surveyHeadline } from '../guards.ts';
 import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
 import { REGISTER_HEADS, registerRows } from '../register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from '../scope.ts';
-import { type Markup, markup } from './markup.ts';
+import { markup, type Markup } from './markup.ts';
 
 const counted = (count: number, noun: string): Markup => markup`${count} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -58,7 +58,7 @@ ${card(
 ${card(open.length, 'Open findings', markup`${urgent} of critical or high priority`, urgent > 0 ? 'bad' : '')}
 </dl>
 ${surveyHeadline(atlas) && markup`<p>${surveyHeadline(atlas)}. They are listed in methodatlas-guards.csv.</p>`}
-${atlas.guards && markup`<p class="lead">${guardsHeadline(atlas)}.</p>`}`;
+${guardsHeadline(atlas) && markup`<p class="lead">${guardsHeadline(atlas)}.</p>`}`;
 }
 
 const SHORT_NAMES = {

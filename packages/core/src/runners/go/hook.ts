@@ -6,7 +6,7 @@ import { stemOf } from '../../support/paths.ts';
 import { someOf } from '../../support/text.ts';
 import { compiled, fromHook, type Hook, runQuietly, shipped, writtenIn } from '../hook.ts';
 
-const SOURCES = ['main.go', 'output.go'];
+const SOURCES = ['main.go', 'output.go', 'journal.go'];
 
 /** For this machine, with the installed toolchain, whatever the project is built for. */
 const PLAIN = {

@@ -1,6 +1,6 @@
 /** No variable names an init script. So Gradle's start scripts are given a main class that adds one. */
 import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, delimiter } from 'node:path';
 import { readGradleLog } from '../../results/formats/gradle.ts';
 import { projectPath } from '../../support/paths.ts';
 import { fromHook, type Hook, shipped, writtenIn } from '../hook.ts';
@@ -10,7 +10,8 @@ export const gradleHook: Hook = {
   async attach(session) {
     const classes = session.has(/\.gradle(?:\.kts)?$/) ? await hookClasses(session, 'GradleLauncher') : undefined;
     if (!classes) return [];
-    const value = `"-Dmethodatlas.script=${shipped('gradle/methodatlas.gradle')}" -cp "${classes}" methodatlas.GradleLauncher`;
+    const scripts = ['gradle/methodatlas.gradle', ...(session.isSwitched ? ['hooks/jvm/switched.gradle'] : [])];
+    const value = `"-Dmethodatlas.script=${scripts.map(shipped).join(delimiter)}" -cp "${classes}" methodatlas.GradleLauncher`;
     return [{ variable: 'GRADLE_OPTS', value, separator: ' ', goesLast: true }];
   },
 

@@ -1,9 +1,7 @@
-import { readdirSync, utimesSync } from 'node:fs';
+import { utimesSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { byMethod, CLI, type Files, parseCsv, Project } from '../support/project.ts';
-import { ownGradleDaemons, program } from '../support/toolchains.ts';
-
-ownGradleDaemons();
+import { byMethod, Project } from '../support/project.ts';
+import { program } from '../support/toolchains.ts';
 
 const ACCESS = `export function open(user, options, audit) {
   if (!options) throw new TypeError('options are required');
@@ -26,8 +24,8 @@ describe('access', () => {
   it('rejects an anonymous user as unauthorized', () => { expect(open(undefined, {}).status).toBe(401); });
   it('denies access without the admin role', () => { expect(() => open({}, {}, { record() {} })).toThrow('Forbidden'); });
   it('denies access to another tenant', () => {
-    const audit = { record: MOCKS.fn() };
-    const note = MOCKS.fn();
+    const audit = { record: jest.fn() };
+    const note = jest.fn();
     if (open(admin, { tenant: 2 }, audit).status === 403) note();
     expect(note).toHaveBeenCalled();
   });
@@ -38,24 +36,16 @@ function sum(parts) { return parts[0]() + parts[1](); }
 `;
 const CONTROLS =
   "controls:\n  - { id: A, tests: { method: 'access *' }, code: src }\n  - { id: B, tests: { method: '* anonymous *' } }\n";
-const RUNNERS: Record<string, Files> = {
-  jest: {
-    'package.json': '{ "jest": { "transform": {} } }',
-    'src/access.js': `${ACCESS.replaceAll('export ', '')}module.exports = { open };\n`,
-    'access.test.js': `const { open } = require('./src/access');\n${TESTS.replaceAll('MOCKS', 'jest')}`,
-  },
-  vitest: {
-    'package.json': '{ "type": "module" }',
-    'src/access.js': ACCESS,
-    'access.test.js': `import { describe, expect, it, vi } from 'vitest'; import { open } from './src/access';\n${TESTS.replaceAll('MOCKS', 'vi')}`,
-  },
-};
-const prepared = (runner: string) =>
-  new Project({ ...RUNNERS[runner], 'methodatlas-controls.yaml': CONTROLS }, 'app').link(
-    runner,
-    '@stryker-mutator',
-    'jest-environment-node',
-  );
+const prepared = () =>
+  new Project(
+    {
+      'package.json': '{ "jest": { "transform": {} } }',
+      'src/access.js': `${ACCESS.replaceAll('export ', '')}module.exports = { open };\n`,
+      'access.test.js': `const { open } = require('./src/access');\n${TESTS}`,
+      'methodatlas-controls.yaml': CONTROLS,
+    },
+    'app',
+  ).link('jest', '@stryker-mutator', 'jest-environment-node');
 const unproven = (project: Project) =>
   project
     .json()
@@ -64,65 +54,6 @@ const unproven = (project: Project) =>
     );
 const counts = (project: Project) =>
   Object.fromEntries(project.csv().map((row) => [row.method, `${row.mutants_reached}/${row.mutants_killed}`]));
-
-describe.each(Object.keys(RUNNERS))('prove with Stryker and %s', (runner) => {
-  it('finds the guard that no security test defends, and reuses its results', async () => {
-    const project = prepared(runner);
-    const source = project.read('src/access.js');
-    const { code, stderr } = await project.cli('prove', '-fail-on', 'unproven');
-    expect(code, stderr).toBe(1);
-    expect(stderr).toContain('defend 2 of 3 guards; 1 that none is known to reach');
-    expect(unproven(project)).toEqual([
-      expect.stringMatching(
-        /^src\/access.js:3 .* can have `user.isLocked` made false, and the 3 security tests that reach it all still pass/,
-      ),
-    ]);
-    expect(byMethod(project.csv(), 'check_strength')['access > denies access to another tenant']).toBe('pinned');
-    expect(parseCsv(project.read('reports/methodatlas/methodatlas-controls.csv'))[0].guards).toBe(
-      'defends 2 of 3 guards',
-    );
-    expect([project.read('src/access.js'), project.exists('.stryker-tmp')]).toEqual([source, false]);
-
-    expect((await project.cli('prove')).stderr).toContain('0 guards to try');
-    expect(unproven(project)).toHaveLength(1);
-    project.edit('access.test.js', 'adds numbers', 'denies a locked account as unauthorized');
-    expect((await project.cli('prove')).stderr).toContain('defend 3 of 3 guards');
-  });
-});
-
-describe('prove', () => {
-  it('names what installs a missing tester, and refuses tests that already fail', async () => {
-    expect(await new Project(RUNNERS.jest).cli('prove')).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('npm install --save-dev @stryker-mutator/core'),
-    });
-    const failing = prepared('jest').edit('access.test.js', '200', '201');
-    expect(await failing.cli('prove')).toMatchObject({
-      code: 2,
-      stderr: expect.stringMatching(/Tests fail before.*authorizes an admin/s),
-    });
-  });
-
-  it('calls unknown what its budget left untried, and keeps to what changed', async () => {
-    const project = prepared('jest').write({ '.gitignore': 'node_modules\nreports' });
-    expect((await project.cli('prove', '-budget-sec', '0.01')).stderr).toMatch(/4 not tried.*budget/s);
-    expect(new Set(Object.values(counts(project)))).toEqual(new Set(['/']));
-    await project.commit();
-    expect((await project.cli('prove', '-since', 'HEAD')).stderr).toContain('0 guards to try');
-    expect((await project.cli('prove', '-control', 'B')).stderr).toMatch(/4 guards to try.*kept to the control B/s);
-    expect((await project.cli('prove', '-since', 'nothing')).code).toBe(2);
-  });
-
-  it('leaves the source as it was when it is killed', async () => {
-    const project = prepared('jest');
-    const { child, done } = project.start(process.execPath, [CLI, 'prove']);
-    await expect.poll(() => project.exists('.stryker-tmp'), { timeout: 120_000 }).toBe(true);
-    child.kill('SIGKILL');
-    await done;
-    expect(project.read('src/access.js')).toBe(RUNNERS.jest['src/access.js']);
-    expect(await project.rows()).toHaveLength(5);
-  });
-});
 
 describe('a guard that a test only seems to defend', () => {
   const files = {
@@ -160,20 +91,7 @@ describe('a guest', () => {
 });`,
   };
   const door = () => new Project(files, 'app').link('jest', '@stryker-mutator', 'jest-environment-node');
-  const lines = (project: Project) => unproven(project).map((finding: string) => finding.split(' ')[0]);
   const strength = (project: Project) => byMethod(project.csv(), 'check_strength')['checks the permission to delete'];
-
-  it("is unproven, and is tried again when a test's data changes", async () => {
-    const project = door();
-    await project.commit();
-    expect((await project.cli('prove')).stderr).toContain('defend 2 of 4 guards');
-    expect([lines(project), strength(project)]).toEqual([['src/door.js:2', 'src/door.js:5'], 'hollow']);
-    project.edit('test/guest.json', 'guest', 'editor');
-    expect(await project.cli('prove', '-since', 'HEAD')).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('Tests fail before'),
-    });
-  });
 
   it("is not defended by Stryker's own report, which is stale for other data or other parts", async () => {
     const project = door();
@@ -194,7 +112,7 @@ describe('a guest', () => {
 });
 
 it("joins Stryker's own report, as far as it can show", async () => {
-  const project = prepared('jest').edit('src/access.js', '!user || user.isLocked', '!user || user.isLocked === true');
+  const project = prepared().edit('src/access.js', '!user || user.isLocked', '!user || user.isLocked === true');
   project.write({
     'stryker.config.json': JSON.stringify({ testRunner: 'jest', reporters: ['json'], mutate: ['src/access.js:3-4'] }),
   });
@@ -295,15 +213,6 @@ const pom = (plugins = '') => `<project><modelVersion>4.0.0</modelVersion>${arti
   <build><plugins>${plugins}</plugins></build></project>`;
 
 describe.skipIf(!program('mvn'))('PIT under Maven', () => {
-  it('is driven with nothing in the build', async () => {
-    const project = new Project({ ...JAVA, 'pom.xml': pom() }, 'app');
-    expect((await project.cli('prove')).stderr).toContain('defend 2 of 3 guards');
-    expect(unproven(project)).toEqual(ATTEMPTS);
-    expect(readdirSync(project.dir).sort()).toEqual(['pom.xml', 'reports', 'src', 'target']);
-    project.edit('src/test/java/app/DoorTest.java', '200', '201');
-    expect(await project.cli('prove')).toMatchObject({ code: 2, stderr: expect.stringContaining('Tests fail before') });
-  });
-
   it('has its own report joined, with and without the full matrix', async () => {
     const plugin = `<plugin>${artifact('org.pitest:pitest-maven:1.30.2')}<dependencies><dependency>${artifact('org.pitest:pitest-junit5-plugin:1.2.3')}</dependency></dependencies></plugin>`;
     const project = new Project({ ...JAVA, 'pom.xml': pom(plugin) }, 'app');
@@ -328,14 +237,4 @@ describe.skipIf(!program('mvn'))('PIT under Maven', () => {
       'results/stale target/pit-reports/mutations.xml:1',
     ]);
   });
-});
-
-it.skipIf(!program('gradle'))('drives PIT under Gradle', async () => {
-  const build =
-    "plugins { id 'java' }\nrepositories { mavenCentral() }\ndependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.13.4' }\njava { targetCompatibility = sourceCompatibility = 17 }";
-  const project = new Project({ ...JAVA, 'settings.gradle': '', 'build.gradle': build }, 'app');
-  const { stderr } = await project.cli('prove');
-  await project.run('gradle', ['--stop']);
-  expect(stderr).toContain('defend 2 of 3 guards');
-  expect(unproven(project)).toEqual(ATTEMPTS);
 });

@@ -1,0 +1,84 @@
+/** Finds the parts of a guard that a switch goes around. */
+import type { SwitchRequest, Wrapping } from '../../model/switch.ts';
+import { reachable } from '../../support/collections.ts';
+import { type Call, chainOf, childrenOf, type Decorator, type Expression, type Span } from '../../syntax/expression.ts';
+import { allTypes, expressionsOf, membersOf, type Module } from '../../syntax/module.ts';
+
+export const around = ({ start, end }: Span, before: string, after = ')'): Wrapping[] => [
+  { start, end, before, after },
+];
+
+export const textOf = ({ source }: SwitchRequest, { start, end }: Span): string => source.slice(start, end);
+
+/** Front ends leave out `await`, which a condition's value depends on. Undefined if brackets stand between. */
+function withAwait(source: string, { start, end }: Span): Span | undefined {
+  const [waiting = ''] = /\bawait[\s(]+$/.exec(source.slice(Math.max(0, start - 40), start)) ?? [];
+  return waiting.includes('(') ? undefined : { start: start - waiting.length, end };
+}
+
+const valueIn = (node: Expression | undefined): Expression | undefined =>
+  node?.kind === 'group' && node.role === 'statement' ? node.items[0] : node;
+
+export interface Test extends Span {
+  /** `missing` is the left side of an operator that supplies another value for none. */
+  form: 'boolean' | 'missing';
+  refusesIf: boolean;
+}
+
+/** What an `if`, a choice or an assertion tests. */
+export function testOf({ nodes, source, refusesIf = false }: SwitchRequest): Test | undefined {
+  const node = nodes.find(
+    (each) =>
+      each.kind === 'conditional' ||
+      (each.kind === 'group' &&
+        (each.role === 'assert' || (each.role === 'choice' && !each.operator) || /^\?[?:]$/.test(each.operator ?? ''))),
+  );
+  const test = node?.kind === 'conditional' ? node.test : node?.kind === 'group' ? valueIn(node.items[0]) : undefined;
+  // Some languages write a choice's condition in the middle.
+  const isFirst =
+    node?.kind !== 'group' || node.role !== 'choice' || /^[\s)]*\?/.test(source.slice(test?.end, node.end));
+  const span = test && isFirst ? withAwait(source, test) : undefined;
+  return span && { ...span, refusesIf, form: node?.kind === 'group' && node.operator ? 'missing' : 'boolean' };
+}
+
+const bare = (text: string): string => text.replace(/[^\w$]/g, '');
+
+/** The call that a guard of the kind `call` is. */
+export function guardingCall({ nodes, source, text }: SwitchRequest): Call | undefined {
+  const calls = [...reachable(nodes, childrenOf)].filter((each) => each.kind === 'call');
+  const [first] = calls;
+  return calls.find(({ start, end }) => bare(source.slice(start, end)) === bare(text)) ?? first;
+}
+
+/** The value that is passed as a guard. A call of the framework's that starts at the same place is none. */
+export function valueOf({ nodes, text, isWrapper }: SwitchRequest): Expression | undefined {
+  const values = nodes.filter(
+    ({ kind }) => kind === 'call' || kind === 'member' || kind === 'name' || kind === 'lambda',
+  );
+  if (isWrapper) return values.find((each) => each.kind === 'call')?.callee;
+  const name = /^(?:new )?([\w$]+)/.exec(text)?.[1];
+  const [value] = values;
+  const [root] = value ? chainOf(value).links : [];
+  return value?.kind === 'lambda' || root?.name === name ? value : undefined;
+}
+
+function perModule<T>(compute: (module: Module) => T): (module: Module) => T {
+  const known = new WeakMap<Module, T>();
+  return (module) => known.get(module) ?? (known.set(module, compute(module)).get(module) as T);
+}
+
+/** Every decorator of the file, with the function or type that it stands on if that is declared. */
+export const decoratorsOf = perModule((module): [Decorator, Span][] => {
+  const declared = [module, ...allTypes(module)].flatMap(membersOf);
+  const lambdas = expressionsOf(module).filter((each) => each.kind === 'lambda');
+  return [...declared, ...lambdas].flatMap((owner) =>
+    (owner.decorators ?? []).map((each): [Decorator, Span] => [each, owner]),
+  );
+});
+
+export const decoratorAt = ({ module, at }: SwitchRequest): Decorator | undefined =>
+  decoratorsOf(module).find(([{ start }]) => start === at)?.[0];
+
+/** Whether the call is all of its statement. */
+export const standsAlone = ({ nodes }: SwitchRequest, call: Call): boolean =>
+  nodes.some((each) => each.kind === 'group' && each.role === 'statement' && each.items[0] === call);
