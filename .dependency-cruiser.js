@@ -1,5 +1,5 @@
 const CORE = '^packages/core/src';
-const FOUNDATIONS = ['syntax', 'model', 'support', 'vocabulary', 'evidence'];
+const FOUNDATIONS = ['syntax', 'model', 'support', 'vocabulary', 'evidence', 'decisions'];
 /** A stage takes what is true of a language from the registry, never from a language's folder. */
 const STAGE = [...FOUNDATIONS, 'config', 'languages/index.ts'];
 
@@ -24,6 +24,7 @@ const LAYERS = {
   support: ['syntax', 'model'],
   vocabulary: ['model', 'support'],
   evidence: FOUNDATIONS,
+  decisions: ['model', 'support'],
   config: FOUNDATIONS,
   checks: FOUNDATIONS,
   runners: [...FOUNDATIONS, 'results', 'run/(run-events|hand-over).ts'],
@@ -37,7 +38,7 @@ const LAYERS = {
   diff: STAGE,
   // Guards are found with the parsers that read the tests.
   mutation: [...STAGE, 'inventory/parse-file.ts'],
-  prove: [...STAGE, 'runners', 'run/watch(-command)?.ts', 'mutation/named-files.ts'],
+  prove: [...STAGE, 'runners', 'results/secrets.ts', 'run/watch(-command)?.ts', 'mutation/named-files.ts'],
   pack: [...STAGE, 'report', 'rules', 'stored', 'overrides/schema.ts', 'mutation/trials.ts'],
   // An earlier report's controls are judged by today's rule.
   stored: [...STAGE, 'controls/matrix.ts', 'mutation/trials.ts'],
@@ -73,12 +74,13 @@ export default {
       '^packages/core/page/',
       ...inCore(
         'model',
+        'decisions',
         'evidence/(defence|wording).ts',
         'vocabulary/asvs.ts',
         'report/html/data.ts',
         'support/(collections|decisions).ts',
       ),
-      'node_modules/preact/',
+      'node_modules/(preact|stemmer)/',
     ]),
     // `startRun` has a way in of its own, so that a runner does not load the rest.
     allow('^packages/(?!core/)([^/]+)/', [

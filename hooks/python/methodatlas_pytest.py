@@ -69,6 +69,7 @@ class Log:
                 phase=report.when,
                 outcome=report.outcome,
                 expectsFailure=hasattr(report, "wasxfail"),
+                message=getattr(getattr(report.longrepr, "reprcrash", None), "message", None),
                 isSubtest=hasattr(report, "context"),
             )
 

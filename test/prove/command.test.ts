@@ -44,7 +44,9 @@ it('proves controls, reuses its results, and sees a test that is gutted', async 
   });
   const { code, stderr } = await prove(project, '-fail-on', 'unproven');
   expect([code, states(project)]).toEqual([1, ['defended', 'never-refused']]);
-  expect(stderr).toMatch(/lets every test through[^]*start from "denies a guest access to the safe"/);
+  expect(stderr).toMatch(
+    /lets every test through.* a call of .*till from a signed-in user who lacks the right; start from "denies a guest access to the safe"/,
+  );
   expect(controls(project)).toEqual(['verified, proven, defends 1 of 1 guard', 'weak, partial, defends 1 of 2 guards']);
 
   project.write({

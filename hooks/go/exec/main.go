@@ -96,12 +96,19 @@ func exitCode(command *exec.Cmd) int {
 }
 
 func read(from io.Reader, isFramed bool, show func(line, action, test string)) {
+	current, lastLogs := "", map[string]string{}
 	for lines := bufio.NewReader(from); ; {
 		line, err := lines.ReadString('\n')
 		action, test := "", ""
 		if found := testEvent.FindStringSubmatch(line); found != nil && (!isFramed || strings.Contains(line, frame)) {
 			action, test = strings.ToLower(found[1]+found[3]), found[2]+found[4]
+			if action == "fail" {
+				write("output", test, lastLogs[test])
+			}
+			current = test
 			write(action, test, "")
+		} else if logLine.MatchString(line) {
+			lastLogs[current] = markers.Replace(line)
 		} else if strings.HasPrefix(line, "testing: warning") || strings.HasPrefix(line, "fuzz: ") {
 			write("output", strings.Trim(flagOf(os.Args, "-test.fuzz"), "^$"), line)
 		}

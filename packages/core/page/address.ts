@@ -50,3 +50,22 @@ export function change(changes: Settings, isPassing = false): void {
 export function redraw(): void {
   dispatchEvent(new Event('redraw'));
 }
+
+/** Whether the step before the dialog was this view without it. */
+let isDialogOwnStep = false;
+let wasDialogOpen: boolean | undefined;
+
+export function noteDialog(isOpen: boolean, isSameView: boolean, isNewStep: boolean): void {
+  if (isOpen && wasDialogOpen === false) isDialogOwnStep = isSameView;
+  else if (isNewStep) isDialogOwnStep = false;
+  wasDialogOpen = isOpen;
+}
+
+/** Leaves no step behind that Back would reopen. */
+export function closeDialog(): void {
+  const { test, guard } = currentAddress().settings;
+  if (!test && !guard) return;
+  if (isDialogOwnStep) history.back();
+  else change({ test: undefined, guard: undefined }, true);
+  isDialogOwnStep = false;
+}

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { PRIORITIES } from '../src/model/finding.ts';
 import { groupBy } from '../src/support/collections.ts';
-import { linkWith, type ViewProps } from './address.ts';
-import { type Choices, chosen, Filter, Filters, rowsShown, ShowMore, TestLink } from './parts.tsx';
+import { change, linkTo, linkWith, type ViewProps } from './address.ts';
+import { type Choices, chosen, Filter, Filters, focusRow, Prose, rowsShown, ShowMore, TestLink } from './parts.tsx';
 import { type Finding, findings, report } from './report.ts';
-import { counted, number, searchFor } from './words.ts';
+import { searchFor } from './search.ts';
+import { counted, number } from './words.ts';
 
 const SHOWN_OF_EACH = 5;
 const RULES: Choices = [
@@ -16,6 +17,22 @@ const LEVELS: Choices = [['', 'Any'], ...PRIORITIES.map((priority): [string, str
 const grouped = (some: Finding[]): Finding[][] => [
   ...groupBy(some, ({ rule, priority }) => `${rule} ${priority}`).values(),
 ];
+
+function wordsOf({ message, place, rule, priority, test }: Finding): string {
+  return [message, place, rule, report.rules[rule]?.title, priority, test?.strength].join(' ');
+}
+
+function PlaceOf({ test, guard, control, place }: Finding): JSX.Element {
+  if (test) return <TestLink test={test}>{place}</TestLink>;
+  if (guard) return <a href={linkWith({ guard: guard.id })}>{place}</a>;
+  return control ? (
+    <a href={linkTo('controls', { q: control.id })}>
+      {control.id}, {place}
+    </a>
+  ) : (
+    <>{place}</>
+  );
+}
 
 function Group({ members, settings, isPrinting }: ViewProps & { members: Finding[] }): JSX.Element {
   const { rule = '', priority = 'low', note } = members[0] ?? {};
@@ -35,13 +52,11 @@ function Group({ members, settings, isPrinting }: ViewProps & { members: Finding
           </>
         )}
       </p>
-      <ul>
+      <ul data-rows={isChosen || undefined}>
         {shown.map((finding, at) => (
           <li key={at}>
-            {finding.message} {finding.note && <span class="pill">{finding.note}</span>}
-            <span class="place">
-              {finding.test && !isPrinting ? <TestLink test={finding.test}>{finding.place}</TestLink> : finding.place}
-            </span>
+            <Prose text={finding.message} /> {finding.note && <span class="pill">{finding.note}</span>}
+            <span class="place">{isPrinting ? finding.place : <PlaceOf {...finding} />}</span>
           </li>
         ))}
       </ul>
@@ -49,7 +64,16 @@ function Group({ members, settings, isPrinting }: ViewProps & { members: Finding
         (isChosen ? (
           <ShowMore total={members.length} settings={settings} />
         ) : (
-          <a href={linkWith({ rule, priority })}>All {number(members.length)} of these</a>
+          <a
+            href={linkWith({ rule, priority })}
+            onClick={(event) => {
+              event.preventDefault();
+              change({ rule, priority });
+              focusRow(shown.length);
+            }}
+          >
+            All {number(members.length)} of these
+          </a>
         ))}
     </div>
   );
@@ -65,7 +89,7 @@ export function FindingsView(props: ViewProps): JSX.Element {
       isPrinting ||
       ((!rule || each.rule === rule) &&
         (!priority || each.priority === priority) &&
-        isFound(`${each.message} ${each.place}`)),
+        (!settings.q || isFound(wordsOf(each)))),
   );
   const open = found.filter(({ note }) => note !== 'accepted');
   const accepted = found.filter(({ note }) => note === 'accepted');

@@ -4,15 +4,9 @@ import { useState } from 'preact/hooks';
 import { asvsId, asvsNumber, REQUIREMENTS, sectionOf } from '../src/vocabulary/asvs.ts';
 import { Action, Field } from './parts.tsx';
 import { report, type Test } from './report.ts';
-import { searchFor } from './words.ts';
+import { type Linkable, searchFor, wordsOfControl } from './search.ts';
 
 const MOST_SHOWN = 8;
-
-interface Linkable {
-  id: string;
-  title: string;
-  satisfies?: string[];
-}
 
 /** A whole section verifies nothing, so it is not offered. */
 const LINKABLE: Linkable[] = report.hasControlsFile
@@ -25,7 +19,7 @@ function choicesFor({ sections }: Test, typed: string): Linkable[] {
     const rank = sections.findIndex((section) => [id, ...satisfies].some((each) => sectionOf(each) === section));
     return rank < 0 ? sections.length : rank;
   };
-  return LINKABLE.filter(({ id, title }) => isFound(`${id} ${title}`))
+  return LINKABLE.filter((each) => isFound(wordsOfControl(each)))
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, MOST_SHOWN);
 }
@@ -43,10 +37,11 @@ export function LinkChooser({
   const [marked, mark] = useState(0);
   const choices = choicesFor(test, typed);
   const choose = (choice: Linkable | undefined): void => {
+    if (!choice) return;
     setTyped('');
     mark(0);
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    if (choice) onChoose(choice.id);
+    input.current?.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
+    onChoose(choice.id);
   };
   const press = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -73,6 +68,7 @@ export function LinkChooser({
         )}
       </Field>
       <div class="choices">
+        {choices.length === 0 && <p role="alert">No match</p>}
         {choices.map((choice, at) => (
           <Action
             key={choice.id}

@@ -2,7 +2,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import { change, linkWith, type Settings } from './address.ts';
-import type { Test } from './report.ts';
+import type { Guard, Test } from './report.ts';
+import { GUARD_STATE_NAMES } from '../src/evidence/wording.ts';
+import type { GuardState } from '../src/model/survey.ts';
 import { number, resultText } from './words.ts';
 
 export type Choices = [value: string, label: string][];
@@ -69,7 +71,7 @@ export function Filters({
 }: {
   of: string;
   settings: Settings;
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }): JSX.Element {
   return (
     <div class="filters" role="search" aria-label={`Filter the ${of}`}>
@@ -81,7 +83,7 @@ export function Filters({
             autocomplete="off"
             value={settings.q ?? ''}
             onInput={({ currentTarget: { value } }) => {
-              change({ q: value, rows: undefined }, !!settings.q && !!value);
+              change({ q: value, rows: undefined, at: undefined }, !!settings.q && !!value);
             }}
           />
         )}
@@ -95,13 +97,15 @@ export function Action({
   onUse,
   children,
   isOff,
+  isSmall,
 }: {
   onUse: () => void;
   children: ComponentChildren;
   isOff?: boolean;
+  isSmall?: boolean;
 }): JSX.Element {
   return (
-    <button type="button" class="action" disabled={isOff} onClick={onUse}>
+    <button type="button" class={isSmall ? 'action small' : 'action'} disabled={isOff} onClick={onUse}>
       {children}
     </button>
   );
@@ -111,17 +115,59 @@ export function Action({
 const FIRST_ROWS = 50;
 export const rowsShown = (settings: Settings): number => Number(settings.rows) || FIRST_ROWS;
 
+/** Puts the reader at a row of the list that has just grown. */
+export function focusRow(at: number): void {
+  const row = document.querySelectorAll<HTMLElement>('.view:not([hidden]) [data-rows] > *')[at];
+  row?.setAttribute('tabindex', '-1');
+  row?.focus();
+}
+
 export function ShowMore({ total, settings }: { total: number; settings: Settings }): JSX.Element | null {
   const shown = rowsShown(settings);
   const showMore = (): void => {
     change({ rows: String(shown + 4 * FIRST_ROWS) }, true);
+    focusRow(shown);
   };
   return total <= shown ? null : <Action onUse={showMore}>Show more ({number(total - shown)} left)</Action>;
 }
 
 export function TestLink({ test, children }: { test: Test; children?: ComponentChildren }): JSX.Element {
-  return <a href={linkWith({ test: test.id })}>{children ?? (test.method || '(no title)')}</a>;
+  return <a href={linkWith({ test: test.id, guard: undefined })}>{children ?? (test.method || '(no title)')}</a>;
 }
+
+export function GuardLink({ guard }: { guard: Guard }): JSX.Element {
+  return (
+    <a href={linkWith({ guard: guard.id, test: undefined })}>
+      <code>{guard.code}</code>
+    </a>
+  );
+}
+
+export const GUARD_SIGNS: Record<GuardState | 'unguarded', string> = {
+  unnoticed: '!',
+  shadowed: '»',
+  'never-refused': '○',
+  unreached: '✕',
+  unknown: '?',
+  defended: '✓',
+  unguarded: '·',
+};
+
+export function StateOfGuard({ state }: { state: GuardState }): JSX.Element {
+  return (
+    <span class="nowrap">
+      <span class={`cell ${state}`} aria-hidden="true" data-sign={GUARD_SIGNS[state]} /> {GUARD_STATE_NAMES[state]}
+    </span>
+  );
+}
+
+/** A message, whose code stands between backticks. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/`([^`]+)`/).map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}</>;
+}
+
+export const Why = ({ text }: { text: string | undefined }): JSX.Element | null =>
+  text ? <span class="place">{text}</span> : null;
 
 export function Result({ test }: { test: Test }): JSX.Element {
   return (

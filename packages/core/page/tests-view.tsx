@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { PRIORITIES } from '../src/model/finding.ts';
 import { change, linkWith, type Settings, type ViewProps } from './address.ts';
-import { type Choices, chosen, Filter, Filters, Result, rowsShown, ShowMore, TestLink } from './parts.tsx';
+import { type Choices, chosen, Filter, Filters, Result, rowsShown, ShowMore, TestLink, Why } from './parts.tsx';
 import { controlById, report, suggestedFor, type Test, tests } from './report.ts';
-import { areaText, number, resultText, searchFor, wordsOf } from './words.ts';
+import { hiddenOfTest, searchFor, shownOfTest, whyFound, wordsOfTest } from './search.ts';
+import { areaText, number, resultText } from './words.ts';
 
 const COLUMNS: { key: string; label: string; sortKey: (test: Test) => string | number }[] = [
   { key: 'name', label: 'Test', sortKey: ({ method }) => method.toLowerCase() },
@@ -28,6 +29,18 @@ const FINDINGS: Choices = [
   ...PRIORITIES.map((priority): [string, string] => [priority, priority]),
 ];
 
+const STRENGTHS: Choices = [
+  ['', 'Any'],
+  ['defends', 'Defends a guard'],
+  ['outcome', 'Checks an outcome'],
+  ['pinned', 'Pinned'],
+  ['sound', 'Called sound'],
+  ['hollow', 'Hollow'],
+  ['trivial', 'Trivial'],
+  ['none', 'No checks'],
+  ['unknown', 'Unknown'],
+];
+
 function matching(settings: Settings): Test[] {
   const show = chosen(SHOW, settings.show);
   const area = chosen(AREAS, settings.area);
@@ -35,14 +48,17 @@ function matching(settings: Settings): Test[] {
   const priority = chosen(FINDINGS, settings.priority);
   const isFound = searchFor(settings.q ?? '');
   const control = controlById.get(settings.control ?? '');
-  const among = control ? [...control.tests.flatMap((index) => tests[index] ?? []), ...suggestedFor(control)] : tests;
+  const strength = chosen(STRENGTHS, settings.strength);
+  const confirmed = settings.link === 'suggested' ? [] : (control?.tests.flatMap((index) => tests[index] ?? []) ?? []);
+  const among = control ? [...confirmed, ...(settings.link === 'confirmed' ? [] : suggestedFor(control))] : tests;
   return among.filter(
     (test) =>
       (show === 'all' || test.verdict === show) &&
+      (!strength || test.strength === strength) &&
       (!result || test.standing === result) &&
       (!priority || PRIORITIES[test.priority] === priority) &&
       (!area || areaText(test).split(', ').includes(area)) &&
-      (!settings.q || isFound(wordsOf(test))),
+      (!settings.q || isFound(wordsOfTest(test))),
   );
 }
 
@@ -56,14 +72,23 @@ function sorted(some: Test[], sort: string): Test[] {
     .map(({ test }) => test);
 }
 
-function Row({ test, isPrinting }: { test: Test; isPrinting: boolean }): JSX.Element {
+function Row({ test, isPrinting, settings }: ViewProps & { test: Test }): JSX.Element {
+  const control = isPrinting ? undefined : controlById.get(settings.control ?? '');
+  const query = isPrinting ? undefined : settings.q;
   const priority = PRIORITIES[test.priority];
   return (
     <tr>
       <td>
         {isPrinting ? test.method : <TestLink test={test} />}
+        {control && (
+          <>
+            {' '}
+            <span class="pill">{test.controls.includes(control) ? 'confirmed' : 'suggested'}</span>
+          </>
+        )}
         {test.displayName && <span class="place">{test.displayName}</span>}
         <span class="place">{`${test.file}:${test.line}`}</span>
+        <Why text={query && whyFound(query, shownOfTest(test), hiddenOfTest(test))} />
       </td>
       <td data-label="Security area">{areaText(test)}</td>
       <td data-label="Result">
@@ -101,12 +126,14 @@ export function TestsView({ settings, isPrinting }: ViewProps): JSX.Element {
         <Filter label="Show" name="show" choices={SHOW} settings={settings} />
         <Filter label="Security area" name="area" choices={AREAS} settings={settings} />
         <Filter label="Result" name="result" choices={RESULTS} settings={settings} />
+        <Filter label="Checks" name="strength" choices={STRENGTHS} settings={settings} />
         <Filter label="Finding" name="priority" choices={FINDINGS} settings={settings} />
       </Filters>
       {!isPrinting && controlById.has(settings.control ?? '') && (
         <p>
-          The tests that are confirmed for {settings.control}, then those that are suggested.{' '}
-          <a href={linkWith({ control: undefined })}>Show all</a>
+          The tests that are{' '}
+          {settings.link === 'confirmed' || settings.link === 'suggested' ? settings.link : 'confirmed or suggested'}{' '}
+          for {settings.control}. <a href={linkWith({ control: undefined, link: undefined })}>Show all</a>
         </p>
       )}
       <p class="note" role="status">
@@ -114,6 +141,12 @@ export function TestsView({ settings, isPrinting }: ViewProps): JSX.Element {
           ? `All ${number(tests.length)} tests.`
           : `${number(found.length)} of ${number(tests.length)} tests match.${part}`}
       </p>
+      {!isPrinting && settings.priority === 'low' && (
+        <p class="note">
+          The CSV counts more: its priority is also low for each security test that has no finding, and it includes
+          accepted risks.
+        </p>
+      )}
       <table id="inventory" class="stacks">
         <thead>
           <tr>
@@ -128,9 +161,9 @@ export function TestsView({ settings, isPrinting }: ViewProps): JSX.Element {
             )}
           </tr>
         </thead>
-        <tbody>
+        <tbody data-rows>
           {shown.map((test) => (
-            <Row key={test.index} test={test} isPrinting={isPrinting} />
+            <Row key={test.index} test={test} isPrinting={isPrinting} settings={settings} />
           ))}
         </tbody>
       </table>

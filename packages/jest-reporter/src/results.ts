@@ -51,6 +51,7 @@ export function runEnd(aggregated: AggregatedResult, config: Config.GlobalConfig
       titles: [...assertion.ancestorTitles, assertion.title],
       line: assertion.location?.line,
       status: statusOf(assertion, filter, attempts.passedAll(file, assertion)),
+      message: assertion.status === 'failed' ? assertion.failureMessages[0] : undefined,
       expectsFailure: assertion.failing ? true : undefined,
     }));
   });

@@ -61,6 +61,7 @@ export function runEnd(modules: readonly TestModule[], unhandled: readonly Unhan
         titles,
         line: test.location?.line,
         status: statusOf(test, suites, isLeftOut),
+        message: test.result().state === 'failed' ? test.result().errors?.[0]?.message : undefined,
         expectsFailure: test.options.fails === true,
       };
     }),

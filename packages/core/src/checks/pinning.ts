@@ -19,6 +19,7 @@ interface Pinning {
 }
 
 const SEVERAL = 3;
+const CAPTURED = 'it asserts on a value that the code handed over';
 const pinned = (why: string): Pinning => ({ isPinned: true, why });
 const hollow = (why: string): Pinning => ({ isPinned: false, why });
 const shown = (callee: string): string => (callee && !/^verify(?:All)?$/i.test(callee) ? `\`${callee}\`` : 'a mock');
@@ -34,7 +35,10 @@ function saysNoCall({ check, chain, isVerification }: Probe, { isCount, values }
 export function pinningOf(probe: Probe, call: VerifiedCall, context: PinningContext): Pinning {
   const { callee, isOfMock } = call;
   const name = shown(callee);
-  if (saysNoCall(probe, call)) return pinned(`it shows that ${name} is never called`);
+  if (saysNoCall(probe, call))
+    return pinned(
+      call.isCaptured && !call.isCount && !probe.check.never ? CAPTURED : `it shows that ${name} is never called`,
+    );
   if (/NoMore|NoOther|^confirmVerified$/.test(probe.chain.links.at(-1)?.name ?? ''))
     return pinned('it shows that no other call is made');
 
@@ -62,7 +66,7 @@ function pinningByValues(probe: Probe, call: VerifiedCall, context: PinningConte
   if (has('predicate')) return pinned(`what ${name} is given must meet a condition`);
   if (chosen) return pinned(`${name} must get ${shorten(chosen[1], 40)}, which the test did not put in`);
   // To look inside what the code handed over is to look at what it built.
-  if (isCaptured) return pinned('it asserts on a value that the code handed over');
+  if (isCaptured) return pinned(CAPTURED);
 
   const own = origins.filter(([origin]) => origin === 'own').length;
   if (own === 0)

@@ -78,7 +78,12 @@ export async function mergeReports(operands: readonly string[], project: Project
   scope.ciRuns = unique([...scope.ciRuns, ...ciRun()]);
   if (options.noSource) evidence.guards &&= withoutCode(evidence.guards);
   if (options.noSource) evidence.experiments &&= withoutMessages(evidence.experiments);
-  if (options.noSource) for (const entry of entries) entry.source = undefined;
+  if (options.noSource)
+    for (const entry of entries) {
+      entry.source = undefined;
+      if (entry.outcome.kind === 'matched')
+        for (const execution of entry.outcome.executions) execution.message = undefined;
+    }
 
   const read = new Set(evidence.files);
   const isOfCheckout = !current.revision || parts.some(({ provenance }) => isSameCode(provenance, current));

@@ -1,13 +1,13 @@
 /** Reads the controls file into a plan: its own controls, then the requirements in scope. */
-import { basename, dirname, resolve } from 'node:path';
 import { closest } from 'fastest-levenshtein';
+import { basename, dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { Control, ControlPlan } from '../model/control.ts';
 import { append, unique } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
-import { ASVS, asvsId, asvsNumber } from '../vocabulary/asvs.ts';
+import { ASVS, asvsId, asvsNumber, isMeantBy, REQUIREMENTS } from '../vocabulary/asvs.ts';
 import { asvsItem, asvsRequirements, type Catalogue, readCatalogue, type Requirement } from './catalogue.ts';
 
 const name = z.string().check(z.trim(), z.minLength(1));
@@ -143,7 +143,20 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
   const incidental = new Map<string, Control>();
   written.forEach(({ tests = [], satisfies = [], code, ...entry }, index) => {
     const at = ['controls', index];
-    const requirement = requirementAt(entry.id, [...at, 'id']);
+    // People copy a requirement's bare number from the standard.
+    const bare =
+      entry.notApplicable && !known.has(entry.id.toLowerCase())
+        ? /^v?(\d+(?:\.\d+)*)$/i.exec(entry.id)?.[1]
+        : undefined;
+    const meant = bare && [...inScope.keys()].some(asvsNumber) ? asvsId(bare) : entry.id;
+    const members =
+      entry.notApplicable && !REQUIREMENTS.has(asvsNumber(meant) ?? '')
+        ? [...inScope.values()].filter(({ id }) => asvsNumber(id) && isMeantBy(meant, id))
+        : [];
+    for (const member of members)
+      inScope.set(member.id, { ...member, notApplicable: entry.notApplicable, line: file.lineOf(at) });
+    if (members.length > 0) return;
+    const requirement = requirementAt(meant, [...at, 'id']);
     const id = requirement?.id ?? entry.id;
     if (own.has(id)) problems.push({ path: at, message: `the id "${id}" is there twice` });
     if (entry.notApplicable && tests.length > 0)

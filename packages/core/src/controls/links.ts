@@ -1,4 +1,5 @@
 /** Which tests are confirmed for which controls: by a selector, by an override, or by a tag in the source. */
+import { layerReader, rulingOf } from '../decisions/ruling.ts';
 import { verdictOf } from '../evidence/entry.ts';
 import { statusOf } from '../evidence/status.ts';
 import type { Entry, Evidence } from '../model/atlas.ts';
@@ -7,7 +8,6 @@ import type { Control, ControlPlan, Matrix, TestSelector } from '../model/contro
 import type { Selector } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { append, memoize, once, unique } from '../support/collections.ts';
-import { keyOfUse } from '../support/decisions.ts';
 import { nameTest } from '../support/patterns.ts';
 import { compareText } from '../support/text.ts';
 import { asvsNumber } from '../vocabulary/asvs.ts';
@@ -90,27 +90,27 @@ export function linkControls(
         });
     }
 
-  const decided = new Map(
-    overrides.map(({ file: from, line, target, decision }) => {
-      const written = decision?.controls ?? [];
-      for (const id of written.filter((each) => !idOf(each)))
-        loose.push({ file: from, line, message: `The override names "${id}", which is no known control.` });
-      return [keyOfUse({ file: from, line, target }), written.flatMap((each) => idOf(each) ?? [])];
-    }),
-  );
+  for (const { file: from, line, decision: { controls: linked = [], notControls = [] } = {} } of overrides)
+    for (const id of [...linked, ...notControls].filter((each) => !idOf(each)))
+      loose.push({ file: from, line, message: `The override names "${id}", which is no known control.` });
+  const layersOf = layerReader(overrides);
+  const idsOf = (written: readonly string[] = []): string[] => written.flatMap((each) => idOf(each) ?? []);
 
   const linked = entries.map((entry): Entry => {
-    const { test, decidedAt = [] } = entry;
+    const { test } = entry;
     for (const tag of test.tags.filter((each) => asvsNumber(each)?.includes('.') && !idOf(each)))
       loose.push({ file: test.file, line: test.line, message: `The tag "${tag}" names nothing in ASVS 5.0.` });
-    const byPerson = decidedAt.flatMap((place) => decided.get(place) ?? []);
+    const layers = layersOf(entry).map((layer) => ({
+      ...layer,
+      controls: idsOf(layer.controls),
+      notControls: idsOf(layer.notControls),
+    }));
+    const { controls: byPerson, notControls } = rulingOf(layers);
     const byPattern = [...(selected.get(test) ?? []), ...ownTags(entry).flatMap((tag) => idOf(tag) ?? [])];
     // Somebody who has read this very test outranks a pattern, but cannot hide its failure from the control.
-    const isRejected =
-      verdictOf(entry)?.origin === 'person' &&
-      entry.classification.kind === 'not-security' &&
-      statusOf(entry) !== 'failed';
-    const own = unique(isRejected ? byPerson : [...byPerson, ...byPattern]).sort(compareText);
+    const isRejected = verdictOf(entry)?.origin === 'person' && entry.classification.kind === 'not-security';
+    const kept = isRejected ? [] : byPattern.filter((id) => !notControls.includes(id));
+    const own = unique([...byPerson, ...(statusOf(entry) === 'failed' ? byPattern : kept)]).sort(compareText);
     if (own.length > 0) return { ...entry, ...asSecurity(entry, own), controls: own };
     return entry.controls ? { ...entry, controls: undefined } : entry;
   });

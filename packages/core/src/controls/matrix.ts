@@ -1,11 +1,15 @@
 /** The rows of the matrix: each control with the evidence that counts for it. */
+import { layerReader, rulingOf } from '../decisions/ruling.ts';
 import { judgeControl } from '../evidence/control.ts';
 import { suggestedSections } from '../evidence/entry.ts';
 import { experimentReader } from '../evidence/guards.ts';
+import { guardRows } from '../evidence/survey.ts';
+import { hasFailed } from '../evidence/test.ts';
 import type { Entry, Evidence, Regression } from '../model/atlas.ts';
 import type { Control, ControlRow } from '../model/control.ts';
 import { append, groupBy, reachable, unique } from '../support/collections.ts';
-import { asvsId, asvsNumber, sectionOf, SECTIONS } from '../vocabulary/asvs.ts';
+import { codeTest } from '../support/globs.ts';
+import { asvsId, asvsNumber, isMeantBy, sectionOf, SECTIONS } from '../vocabulary/asvs.ts';
 import { asvsItem } from './catalogue.ts';
 
 /** Without a controls file: the sections, each with those of its requirements that a test is confirmed for. */
@@ -30,7 +34,24 @@ export function matrixRows(evidence: Evidence, incomplete: readonly string[]): C
     for (const id of entry.controls ?? []) append(confirmed, id, entry);
     for (const section of suggestedSections(entry)) append(suggestions, section, entry);
   }
-  const controls = plan?.controls ?? withoutPlan(confirmed);
+  const excused = evidence.overrides.flatMap(({ state, target, decision }) =>
+    state === 'applied' && decision?.notApplicable
+      ? [{ written: target.replace('control ', ''), reason: decision.notApplicable }]
+      : [],
+  );
+  // A reason cannot hide a confirmed test that fails.
+  const reasonFor = (id: string): string | undefined =>
+    confirmed.get(id)?.some(hasFailed) ? undefined : excused.findLast(({ written }) => isMeantBy(written, id))?.reason;
+  const controls = (plan?.controls ?? withoutPlan(confirmed)).map((each) => ({
+    ...each,
+    notApplicable: each.notApplicable ?? reasonFor(each.id),
+  }));
+  const layersOf = layerReader(evidence.overrides);
+  const declined = new Map(
+    entries.flatMap((entry) => (entry.decidedAt ? [[entry, rulingOf(layersOf(entry)).notControls] as const] : [])),
+  );
+  const byId = new Map(entries.map((entry) => [entry.test.id, entry]));
+  const defended = evidence.experiments ? guardRows(evidence).filter(({ state }) => state === 'defended') : [];
   const codeOf = new Map(controls.map(({ id, code = [] }) => [id, code]));
   const satisfiers = new Map<string, string[]>();
   for (const { id, satisfies = [], notApplicable } of controls)
@@ -46,17 +67,23 @@ export function matrixRows(evidence: Evidence, incomplete: readonly string[]): C
     const sections = unique([id, ...satisfies].flatMap((each) => sectionOf(each) ?? []));
     const own = new Set(tests);
     const pointed = sections.flatMap((section) => [...testsOf(asvsId(section)), ...(suggestions.get(section) ?? [])]);
-    const suggested = unique(pointed).filter((entry) => !own.has(entry));
+    const isOpen = (entry: Entry): boolean => !own.has(entry) && !declined.get(entry)?.includes(id);
+    const isInCode = codeTest(control.code ?? []);
+    const defenders = unique(defended.flatMap(({ file, defendedBy }) => (isInCode(file) ? defendedBy : []))).flatMap(
+      (each) => byId.get(each) ?? [],
+    );
+    const suggested = unique([...defenders, ...pointed]).filter(isOpen);
     const sources = isSection ? [] : sourcesOf(id);
+    const experiments = experimentsOn(
+      sources.flatMap((each) => codeOf.get(each) ?? []),
+      tests,
+    );
     const verdict = judgeControl(control, {
       tests,
       suggested: suggested.length,
       isIncomplete: sources.some((each) => lacksTests.has(each)),
       regressions: sources.flatMap((each) => lost.get(each) ?? []),
-      experiments: experimentsOn(
-        sources.flatMap((each) => codeOf.get(each) ?? []),
-        tests,
-      ),
+      experiments,
     });
     const idsOf = (some: Entry[]): string[] => some.map(({ test }) => test.id);
     return {
@@ -66,8 +93,9 @@ export function matrixRows(evidence: Evidence, incomplete: readonly string[]): C
       satisfiedBy: sourcesOf(id).slice(1),
       suggested: suggested.length,
       bySection: idsOf(
-        unique(sections.flatMap((section) => testsOf(asvsId(section)))).filter((entry) => !own.has(entry)),
+        unique([...defenders, ...sections.flatMap((section) => testsOf(asvsId(section)))]).filter(isOpen),
       ),
+      guardIds: experiments.guardIds,
     };
   });
 }

@@ -5,7 +5,9 @@ import { append, unique } from '../support/collections.ts';
 import { SECURITY_TAG } from '../vocabulary/tags.ts';
 import { verdictOf } from './entry.ts';
 import { statusOf } from './status.ts';
-import { type GuardRow, guardRows } from './survey.ts';
+import { type GuardRow, guardRows, topicOfGuard } from './survey.ts';
+
+const MOST_SECTIONS = 4;
 
 export function withDefenders<T extends Evidence>(evidence: T): T {
   if (!evidence.experiments) return evidence;
@@ -31,6 +33,10 @@ export function withDefenders<T extends Evidence>(evidence: T): T {
       by: 'experiment',
       tags: unique([SECURITY_TAG, ...(said?.tags ?? [])]),
       reason,
+      sections: unique([
+        ...guards.flatMap((each) => topicOfGuard(each)?.sections ?? []),
+        ...(said?.kind === 'security' ? (said.sections ?? []) : []),
+      ]).slice(0, MOST_SECTIONS),
       confidence: 1,
       modelScore: undefined,
     };

@@ -18,6 +18,7 @@ export interface Experiments {
   against: Place[];
   /** How many guards it has, and how many of those are defended or unknown. */
   counts?: GuardCounts;
+  guardIds?: string[];
 }
 
 type Reader = (code: readonly string[], tests: readonly Entry[]) => Experiments;
@@ -61,7 +62,7 @@ function trialReader(rows: readonly GuardRow[], entries: readonly Entry[]): Read
         ? 'unproven'
         : 'unknown';
     });
-    return verdictOn(own, defences, !!isInCode, isAccepted);
+    return { ...verdictOn(own, defences, !!isInCode, isAccepted), guardIds: own.map(({ id }) => id) };
   };
 }
 

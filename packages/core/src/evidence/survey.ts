@@ -4,6 +4,7 @@ import { CAUSES, type Experiment } from '../model/experiment.ts';
 import type { Guard } from '../model/guard.ts';
 import { type EntryPoint, GUARD_STATES, type GuardState, type ListedGuard, type Survey } from '../model/survey.ts';
 import { append, groupBy, unique } from '../support/collections.ts';
+import { topicOf } from '../vocabulary/guard-topics.ts';
 import { defenceOf } from './defence.ts';
 import { isSecurity } from './entry.ts';
 import { ruleFor, stateOf } from './experiment.ts';
@@ -101,6 +102,7 @@ export function withoutGuardText<T extends Pick<Evidence, 'survey' | 'guardChang
   const bare = (guard: ListedGuard): ListedGuard => ({
     ...guard,
     text: undefined,
+    excerpt: undefined,
     within: guard.within.split(' > ')[0] ?? '',
     before: undefined,
   });
@@ -122,4 +124,14 @@ export function withoutGuardText<T extends Pick<Evidence, 'survey' | 'guardChang
       subjects: change.subjects.map((name) => name.split(' > ')[0] ?? ''),
     })),
   };
+}
+
+/** A middleware is known by its name. A condition is often known only by where it stands. */
+export const topicOfGuard = ({ text, kind, within, entryPoints }: GuardRow): ReturnType<typeof topicOf> =>
+  kind === 'condition' || kind === 'call' ? topicOf(text, within, entryPoints[0]) : topicOf(text);
+
+/** A guard's own text may leave the project, and the production code around it may not. */
+export function withoutGuardExcerpts(survey: Survey): Survey {
+  const bare = (guard: ListedGuard): ListedGuard => ({ ...guard, excerpt: undefined });
+  return { ...survey, guards: survey.guards.map(bare), dismissed: survey.dismissed?.map(bare) };
 }

@@ -4,7 +4,7 @@ import type { Framework, FunctionRef, Protection, TypeRef, Use, Web, Where } fro
 import { memoize, once, unique } from '../support/collections.ts';
 import { namesIn, together } from '../support/values.ts';
 import { wordsIn } from '../support/words.ts';
-import { EXEMPTS } from '../vocabulary/guards.ts';
+import { EXEMPTS, TAKES_CALLBACK } from '../vocabulary/guards.ts';
 import { Declared, writtenNames } from './declared.ts';
 import type { Program } from './program.ts';
 import { isLibraryGuard, type Refusing } from './refusing.ts';
@@ -154,7 +154,9 @@ export class Markings {
       const callee = term.is === 'call' ? term.callee : term;
       const owner = callee.is === 'member' ? this.web.evaluate(callee.object, file).value : undefined;
       const { value } = this.web.evaluate(callee, file);
-      if (owner?.kind === 'router') return { isGuard: false };
+      // `@auth.error_handler` gives a library a function to call, and guards nothing.
+      if (owner?.kind === 'router' || (owner?.kind === 'foreign' && TAKES_CALLBACK.test(wordsIn(name))))
+        return { isGuard: false };
       if (value.kind === 'foreign' && !value.steps.some(({ args }) => args))
         return { isGuard: isLibraryGuard([name]) || isLibraryGuard(namesIn(value).slice(-2)) };
       const made = this.web.evaluate(term, file).value;

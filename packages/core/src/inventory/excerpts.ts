@@ -1,6 +1,8 @@
 import { isDoubtful, isSecurity } from '../evidence/entry.ts';
 import type { Entry } from '../model/atlas.ts';
+import type { ListedGuard } from '../model/survey.ts';
 import type { TestCase } from '../model/test-case.ts';
+import { memoize } from '../support/collections.ts';
 import { LineIndex } from '../support/lines.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { sha256, shorten } from '../support/text.ts';
@@ -23,12 +25,27 @@ function abridged(source: string, { startLine, checks }: TestCase): string {
     .join('\n');
 }
 
-/** Adds the source of security tests and of those to review, as long as it is still the source that was analysed. */
-export function withExcerpts(root: string, entries: Entry[]): Entry[] {
+/** A larger report holds the source only of the tests that people will read. */
+const MOST_TESTS_WITH_SOURCE = 5000;
+const LINES_AROUND_GUARD = { above: 3, below: 5 };
+
+export function withGuardExcerpts(root: string, guards: readonly ListedGuard[]): ListedGuard[] {
+  const project = new ProjectFiles(root);
+  const linesOf = memoize((file: string) => project.read(file).split('\n'));
+  return guards.map((guard) => {
+    const startLine = Math.max(1, guard.line - LINES_AROUND_GUARD.above);
+    const lines = linesOf(guard.file).slice(startLine - 1, guard.line + LINES_AROUND_GUARD.below);
+    return { ...guard, excerpt: { startLine, source: lines.map((line) => shorten(line, 200)).join('\n') } };
+  });
+}
+
+/** Adds tests' source, as long as it is still the source that was analysed. */
+export function withExcerpts(root: string, entries: Entry[], isReport: boolean): Entry[] {
+  const takesAll = isReport && entries.length <= MOST_TESTS_WITH_SOURCE;
   const project = new ProjectFiles(root);
   let current: { file: string; text: string; lines: LineIndex } | undefined;
   return entries.map((entry) => {
-    if (!(isSecurity(entry) || isDoubtful(entry)) || entry.test.knownFrom) return entry;
+    if (!(takesAll || isSecurity(entry) || isDoubtful(entry) || entry.decidedAt) || entry.test.knownFrom) return entry;
     const { file, startLine, startColumn, endLine, endColumn, testHash } = entry.test;
     if (current?.file !== file) {
       const text = project.read(file);

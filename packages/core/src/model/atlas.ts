@@ -32,9 +32,9 @@ export interface Entry {
   mutants?: MutantCounts;
   /** What the classifier said, where a person has decided. */
   suggested?: Classification;
-  /** The override entries that apply to it, by `keyOfUse`. */
+  /** The override entries that apply to it, by `keyOfUse`, in rising order of authority. */
   decidedAt?: string[];
-  /** The source of a security test or a doubtful one, for the HTML report. */
+  /** Its source, for the HTML report. A large report has only that of the tests which people will read. */
   source?: string;
 }
 
@@ -55,6 +55,8 @@ export interface OverrideUse extends Place {
   state: 'applied' | 'expired' | 'changed' | 'unapproved' | 'unmatched' | 'elsewhere';
 
   decision?: Decision;
+  /** It lapses when its test changes. */
+  isHashed?: true;
 }
 
 export interface Shard {

@@ -26,7 +26,7 @@ export interface Control {
   owner?: string;
   satisfies?: string[];
   selectors?: TestSelector[];
-  /** The production code that `prove` mutates for it. */
+  /** The production code that holds its guards. */
   code?: string[];
   notApplicable?: string;
   /** It is listed only because something links to it, and raises no finding. */
@@ -51,13 +51,15 @@ export interface ControlRow extends Omit<Control, 'selectors'> {
   /** Absent where no guard of it was tried. */
   proof?: Proof;
   guardCounts?: GuardCounts;
+  /** Its guards, where `prove` has run. */
+  guardIds?: string[];
   /** The ids of its confirmed tests, with those of the controls that satisfy it. */
   tests: string[];
   /** The controls that satisfy it. */
   satisfiedBy: string[];
   /** How many other tests are suggested for it. */
   suggested: number;
-  /** The ids of those among them that are linked to its whole section. */
+  /** The ids of those among them that defend a guard in its code, or are linked to its whole section. */
   bySection: string[];
   /** What keeps it from being verified. */
   gap?: string;

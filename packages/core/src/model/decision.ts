@@ -8,9 +8,13 @@ export interface Decision {
   displayName?: string;
   reason?: string;
   accept?: RuleName[];
-  /** A reviewer's word that a weak-looking test is right. */
-  checks?: 'sound';
+  /** A reviewer's word that a weak-looking test is right, or that it is weak indeed. */
+  checks?: 'sound' | 'weak';
   controls?: string[];
+  /** Controls that it does not verify, whatever links it to them or suggests it. */
+  notControls?: string[];
+  /** For a control: why it does not apply. */
+  notApplicable?: string;
   expires?: string;
   by?: string;
   date?: string;
@@ -28,6 +32,8 @@ export interface Target {
   testHash?: string;
   /** In place of tests: one guard. */
   guardId?: string;
+  /** In place of tests: a control, or a section of a framework. */
+  control?: string;
 }
 
 export type OverrideEntry = Target & Decision;

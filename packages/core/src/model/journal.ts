@@ -53,6 +53,8 @@ export interface Plan {
 
 export interface SwitchList {
   roots: string[];
+  /** Ours, for what a runner makes of switched text. */
+  cacheFolder: string;
   /** From a source's absolute path to that of its switched text. */
   files: Record<string, string>;
 }

@@ -10,12 +10,14 @@ export interface Execution {
   file: string;
   /** The runner called it passed because its checks failed, as the test announces. It counts as skipped. */
   wasExpectedToFail?: true;
+  /** The first line of its failure, where the runner gives one. */
+  message?: string;
   /** It stands for so many passed rows of one test, which are not listed singly. */
   count?: number;
 }
 
 /** A result from inside a run. Its `file` is absolute. */
-export interface TitledResult extends TitledReference {
+export interface TitledResult extends TitledReference, Pick<Execution, 'message'> {
   /** `filtered` means that the runner was told to leave it out. */
   status: ExecutionStatus | 'filtered';
   /** The runner passes it when its checks fail. */
@@ -23,7 +25,8 @@ export interface TitledResult extends TitledReference {
 }
 
 /** A result in a results file. */
-export interface NamedResult extends NamedReference, Pick<TitledResult, 'expectsFailure'>, Pick<Execution, 'count'> {
+export interface NamedResult
+  extends NamedReference, Pick<TitledResult, 'expectsFailure'>, Pick<Execution, 'count' | 'message'> {
   /** `unknown` is an outcome that the format does not define. */
   status: ExecutionStatus | 'unknown';
   /** It is a suite: one that may be a test with subtests, or one without any result. */

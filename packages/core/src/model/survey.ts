@@ -32,6 +32,8 @@ export interface ListedGuard extends Place {
   shape: string;
   /** The first function that is called behind it, where it stands in a branch. */
   before?: string;
+  /** The lines around it, for the HTML report. */
+  excerpt?: { startLine: number; source: string };
   /** Rules whose findings on it are accepted risks. */
   accepted?: string[];
   /** Only for `prove`, and in no report. */

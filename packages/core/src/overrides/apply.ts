@@ -13,6 +13,8 @@ export interface Overrides {
   entries: Override[];
   /** Those that name a guard, and no test. */
   ofGuards: Override[];
+  /** Those that name a control. */
+  ofControls: Override[];
   /** An entry that lowers scrutiny must say who decided and why. */
   requireApproval?: boolean;
 }
@@ -38,7 +40,7 @@ const targetOf = ({ fqcn, file, method }: Override): string => [fqcn ?? file, me
 
 export const decisionOf = (override: Override): Decision => {
   const { securityRelevant, tags, displayName, reason, accept, checks, controls, expires } = override;
-  const { by, date, ticket, justification } = override;
+  const { notControls, notApplicable, by, date, ticket, justification } = override;
   return {
     securityRelevant,
     tags,
@@ -47,6 +49,8 @@ export const decisionOf = (override: Override): Decision => {
     accept,
     checks,
     controls,
+    notControls,
+    notApplicable,
     expires,
     by,
     date,
@@ -78,8 +82,14 @@ export function applyOverrides(
       .map(({ test }) => test),
     ...selections.flatMap(({ override, matched }) => (override.securityRelevant ? matched : [])),
   ]);
-  const lowersScrutiny = ({ accept, checks, securityRelevant }: Override, tests: readonly TestCase[]): boolean =>
-    !!accept?.length || !!checks || (securityRelevant === false && tests.some((test) => mayBeSecurity.has(test)));
+  const lowersScrutiny = (
+    { accept, checks, notControls, securityRelevant }: Override,
+    tests: readonly TestCase[],
+  ): boolean =>
+    !!accept?.length ||
+    checks === 'sound' ||
+    !!notControls?.length ||
+    (securityRelevant === false && tests.some((test) => mayBeSecurity.has(test)));
 
   const applying = new Map<TestCase, Override[]>();
 
@@ -94,7 +104,14 @@ export function applyOverrides(
     else if (hasExpired(override, context.today)) state = 'expired';
     else if (current.length === 0) state = 'changed';
     else for (const test of current) append(applying, test, override);
-    return { file: overrides.file, line, target: targetOf(override), state, decision: decisionOf(override) };
+    return {
+      file: overrides.file,
+      line,
+      target: targetOf(override),
+      state,
+      decision: decisionOf(override),
+      isHashed: override.testHash ? true : undefined,
+    };
   });
 
   const overridden = entries.map((entry): Entry => {

@@ -1,4 +1,5 @@
 /** People's decisions about guards: that one is none, or that its loss is accepted. */
+import { rulingOf } from '../decisions/ruling.ts';
 import type { Evidence, OverrideUse } from '../model/atlas.ts';
 import { groupBy } from '../support/collections.ts';
 import { hasExpired } from '../support/decisions.ts';
@@ -31,8 +32,7 @@ export function withGuardDecisions<T extends Pick<Evidence, 'survey' | 'guardCha
     ofGuards.filter((_, at) => uses[at]?.state === 'applied'),
     ({ guardId }) => guardId,
   );
-  const isDismissed = (id: string): boolean =>
-    inForce.get(id)?.some(({ securityRelevant }) => securityRelevant === false) === true;
+  const isDismissed = (id: string): boolean => rulingOf(inForce.get(id) ?? []).securityRelevant === false;
   const accepts = (id: string, rule: string): boolean =>
     inForce.get(id)?.some(({ accept }) => accept?.some((name) => namesRule(name, rule))) === true;
   const dismissed = all.filter(({ id }) => isDismissed(id));

@@ -7,7 +7,17 @@ import type { Problem } from '../support/validation.ts';
 import { openOverrideFile } from './file.ts';
 import { checkEntries, ENTRY_KEYS, type WrittenEntry } from './schema.ts';
 
-const DECIDING = ['securityRelevant', 'tags', 'displayName', 'reason', 'accept', 'checks', 'controls'] as const;
+const DECIDING = [
+  'securityRelevant',
+  'tags',
+  'displayName',
+  'reason',
+  'accept',
+  'checks',
+  'controls',
+  'notControls',
+  'notApplicable',
+] as const;
 const HEADER = /^(?!# )(?:.*[,;\t|])? *"?(?:fqcn|file)"? *(?:[,;\t|].*)?$/im;
 /** In a report's CSV these say what is, and decide nothing. */
 const REPORTED = /^(?:tags|display_name|controls)$/;
@@ -33,11 +43,11 @@ export function readImport(path: string, warn: (message: string) => void): Writt
 function slipsAmong(entries: readonly WrittenEntry[]): Problem[] {
   const namesTests = entries.some(({ method }) => method !== undefined);
   const verdicts = new Map<string, boolean>();
-  return entries.flatMap(({ fqcn, file, method, testId, securityRelevant }, index): Problem[] => {
-    const target = JSON.stringify([fqcn, file, method, testId]);
+  return entries.flatMap(({ fqcn, file, method, testId, guardId, securityRelevant }, index): Problem[] => {
+    const target = JSON.stringify([fqcn, file, method, testId, guardId]);
     const isReversal = securityRelevant !== undefined && verdicts.get(target) === !securityRelevant;
     if (securityRelevant !== undefined) verdicts.set(target, securityRelevant);
-    const isSweeping = namesTests && (method ?? testId) === undefined && securityRelevant === false;
+    const isSweeping = namesTests && (method ?? testId ?? guardId) === undefined && securityRelevant === false;
     const message = isReversal
       ? 'it reverses an earlier decision in this file, and the later one counts'
       : isSweeping && `it names no method, so no test of ${fqcn ?? file ?? ''} is a security test`;

@@ -1,11 +1,11 @@
 /** What several decisions on one test come to, and taking them back. */
+import { rulingOf } from '../decisions/ruling.ts';
 import type { Entry, Evidence, OverrideUse } from '../model/atlas.ts';
 import type { Classification } from '../model/classification.ts';
 import type { Decision } from '../model/decision.ts';
 import type { RuleName } from '../model/finding.ts';
 import { unique } from '../support/collections.ts';
 import { hasExpired, keyOfUse } from '../support/decisions.ts';
-import { compareText } from '../support/text.ts';
 import { SECURITY_TAG, securityName, securityTags } from '../vocabulary/tags.ts';
 
 export interface Layer extends Decision {
@@ -23,6 +23,7 @@ const acceptedIn = (earlier: RuleName[] = [], layers: readonly Layer[]): RuleNam
 /** Later layers win. */
 export function decided(entry: Entry, layers: Layer[]): Entry {
   const classification = decide(entry, layers);
+  const { checks } = rulingOf(layers);
   return {
     ...entry,
     classification,
@@ -32,20 +33,19 @@ export function decided(entry: Entry, layers: Layer[]): Entry {
       entry.acceptedByName,
       layers.filter(({ isByName }) => isByName),
     ),
-    isSound: layers.some(({ checks }) => checks) || entry.isSound,
-    decidedAt: unique([...(entry.decidedAt ?? []), ...layers.map(({ place }) => place)]).sort(compareText),
+    isSound: checks ? checks === 'sound' || undefined : entry.isSound,
+    decidedAt: unique([...(entry.decidedAt ?? []), ...layers.map(({ place }) => place)]),
   };
 }
 
 function decide({ test, classification }: Entry, layers: Layer[]): Classification {
   // What an earlier layer said of the opposite verdict does not describe this one.
-  const verdict = layers.findLast(({ securityRelevant }) => securityRelevant !== undefined)?.securityRelevant;
+  const { securityRelevant: verdict, tags } = rulingOf(layers);
   const agreeing = layers.filter(
     ({ securityRelevant }) => securityRelevant === undefined || securityRelevant === verdict,
   );
   const last = <K extends keyof Decision>(key: K): Decision[K] | undefined =>
     agreeing.findLast((layer) => layer[key] !== undefined)?.[key];
-  const tags = last('tags');
   const displayName = last('displayName');
   const reason = last('reason');
 

@@ -1,16 +1,16 @@
 /** Adds decisions to the text of an override file, and leaves the rest as it was typed. */
-import { isDeepStrictEqual } from 'node:util';
 import MagicString from 'magic-string';
+import { isDeepStrictEqual } from 'node:util';
 import { Document, isAlias, isMap, isNode, isSeq, type Node, visit, YAMLMap, YAMLSeq } from 'yaml';
+import { dependOnOrder } from '../decisions/ruling.ts';
 import { append } from '../support/collections.ts';
 import type { YamlFile } from '../support/yaml-file.ts';
 import { ENTRY_KEYS, type WrittenEntry } from './schema.ts';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
-const keyOf = ({ fqcn, file, method, testId }: WrittenEntry): string => JSON.stringify([fqcn, file, method, testId]);
-
-const hasVerdict = ({ securityRelevant, tags }: WrittenEntry): boolean => (securityRelevant ?? tags) !== undefined;
+const keyOf = ({ fqcn, file, method, testId, guardId, control }: WrittenEntry): string =>
+  JSON.stringify([fqcn, file, method, testId, guardId, control]);
 
 /** An entry gives way only to one that decides all that it did, and answers for it as fully. */
 function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
@@ -24,6 +24,7 @@ function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
     'displayName',
     'reason',
     'checks',
+    'notApplicable',
     'expires',
     'testHash',
     'by',
@@ -31,12 +32,13 @@ function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
     'justification',
     ...(isReversal ? [] : ['tags' as const]),
   ] as const;
-  const holdsAll = (key: 'accept' | 'controls'): boolean =>
+  const holdsAll = (key: 'accept' | 'controls' | 'notControls'): boolean =>
     (earlier[key] ?? []).every((item) => later[key]?.includes(item));
   return (
     keys.every((key) => earlier[key] === undefined || later[key] !== undefined) &&
     holdsAll('accept') &&
-    holdsAll('controls')
+    holdsAll('controls') &&
+    holdsAll('notControls')
   );
 }
 
@@ -97,21 +99,26 @@ export function record(
 
   const added: YAMLMap[] = [];
   const replaced: YAMLMap[] = [];
+  const appended = new Map<string, WrittenEntry[]>();
   for (const [key, decisions] of settled(imported))
     for (const entry of decisions) {
       const own = places.get(key) ?? [];
       // An equal entry counts unless a later one overrules it.
       const matters = (other: WrittenEntry = {}): boolean =>
-        isSame(entry, other) ||
-        (hasVerdict(entry) && hasVerdict(other) && !decisions.some((each) => isSame(each, other)));
+        isSame(entry, other) || (dependOnOrder(entry, other) && !decisions.some((each) => isSame(each, other)));
       const at = own.findLast((each) => matters(entries[each])) ?? own.at(-1) ?? -1;
       const present = entries[at];
       const item = list.items[at];
       if (present && isSame(entry, present)) continue;
       const isFree =
         present && standsAlone(item) && !replaced.includes(item) && !decisions.some((each) => isSame(each, present));
-      if (isFree && supersedes(entry, present)) replaced.push(fill(item, entry, present));
-      else added.push(fill(new YAMLMap(), entry));
+      // In an earlier place it would be overruled by what this import has added.
+      const isLast = !appended.get(key)?.some((other) => dependOnOrder(entry, other));
+      if (isFree && isLast && supersedes(entry, present)) replaced.push(fill(item, entry, present));
+      else {
+        added.push(fill(new YAMLMap(), entry));
+        append(appended, key, entry);
+      }
     }
 
   const counts = { added: added.length, replaced: replaced.length };

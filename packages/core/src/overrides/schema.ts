@@ -13,6 +13,7 @@ const entrySchema = z.strictObject({
   method: text,
   testId: text,
   guardId: text,
+  control: text,
   securityRelevant: z.optional(z.boolean()),
   tags: texts,
   displayName: text,
@@ -20,8 +21,10 @@ const entrySchema = z.strictObject({
   accept: z.optional(
     z.array(z.string().check(z.refine(isRuleName, { error: 'a rule such as placebo or security-test/skipped' }))),
   ),
-  checks: z.optional(z.enum(['sound'])),
+  checks: z.optional(z.enum(['sound', 'weak'])),
   controls: texts,
+  notControls: texts,
+  notApplicable: text,
   expires: day,
   testHash: z.optional(
     z.string().check(z.regex(/^[\da-f]{64}$/i, { error: 'the 64 characters of the test_hash column' })),
@@ -50,7 +53,8 @@ export function checkEntries(value: unknown, refuse: (problems: Problem[]) => Er
   const meant = asMeant(value ?? {}, fileSchema);
   if (isRecord(meant) && Array.isArray(meant.overrides))
     for (const entry of meant.overrides.filter(isRecord))
-      for (const key of ['tags', 'accept', 'controls']) entry[key] &&= splitList(entry[key], key === 'controls');
+      for (const key of ['tags', 'accept', 'controls', 'notControls'])
+        entry[key] &&= splitList(entry[key], /controls/i.test(key));
 
   const parsed = fileSchema.safeParse(meant, { reportInput: true });
   if (!parsed.success)
@@ -64,11 +68,14 @@ export function checkEntries(value: unknown, refuse: (problems: Problem[]) => Er
     );
 
   const entries = parsed.data.overrides ?? [];
-  const problems = entries.flatMap((entry, index): Problem[] =>
-    (entry.fqcn ?? entry.file ?? entry.guardId)
+  const problems = entries.flatMap(({ fqcn, file, guardId, control, notApplicable }, index): Problem[] => {
+    const path = ['overrides', index];
+    if (!control !== !notApplicable)
+      return [{ path, message: '"control" and "notApplicable" go together. To link a test, write "controls"' }];
+    return (fqcn ?? file ?? guardId ?? control)
       ? []
-      : [{ path: ['overrides', index], message: 'an entry needs "fqcn" or "file", or "guardId"' }],
-  );
+      : [{ path, message: 'an entry needs "fqcn" or "file", or "guardId"' }];
+  });
   if (problems.length > 0) throw refuse(problems);
   return entries.map((entry) => ({
     ...entry,

@@ -3,8 +3,9 @@
  * the findings are made again from what is kept.
  */
 
+import { isDoubtful, isSecurity } from '../evidence/entry.ts';
 import { withoutMessages } from '../evidence/experiment.ts';
-import { withoutGuardText } from '../evidence/survey.ts';
+import { withoutGuardExcerpts, withoutGuardText } from '../evidence/survey.ts';
 import type { Atlas, Diagnostic, Entry, Evidence, OverrideUse, Regression, Scope } from '../model/atlas.ts';
 import type { Classification, Verdict } from '../model/classification.ts';
 import type { Finding } from '../model/finding.ts';
@@ -54,6 +55,7 @@ function executionReader(hasSource: boolean): (executions: readonly Execution[])
         file: publicPath(file),
         wasExpectedToFail,
         count,
+        message: undefined,
       } satisfies Record<keyof Execution, unknown>;
     });
   };
@@ -152,7 +154,7 @@ function publicEntry(entry: Entry, hasSource: boolean, places: ReadonlyMap<strin
     mutants,
     suggested: suggested && (hasSource ? suggested : bareVerdict(suggested)),
     decidedAt: entry.decidedAt?.map((place) => places.get(place) ?? ''),
-    source: hasSource ? entry.source : undefined,
+    source: hasSource && (isSecurity(entry) || isDoubtful(entry)) ? entry.source : undefined,
   } satisfies Record<keyof Entry, unknown>;
 }
 
@@ -196,7 +198,7 @@ export function publicPart(atlas: Atlas, hasSource: boolean): Atlas {
     })),
     overrides: atlas.overrides.map(publicUse),
     controlPlan: controlPlan && placed(controlPlan),
-    survey,
+    survey: survey && withoutGuardExcerpts(survey),
     guardChanges,
     experiments: atlas.experiments && withoutMessages(atlas.experiments),
     guards: hasSource ? guards : guards && withoutCode(guards),

@@ -11,6 +11,7 @@ import type { BaselineTest } from '../model/baseline.ts';
 import type { ControlPlan } from '../model/control.ts';
 import type { Resolver, SuggestedTags } from '../model/reference.ts';
 import { applyOverrides, mayAccept, type Overrides } from '../overrides/apply.ts';
+import { withControlDecisions } from '../overrides/controls.ts';
 import { withGuardDecisions } from '../overrides/guards.ts';
 import { withoutLapsed } from '../overrides/layers.ts';
 import { selectorIndex } from '../results/selectors.ts';
@@ -46,6 +47,7 @@ export function conclude(found: Evidence, setting: Setting): Atlas {
   if (overrides) evidence = withGuardDecisions(override(evidence, overrides, setting, day), overrides, day);
   // A merge far from the checkout has the plan that its parts had.
   const controlPlan = setting.decisions.controlPlan ?? evidence.controlPlan;
+  if (overrides) evidence = withControlDecisions({ ...evidence, controlPlan }, overrides, day);
   const { entries, loose, incomplete } = link(evidence, controlPlan, setting);
   evidence = { ...evidence, entries: setting.complete?.(entries) ?? entries, controlPlan };
   if (comparison) evidence = withRegressions(evidence, comparison, baseline.tests, overrides, day);

@@ -73,8 +73,9 @@ export async function readDecisions(project: Project, findsOverrides: boolean, l
     overrides: entries
       ? {
           file: projectPath(root, path),
-          entries: entries.filter(({ guardId }) => !guardId),
+          entries: entries.filter(({ guardId, control }) => !guardId && !control),
           ofGuards: entries.filter(({ guardId }) => guardId),
+          ofControls: entries.filter(({ control }) => control),
           requireApproval: options.requireApproval,
         }
       : undefined,

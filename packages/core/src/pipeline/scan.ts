@@ -4,7 +4,7 @@ import type { Classifier } from '../classify/classifier.ts';
 import type { Project } from '../config/project.ts';
 import { withoutMessages } from '../evidence/experiment.ts';
 import { withoutGuardText } from '../evidence/survey.ts';
-import { withExcerpts } from '../inventory/excerpts.ts';
+import { withExcerpts, withGuardExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
 import { takeInventory, withoutUncollected } from '../inventory/inventory.ts';
 import type { Batch } from '../inventory/pool.ts';
@@ -23,6 +23,7 @@ import { once } from '../support/collections.ts';
 import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import { ProjectFiles } from '../support/project-files.ts';
+import { secretRemover } from '../support/secrets.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { conclude } from './conclude.ts';
@@ -125,9 +126,11 @@ export async function runScan({
     leftOutIn: (folder) => listAround(root, [folder]).filter((file) => selection.sourceRootOf(file) === undefined),
     isExcluded: (file) => selection.isExcluded(file),
   });
-  const { outcomes, inFailedRun, sourceless, unmatched, diagnostics, onTrust } = run.withoutSecrets
-    ? joinedWithoutSecrets(joined, run.withoutSecrets)
-    : joined;
+  const { outcomes, inFailedRun, sourceless, unmatched, diagnostics, onTrust } = joinedWithoutSecrets(
+    joined,
+    run.withoutSecrets ?? secretRemover([]),
+    !options.noSource,
+  );
   const inventory = withoutUncollected(discovered, (at) => !/^(?:not-run|no-results)$/.test(outcomes[at]?.kind ?? ''));
   const listed = new Set<TestCase>(inventory.tests.map(({ test }) => test));
   const entries = [
@@ -180,6 +183,8 @@ export async function runScan({
     overrides: [],
     ...(options.noSource && guards !== 'with-text' ? withoutGuardText(surveyed) : surveyed),
   };
+  if (isReport && !options.noSource && evidence.survey)
+    evidence.survey.guards = withGuardExcerpts(root, evidence.survey.guards);
   const experiments = experiment?.(evidence, resolver);
   if (experiments) evidence.experiments = options.noSource ? withoutMessages(experiments) : experiments;
   const showsSource = !options.noSource && (isReport || options.failOn);
@@ -195,6 +200,6 @@ export async function runScan({
     reach: reachOfScan(root, selection, runScope, inventory),
     failOn: options.failOn,
     unread: once(() => [...inventory.unread(), ...inventory.uncollected]),
-    complete: showsSource ? (entries) => withExcerpts(root, entries) : undefined,
+    complete: showsSource ? (entries) => withExcerpts(root, entries, isReport) : undefined,
   });
 }

@@ -1,6 +1,5 @@
 /** What the observations show of each guard. No alarm is raised where a test may have noticed unseen. */
 import { basename } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { isSecurity } from '../evidence/entry.ts';
 import { statusOf } from '../evidence/status.ts';
 import { platformOf } from '../languages/index.ts';
@@ -9,12 +8,13 @@ import type { Cause, Experiment } from '../model/experiment.ts';
 import type { Finder } from '../model/reference.ts';
 import type { EntryPoint } from '../model/survey.ts';
 import type { TestCase } from '../model/test-case.ts';
+import { failureText } from '../results/secrets.ts';
 import { identify } from '../runners/journal-tests.ts';
 import { append, groupBy, memoize, once, unique } from '../support/collections.ts';
 import { stemOf } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { isProductionCode } from '../support/test-code.ts';
-import { compareText, oneLine, shorten } from '../support/text.ts';
+import { compareText } from '../support/text.ts';
 import type { Observations, SeenTest, SeenTrial } from './observations.ts';
 import { Reach } from './reach.ts';
 import type { Numbered } from './switches.ts';
@@ -34,16 +34,6 @@ export interface Surroundings {
 }
 
 type Doubt = Pick<Experiment, 'cause' | 'about'>;
-
-const messageOf = (text: string | null | undefined, clean: (text: string) => string): string | undefined =>
-  text
-    ? shorten(
-        oneLine(clean(stripVTControlCharacters(text)))
-          .replace(/\s+/g, ' ')
-          .trim(),
-        200,
-      )
-    : undefined;
 
 /** Says for a guard why its code may have run where no switch could see it. */
 function blindSpots(
@@ -170,7 +160,7 @@ export function experimentsOf(observations: Observations, around: Surroundings):
         (trial.outcome?.is === 'noticed' ? trial.outcome.failures : []).flatMap(({ key, message }) => {
           const [first] = testsOf(trial);
           const test = byKey.get(`${first?.launch ?? ''} ${key}`) ?? first;
-          return test ? [[idOf(test), messageOf(message, withoutSecrets)] as const] : [];
+          return test ? [[idOf(test), failureText(message, withoutSecrets)] as const] : [];
         }),
       ),
     );

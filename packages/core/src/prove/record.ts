@@ -6,6 +6,7 @@ import { sessionOf, watchCommand, type Watched } from '../run/watch-command.ts';
 import type { Beginning } from '../run/watch.ts';
 import { blamedIn, copyProject } from '../runners/copy.ts';
 import { prepareGoCopy } from '../runners/go/switched.ts';
+import type { Session } from '../runners/hook.ts';
 import { prepareJvmCopy } from '../runners/jvm/switched.ts';
 import { runsOnlyScripts } from '../runners/own-command.ts';
 import { Supervisor } from '../runners/supervisor.ts';
@@ -43,8 +44,8 @@ export interface RecordRequest {
   log: Log;
 }
 
-function writeSwitchList(folder: string, roots: string[], texts: ReadonlyMap<string, string>): void {
-  const list: SwitchList = { roots: roots.map((root) => root + sep), files: {} };
+function writeSwitchList({ folder, cacheFolder }: Session, roots: string[], texts: ReadonlyMap<string, string>): void {
+  const list: SwitchList = { roots: roots.map((root) => root + sep), cacheFolder, files: {} };
   [...texts].forEach(([file, text], at) => {
     const path = join(folder, 'switched', String(at));
     writeWhole(path, [text]);
@@ -64,8 +65,8 @@ async function recordOnce(
   // Builds take their names from the folder's.
   const root = isCopied ? join(folder, 'copy', basename(project.root)) : project.root;
   const variables: Record<string, string> = { METHODATLAS_SWITCHES: '1' };
-  writeSwitchList(folder, unique([project.root, root]), switches.loaded);
   const session = { ...sessionOf(project, folder, beginning), root, isSwitched: true };
+  writeSwitchList(session, unique([project.root, root]), switches.loaded);
   if (isCopied) {
     const files = [...beginning.files.keys()];
     await copyProject(project.root, root, files, switches.compiled);

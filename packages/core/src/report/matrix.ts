@@ -37,10 +37,11 @@ export function matrixTable(atlas: Atlas): string[][] {
       defenceOfControl(atlas, row) ?? '',
       [...names, ...(tests.length > MOST_NAMED ? [`and ${tests.length - MOST_NAMED} more`] : [])].join('; '),
       row.proof ?? '',
+      String(!row.isIncidental),
     ];
   });
   return [
-    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,guards,tests,proof'.split(
+    'control,state,title,level,owner,confirmed,verifying,failed,suggested,note,satisfies,satisfied_by,guards,tests,proof,in_scope'.split(
       ',',
     ),
     ...rows,
@@ -59,6 +60,10 @@ export function matrixHeadline({ matrix, controlPlan }: Atlas): string | undefin
   );
   const verified = rows.filter(({ state }) => state === 'verified');
   const proven = verified.filter(({ proof }) => proof === 'proven').length;
-  const proofs = verified.some(({ proof }) => proof) ? `; ${proven} proven by trying their guards` : '';
+  const proofs = verified.some(({ proof }) => proof)
+    ? `; ${proven} proven by trying their guards`
+    : verified.length > 0
+      ? '; no guard of theirs was tried'
+      : '';
   return controlPlan && `${plural(rows.length, 'control')} in scope: ${parts.join(', ')}${proofs}`;
 }

@@ -101,7 +101,9 @@ export function metricsOf({ entries, overrides, findings, provenance }: Atlas): 
   };
 }
 
-export function revisionText({ provenance: { revision, dirty } }: Atlas): string {
+export function revisionText({ provenance, scope }: Atlas): string {
+  const { revision } = provenance;
+  const dirty = scope.uncommitted.length > 0 || provenance.dirty;
   if (revision === undefined) return 'unknown (no git commit)';
   return `${revision} (${dirty === undefined ? 'state of the work tree unknown' : dirty ? 'dirty: with uncommitted changes' : 'clean work tree'})`;
 }

@@ -3,6 +3,7 @@ import { TRUST_REMEDY } from '../evidence/scope.ts';
 import type { Atlas, Entry } from '../model/atlas.ts';
 import type { Finding } from '../model/finding.ts';
 import { ruleOf } from '../rules/index.ts';
+import { groupBy } from '../support/collections.ts';
 import { overridesText } from '../support/decisions.ts';
 import { oneLine, plural, shorten } from '../support/text.ts';
 import { guardsHeadline, surveyHeadline } from './guards.ts';
@@ -20,12 +21,27 @@ type ShowPath = (path: string) => string;
 
 const placeOf = ({ file, line }: Finding, show: ShowPath): string => oneLine(`${show(file)}:${line}`);
 
+/** The uses of one guard are one thing to mend, and the more there are, the more it matters. */
+function mostTelling({ survey }: Atlas, findings: readonly Finding[]): Finding[][] {
+  const spellings = new Map(survey?.guards.map(({ id, spelling }) => [id, spelling]));
+  const groups = groupBy(findings, (finding) => {
+    const spelling = finding.rule.startsWith('guard/un') && spellings.get(finding.subject ?? '');
+    return spelling ? `${finding.rule} ${spelling}` : finding;
+  });
+  return [...groupBy(groups.values(), ([first]) => `${first?.priority ?? ''} ${first?.rule ?? ''}`).values()].flatMap(
+    (same) => same.sort((a, b) => b.length - a.length),
+  );
+}
+
 /** The few lines that end a run. */
 export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): string {
   const { tests, security, unclassified, standings } = metricsOf(atlas);
   // The controls have a line of their own, and dozens without evidence would hide every test.
   const isOfControl = ({ rule }: Finding): number => Number(rule === 'control/unverified');
-  const open = atlas.findings.filter(needsAttention).sort((a, b) => isOfControl(a) - isOfControl(b));
+  const all = atlas.findings.filter(needsAttention);
+  const open = all.filter(({ inBaseline }) => !inBaseline).sort((a, b) => isOfControl(a) - isOfControl(b));
+  const shown = mostTelling(atlas, open).slice(0, MOST_IN_SUMMARY);
+  const unshown = open.length - shown.flat().length;
   const accepted = atlas.findings.filter((finding) => finding.accepted).length;
   const counts: [number, string][] = [
     [standings.unread, 'passed with unknown checks'],
@@ -39,7 +55,8 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
     ? `${standings.proven} passed with real checks${rest.join('')}`
     : `results unknown${standings.skipped > 0 ? `, ${standings.skipped} skipped` : ''}`;
   const notes = [
-    open.length > MOST_IN_SUMMARY && plural(open.length - MOST_IN_SUMMARY, 'more finding'),
+    unshown > 0 && plural(unshown, 'more finding'),
+    all.length > open.length && `${plural(all.length - open.length, 'finding')} that the baseline knows`,
     unclassified > 0 && `${unclassified} unclassified`,
     atlas.unmatched.length > 0 && `${plural(atlas.unmatched.length, 'result')} without a declaration`,
     accepted > 0 && plural(accepted, 'accepted risk'),
@@ -53,12 +70,11 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
     ...(atlas.scope.onTrust?.length
       ? [`  Results were taken on trust, so their pack cannot be PASSED. ${TRUST_REMEDY}`]
       : []),
-    ...open
-      .slice(0, MOST_IN_SUMMARY)
-      .map(
-        (finding) =>
-          `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 200)} [${finding.rule}]`,
-      ),
+    ...shown.map(([finding, ...others]) => {
+      if (!finding) return '';
+      const more = others.length > 0 ? ` The same in ${plural(others.length, 'more place')}.` : '';
+      return `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 300)}${more} [${finding.rule}]`;
+    }),
     ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
     `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256, -controls.csv, -guards.csv)`,
   ].join('\n');

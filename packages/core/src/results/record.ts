@@ -63,13 +63,13 @@ export function recordRun(ledger: Ledger, resolver: Resolver, results: readonly 
   const filtered = new Set<Resolution>();
   for (const inRun of groupBy(results, ({ file, project }) => `${file}\n${project ?? ''}`).values()) {
     const resolutions = resolver.titled(inRun);
-    const resolved = inRun.flatMap(({ status, file, titles, project, expectsFailure }, at): Resolved[] => {
+    const resolved = inRun.flatMap(({ status, file, titles, project, expectsFailure, message }, at): Resolved[] => {
       const resolution = resolutions[at] ?? NO_TEST;
       const name = `${project ? `[${project}] ` : ''}${titles.join(' > ')}`;
       if (status === 'filtered' && resolution.kind === 'test') ledger.noteLeftOut(resolution.test);
       if (status === 'filtered') filtered.add(resolution);
       else if (languageOf(file) || resolution.kind === 'test')
-        return [{ execution: { name, status, file }, resolution, expectsFailure }];
+        return [{ execution: { name, status, file, message }, resolution, expectsFailure }];
       else ledger.sourceless.adoptTitled(titles, asCounted({ name, status, file }, expectsFailure));
       return [];
     });
@@ -89,14 +89,14 @@ export function recordFile(ledger: Ledger, resolver: Resolver, file: ResultsFile
   const unfinished = new Set<DiscoveredTest>();
 
   results.forEach((result, at) => {
-    const { className, status, count, expectsFailure, isGroup } = result;
+    const { className, status, count, expectsFailure, isGroup, message } = result;
     const resolution = resolutions[at] ?? NO_TEST;
     if (result.isLeftOut) {
       if (resolution.kind === 'test') ledger.noteLeftOut(resolution.test);
       return;
     }
     const name = className === result.name ? className : [className, result.name].filter(Boolean).join('.');
-    const execution = status === 'unknown' ? undefined : { name, status, file: source, count };
+    const execution = status === 'unknown' ? undefined : { name, status, file: source, count, message };
     const isAdopted =
       !isGroup &&
       ledger.sourceless.adopt(result, resolution, source, execution && asCounted(execution, expectsFailure));

@@ -22,6 +22,13 @@ export const incomplete: Rule = {
       return about(entry, incomplete.id, `${nameOf(test)} is unclassified: ${classification.reason}`);
     }),
     ...aboutUnreadLanguages(evidence),
+    ...evidence.scope.linkedFolders.map((file): Draft => ({
+      file,
+      line: 1,
+      identity: `link ${file}`,
+      priority: 'medium',
+      message: 'This link to a folder is not followed, so any tests behind it are missing.',
+    })),
     ...evidence.unmatched.map(({ file, name, status }): Draft => ({
       file,
       line: 1,

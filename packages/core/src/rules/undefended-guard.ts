@@ -1,6 +1,6 @@
 /** Guards that `prove` has tried, and that no test defends. Each finding says which test is missing. */
 import { isUndefended, ruleFor } from '../evidence/experiment.ts';
-import { acceptanceTest, type GuardRow, guardRows } from '../evidence/survey.ts';
+import { acceptanceTest, type GuardRow, guardRows, topicOfGuard } from '../evidence/survey.ts';
 import { nameOf } from '../languages/index.ts';
 import type { Evidence } from '../model/atlas.ts';
 import { best, groupBy, ownValue, unique } from '../support/collections.ts';
@@ -49,17 +49,14 @@ export function undefendedGuards(evidence: Evidence, rule: string): Draft[] {
     const { refused, shadowed, reachedBy } = experiment;
     const earlier = byId.get(shadowed[0]?.by ?? '');
     const code = codeOf(row);
-    const target =
-      entryPoints.length > 0
-        ? `a request to ${someOf(entryPoints, 1).replace(' and ', ' or ')}`
-        : within
-          ? `a call of ${within}`
-          : 'a case';
+    const [entryPoint] = entryPoints;
+    const request = entryPoint ? `a request to ${entryPoint}` : within ? `a call of ${within}` : 'a request';
+    const target = `${request} ${topicOfGuard(row)?.refuses ?? 'that does not meet it'}`;
     const model = tests.get(nearestTest(row, defended) ?? '');
-    const add = `Add a test of ${target} that it must refuse${model ? `; start from ${nameOf(model)} (${model.file}:${model.line})` : ''}.`;
+    const add = `Add a test that it refuses ${target}${model ? `; start from ${nameOf(model)} (${model.file}:${model.line})` : ''}.`;
     const said = {
-      unnoticed: `${code} can be switched off, and ${refused.length === 1 ? 'the one test that it refuses still passes' : `the ${refused.length} tests that it refuses all still pass`} (${names(refused)}). Have a test of ${target} check what only this guard prevents.`,
-      shadowed: `${code} never gets to refuse: ${names(shadowed.map(({ test }) => test))} is stopped before it, by ${codeOf(earlier)}${earlier ? ` at ${earlier.file}:${earlier.line}` : ''}. Have that test get past the earlier guard, so that this one must refuse.`,
+      unnoticed: `${code} can be switched off, and ${refused.length === 1 ? 'the one test that it refuses still passes' : `the ${refused.length} tests that it refuses all still pass`} (${names(refused)}). Add a test of ${target} that passes every other guard, and check the exact refusal.`,
+      shadowed: `${code} never gets to refuse: ${names(shadowed.map(({ test }) => test))} is stopped before it, by ${codeOf(earlier)}${earlier ? ` at ${earlier.file}:${earlier.line}` : ''}. Have that test get past the earlier guard with ${target}, so that this one must refuse.`,
       'never-refused': `${code} lets every test through${reachedBy.length > 0 ? ` (${plural(reachedBy.length, 'test')})` : ''}. ${add}`,
       unreached: `No test reaches ${code}. ${add}`,
     };

@@ -162,10 +162,9 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
   const { test, classification, suggested, source } = versions.reduce((first, other) =>
     order(other, first) < 0 ? other : first,
   );
-  const union = (
-    list: 'runs' | 'accepted' | 'acceptedByName' | 'suggestedTags' | 'decidedAt' | 'controls',
-  ): string[] | undefined =>
+  const union = (list: 'runs' | 'accepted' | 'acceptedByName' | 'suggestedTags' | 'controls'): string[] | undefined =>
     versions.some((entry) => entry[list]) ? sorted(versions.flatMap((entry) => entry[list] ?? [])) : undefined;
+  const decided = versions.flatMap(({ decidedAt }) => (decidedAt ? [decidedAt] : []));
   const [mutants] = versions
     .flatMap((entry) => entry.mutants ?? [])
     .sort((a, b) => (b.reached ?? 0) - (a.reached ?? 0) || byJson(a, b));
@@ -185,7 +184,8 @@ function mergeEntries(versions: Entry[], hasAllShards: boolean): Entry {
     acceptedByName: union('acceptedByName'),
     inFailedRun: versions.some(({ inFailedRun }) => inFailedRun) || undefined,
     suggestedTags: union('suggestedTags'),
-    decidedAt: union('decidedAt'),
+    decidedAt:
+      decided.length > 0 ? unique(decided.sort((a, b) => b.length - a.length || byJson(a, b)).flat()) : undefined,
     controls: union('controls'),
     mutants,
     source,

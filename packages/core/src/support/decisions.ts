@@ -3,15 +3,19 @@ import type { OverrideUse } from '../model/atlas.ts';
 import type { Decision, OverrideEntry } from '../model/decision.ts';
 
 /** In a few words, as the register shows it. */
-export function decisionText(decision: Decision): string {
-  const { securityRelevant, tags, displayName, reason, accept, checks, controls } = decision;
+export function decisionText(decision: Decision, kind: 'test' | 'guard' = 'test'): string {
+  const { securityRelevant, tags, displayName, reason, accept, checks, controls, notControls, notApplicable } =
+    decision;
   const categories = tags?.filter((tag) => tag !== 'security').join(', ');
   const parts = [
-    securityRelevant !== undefined && (securityRelevant ? 'a security test' : 'not a security test'),
+    securityRelevant !== undefined &&
+      `${securityRelevant ? '' : 'not '}${kind === 'test' ? 'a security test' : 'a guard'}`,
     categories && `category ${categories}`,
-    checks && 'its checks are sound',
+    checks && `its checks are ${checks}`,
     accept?.length && `accepts ${accept.join(', ')}`,
     controls?.length && `verifies ${controls.join(', ')}`,
+    notControls?.length && `does not verify ${notControls.join(', ')}`,
+    notApplicable && 'not applicable',
   ].filter(Boolean);
   return parts.join('; ') || ((displayName ?? reason) === undefined ? 'nothing' : 'its description');
 }

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { describeError, UsageError } from './errors.ts';
 import { readUserFile } from './text.ts';
 import type { KeyPath, Problem } from './validation.ts';
@@ -74,10 +74,17 @@ export function readYamlFile(
     return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : lineOf(keys.slice(0, -1));
   };
   try {
-    const value: unknown = document.toJS({
+    // In quotes, `null` is a name like any other. The document itself stays as it was typed.
+    const meant = document.clone();
+    visit(meant, {
+      Scalar(key, node) {
+        if (key !== 'key' && (node.value === '' || (node.type === 'PLAIN' && /^(?:~|null)$/.test(String(node.value)))))
+          node.value = null;
+      },
+    });
+    const value: unknown = meant.toJS({
       // Enough for any number of plain aliases, and too few for those that multiply each other.
       maxAliasCount: text.length,
-      reviver: (_, item) => (typeof item === 'string' && /^(|~|null)$/.test(item) ? null : item),
     });
     return {
       text,

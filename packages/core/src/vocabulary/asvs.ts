@@ -28,3 +28,9 @@ export function asvsNumber(written: string): string | undefined {
 
 /** The section that an id is, or is in. */
 export const sectionOf = (id: string): string | undefined => /^\d+\.\d+/.exec(asvsNumber(id) ?? '')?.[0];
+
+/** Whether what is written is a control's id, or that of the section or chapter which it is in. */
+export function isMeantBy(written: string, id: string): boolean {
+  const number = asvsNumber(written);
+  return number ? `${asvsNumber(id) ?? ''}.`.startsWith(`${number}.`) : written.toLowerCase() === id.toLowerCase();
+}

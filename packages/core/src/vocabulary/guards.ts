@@ -76,3 +76,6 @@ export const FINDS_OWN =
 export const CLASHES = /\b(?:already (?:used|exists?|taken|in use)|duplicate)\b/;
 
 export const VERIFIES_TOKEN = /^(?:jw[st]|jsonwebtoken)\.verify$/i;
+
+/** A decorator of a library's object that only registers the function. */
+export const TAKES_CALLBACK = /\b(?:handler|loader|callback|getter|processor)$|^verify (?:password|token)$|^get \w+/;

@@ -1,8 +1,9 @@
 /** What the page's script gets. It is shared with that script, so it imports only types. */
 import type { ControlRow } from '../../model/control.ts';
-import type { Target } from '../../model/decision.ts';
+import type { Decision, Target } from '../../model/decision.ts';
 import type { Priority } from '../../model/finding.ts';
 import type { Guard, MutantCounts } from '../../model/guard.ts';
+import type { GuardKind, GuardState } from '../../model/survey.ts';
 import type { Check } from '../../model/test-case.ts';
 
 /** An array, as 50,000 sets of keys would double the file. Each `Text` is an index into `texts`. */
@@ -26,7 +27,56 @@ export type TestRow = [
   queuesText: number,
   sectionsText: number,
   tagsText: number,
+  /** That of its strongest check, or `defends` or `sound` where that is settled otherwise. */
+  strengthText: number,
 ];
+
+export type PageGuardRow = [
+  id: string,
+  codeText: number,
+  kind: GuardKind,
+  state: GuardState,
+  fileText: number,
+  line: number,
+  within: string,
+  /** What a person has decided, if anything. */
+  note: '' | 'accepted' | 'dismissed',
+];
+
+/** Its name, and the indexes of its guards. */
+export type EntryPointRow = [name: string, guards: number[], fileText: number, line: number];
+
+/** A test's index, or the runner's name for one that has no row. */
+export type TestRef = number | string;
+
+export interface GuardDetail {
+  cause?: string;
+  about?: TestRef[];
+  startLine?: number;
+  source?: string;
+  /** These lists are cut short. */
+  reachedBy?: TestRef[];
+  reached?: number;
+  refused?: TestRef[];
+  noticed?: [test: TestRef, message?: string][];
+  shadowed?: [test: TestRef, earlierGuard: number][];
+}
+
+/** What a test does for a guard. */
+export type Relation = 'defends' | 'refused' | 'shadowed' | 'reaches';
+
+export interface RegisterRow {
+  cells: string[];
+  decision: Decision;
+  /** It is applied, though a later one may have replaced it. */
+  isApplied: boolean;
+  /** It lapses when its test changes. */
+  isHashed?: true;
+  /** Indexes. */
+  test?: number;
+  guard?: number;
+  control?: string;
+}
 
 export type FindingRow = [
   ruleText: number,
@@ -37,13 +87,18 @@ export type FindingRow = [
   /** Index into the tests, or -1. */
   test: number,
   note: '' | 'accepted' | 'in the baseline',
+  /** The id of the guard or control that it is about. */
+  subject: string,
 ];
 
 export interface TestDetail {
   reason: string;
   by?: string;
-  /** The register's entries that apply to it. */
-  decisions?: string[];
+  /** Indexes into the register, in rising order of authority. */
+  decisions?: number[];
+  failure?: string;
+  /** With the guard that stops it first, where one does. */
+  guards?: [guard: number, relation: Relation, earlier?: number][];
   executions?: string[];
   startLine?: number;
   source?: string;
@@ -72,6 +127,15 @@ export interface PageData {
   categories: string[];
   standings: Record<string, string>;
   controls: PageControl[];
-  guards: Guard[];
+  guards: PageGuardRow[];
+  entryPoints: EntryPointRow[];
+  /** Whether `prove` has run. */
+  isProved: boolean;
+  /** What another tool's mutants showed. */
+  mutated: Guard[];
+  register: RegisterRow[];
+  registerHeads: string[];
+  /** Tells this report from a later one. */
+  id: string;
   hasControlsFile: boolean;
 }

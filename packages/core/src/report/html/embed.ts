@@ -1,18 +1,23 @@
 /** The data for the page's script. */
+import { layerReader, rulingOf } from '../../decisions/ruling.ts';
 import { categoriesOf, isDoubtful, isSecurity, suggestedSections, verdictOf } from '../../evidence/entry.ts';
 import { isListing, needsAttention } from '../../evidence/findings.ts';
 import { statusOf } from '../../evidence/status.ts';
 import { countChecks, isReal, strengthOf } from '../../evidence/strength.ts';
 import { isVouchedFor } from '../../evidence/test.ts';
 import type { Atlas, Entry } from '../../model/atlas.ts';
+import type { Decision } from '../../model/decision.ts';
 import { PRIORITIES } from '../../model/finding.ts';
 import type { TestCase } from '../../model/test-case.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy, memoize, slicesOf, unique } from '../../support/collections.ts';
-import { decisionText, keyOfUse } from '../../support/decisions.ts';
+import { keyOfUse } from '../../support/decisions.ts';
+import { sha256 } from '../../support/text.ts';
 import { type Metrics, STANDING_NAMES, standingOf } from '../metrics.ts';
+import { REGISTER_HEADS, registerOf } from '../register.ts';
 import { targetsAmong } from '../targets.ts';
 import type { FindingRow, PageData, TestDetail, TestRow } from './data.ts';
+import { PageGuards } from './embed-guards.ts';
 import { caveatsOf } from './overview.ts';
 
 const MOST_EXECUTIONS = 20;
@@ -40,9 +45,17 @@ function checksText({ test, isSound, isDefender }: Entry): string {
   return note ? `${counts} (${note})` : counts;
 }
 
-function isWeak(entry: Entry): boolean {
+function strengthText(entry: Entry): string {
+  return entry.isDefender ? 'defends' : entry.isSound ? 'sound' : (strengthOf(entry.test) ?? 'unknown');
+}
+
+/** `layers` are people's decisions on it. */
+function isWeak(entry: Entry, layers: readonly Decision[]): boolean {
   const strength = strengthOf(entry.test);
-  const isSettled = isVouchedFor(entry) || entry.accepted?.some((rule) => /placebo|no-checks/.test(rule));
+  const isSettled =
+    isVouchedFor(entry) ||
+    (layers.length > 0 && rulingOf(layers).checks) ||
+    entry.accepted?.some((rule) => /placebo|no-checks/.test(rule));
   return isSecurity(entry) && !!strength && !isReal(strength) && !isSettled && statusOf(entry) !== 'todo';
 }
 
@@ -58,15 +71,9 @@ function executionsOf({ outcome }: Entry): string[] | undefined {
   ];
 }
 
-function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDetail {
+function detailReader({ entries, overrides }: Atlas, guards: PageGuards): (entry: Entry) => TestDetail {
   const targetOf = targetsAmong(entries);
-  const register = new Map(
-    overrides.map(({ decision = {}, ...use }) => {
-      const { by = 'Somebody', date, ticket, justification } = decision;
-      const who = [by, date, ticket].filter(Boolean).join(', ');
-      return [keyOfUse(use), `${who}: ${decisionText(decision)}. ${justification ?? ''}`];
-    }),
-  );
+  const register = new Map(overrides.map((use, at) => [keyOfUse(use), at]));
   return (entry) => {
     const { test, classification, source, decidedAt } = entry;
     const { file, testId } = targetOf(test);
@@ -74,6 +81,9 @@ function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDeta
       reason: classification.reason ?? 'No classifier was asked.',
       by: verdictOf(entry)?.by,
       decisions: decidedAt?.flatMap((place) => register.get(place) ?? []),
+      failure:
+        entry.outcome.kind === 'matched' ? entry.outcome.executions.find(({ message }) => message)?.message : undefined,
+      guards: guards.guardsOf(test.id),
       executions: executionsOf(entry),
       startLine: source === undefined ? undefined : test.startLine,
       source,
@@ -87,11 +97,11 @@ function detailReader({ entries, overrides }: Atlas): (entry: Entry) => TestDeta
   };
 }
 
-function pageData(atlas: Atlas, metrics: Metrics): PageData {
+function pageData(atlas: Atlas, metrics: Metrics, indexOf: ReadonlyMap<string, number>, guards: PageGuards): PageData {
   const { entries, findings, provenance, matrix, controlPlan } = atlas;
   const texts: string[] = [];
   const text = memoize((value: string) => texts.push(value) - 1);
-  const indexOf = new Map(entries.map(({ test }, index) => [test.id, index]));
+  const layersOf = layerReader(atlas.overrides);
   const listed = findings.filter((finding) => !isListing(finding));
   const open = groupBy(listed.filter(needsAttention), ({ testId }) => testId);
 
@@ -113,9 +123,10 @@ function pageData(atlas: Atlas, metrics: Metrics): PageData {
       text(checksText(entry)),
       worst ? PRIORITIES.indexOf(worst.priority) : PRIORITIES.length,
       confidence === undefined ? -1 : Math.round(confidence * 100),
-      text(`${isDoubtful(entry) ? 'doubtful' : ''} ${isWeak(entry) ? 'weak' : ''}`.trim()),
+      text(`${isDoubtful(entry) ? 'doubtful' : ''} ${isWeak(entry, layersOf(entry)) ? 'weak' : ''}`.trim()),
       text(suggestedSections(entry).join(' ')),
       text(tags.join(' ')),
+      text(strengthText(entry)),
     ];
   });
   return {
@@ -123,15 +134,18 @@ function pageData(atlas: Atlas, metrics: Metrics): PageData {
     warnings: caveatsOf(atlas, metrics),
     hasSource: entries.some(({ source }) => source !== undefined),
     tests,
-    findings: listed.map(({ rule, priority, message, file, line, testId = '', accepted, inBaseline }): FindingRow => [
-      text(rule),
-      priority,
-      message,
-      text(file),
-      line,
-      indexOf.get(testId) ?? -1,
-      accepted ? 'accepted' : inBaseline ? 'in the baseline' : '',
-    ]),
+    findings: listed.map(
+      ({ rule, priority, message, file, line, testId = '', accepted, inBaseline, subject = '' }): FindingRow => [
+        text(rule),
+        priority,
+        message,
+        text(file),
+        line,
+        indexOf.get(testId) ?? -1,
+        accepted ? 'accepted' : inBaseline ? 'in the baseline' : '',
+        subject,
+      ],
+    ),
     rules: Object.fromEntries(
       unique(listed.map(({ rule }) => rule)).map((id) => {
         const { title, meaning, remedy } = ruleOf(id);
@@ -141,7 +155,22 @@ function pageData(atlas: Atlas, metrics: Metrics): PageData {
     categories: metrics.coverage.map(({ category }) => category),
     standings: STANDING_NAMES,
     controls: (matrix?.rows ?? []).map((row) => ({ ...row, tests: row.tests.flatMap((id) => indexOf.get(id) ?? []) })),
-    guards: atlas.guards ?? [],
+    ...guards.data(text),
+    mutated: atlas.guards ?? [],
+    register: registerOf(atlas).map(({ use: { target, state, isHashed, decision = {} }, entries: [first], cells }) => {
+      const [, kind, id = ''] = /^(guard|control) (.*)/.exec(first ? '' : target) ?? [];
+      return {
+        cells,
+        decision,
+        isHashed,
+        isApplied: state === 'applied',
+        test: first && indexOf.get(first.test.id),
+        guard: kind === 'guard' ? guards.indexOf.get(id) : undefined,
+        control: kind === 'control' ? id : undefined,
+      };
+    }),
+    registerHeads: REGISTER_HEADS,
+    id: sha256(JSON.stringify([provenance.timestamp, atlas.overrides])).slice(0, 16),
     hasControlsFile: controlPlan !== undefined,
     texts,
   };
@@ -149,9 +178,12 @@ function pageData(atlas: Atlas, metrics: Metrics): PageData {
 
 /** The rows, which the script parses at once, and the details, of which it parses only those that are opened. */
 export function* embeddedData(atlas: Atlas, metrics: Metrics): Generator<string> {
-  const detailOf = detailReader(atlas);
-  yield `<script type="application/json" id="data">${embed(pageData(atlas, metrics))}</script>\n`;
+  const indexOf = new Map(atlas.entries.map(({ test }, index) => [test.id, index]));
+  const guards = new PageGuards(atlas, indexOf);
+  const detailOf = detailReader(atlas, guards);
+  yield `<script type="application/json" id="data">${embed(pageData(atlas, metrics, indexOf, guards))}</script>\n`;
   yield '<script type="application/x-ndjson" id="details">';
   for (const slice of slicesOf(atlas.entries)) yield slice.map((entry) => `${embed(detailOf(entry))}\n`).join('');
-  yield '</script>\n';
+  yield '</script>\n<script type="application/x-ndjson" id="guard-details">';
+  yield `${guards.details().map(embed).join('\n')}</script>\n`;
 }

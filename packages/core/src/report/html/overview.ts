@@ -1,12 +1,15 @@
+import { isDoubtful } from '../../evidence/entry.ts';
 import { needsAttention } from '../../evidence/findings.ts';
+import { countsByGuardState, guardRows } from '../../evidence/survey.ts';
+import { GUARD_STATE_NAMES } from '../../evidence/wording.ts';
 import type { Atlas } from '../../model/atlas.ts';
 import { ruleOf } from '../../rules/index.ts';
 import { groupBy } from '../../support/collections.ts';
 import { withCommas } from '../../support/text.ts';
 import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
 import { guardsHeadline, surveyHeadline } from '../guards.ts';
+import { matrixHeadline } from '../matrix.ts';
 import { type Coverage, type Metrics, STANDING_NAMES, STANDINGS, standingsShown } from '../metrics.ts';
-import { REGISTER_HEADS, registerRows } from '../register.ts';
 import { hasResults, scopeFacts, scopeWarnings } from '../scope.ts';
 import { markup, type Markup } from './markup.ts';
 
@@ -29,6 +32,26 @@ export function caveatsOf(atlas: Atlas, { unclassified }: Metrics): string[] {
   ].filter(Boolean);
 }
 
+export function guardsAndControls(atlas: Atlas, metrics: Metrics): Markup {
+  const toReview = atlas.entries.filter(isDoubtful).length;
+  const states = countsByGuardState(guardRows(atlas)).map(
+    ([state, count]) =>
+      markup`<li><span class="key ${state}"></span><a href="#/guards?state=${state}">${count} ${GUARD_STATE_NAMES[state].toLowerCase()}</a></li>`,
+  );
+  const tried = guardsHeadline(atlas)?.replace(/;.*/, '');
+  return markup`${caveatsOf(atlas, metrics).map((caveat) => markup`<p class="caveat"><strong>Incomplete.</strong> ${caveat}</p>`)}
+<div class="cards wide">
+<div class="card"><h2><a href="#/guards">Guards</a></h2>
+<p class="lead">${tried ?? surveyHeadline(atlas) ?? 'No guard was found'}.</p>
+${tried && markup`<ul class="plain legend">${states}</ul>`}
+<p>A guard is a place in the production code that can refuse someone, such as a check of a login or a role. It is defended if a test fails when it lets everybody through.${!tried && markup` None has been tried: run <code>methodatlas prove</code>.`}</p></div>
+<div class="card"><h2><a href="#/controls">Controls</a></h2>
+<p class="lead">${matrixHeadline(atlas) ?? 'No control is in scope yet'}.</p>
+<p>A control is a security requirement. It is verified if all the tests that are confirmed for it passed, and proven if they also defend its guards. It is weak if they fall short, and failing if one failed. A suggestion verifies nothing.</p></div>
+</div>
+<p>${toReview > 0 ? markup`${counted(toReview, 'verdict')} of the classifier ${toReview === 1 ? 'is' : 'are'} doubtful. Settle ${toReview === 1 ? 'it' : 'them'}` : 'Record decisions'} under <a href="#/review">Review</a>.</p>`;
+}
+
 export function answerSection(atlas: Atlas, metrics: Metrics): Markup {
   const { findings } = atlas;
   const { security, tests, standings } = metrics;
@@ -43,7 +66,6 @@ export function answerSection(atlas: Atlas, metrics: Metrics): Markup {
       ? markup`${standings.proven} of ${counted(security, 'security test')} passed with real checks.`
       : markup`${counted(security, 'security test')} found. Their results are unknown.`
   } ${open.length > 0 ? markup`${counted(open.length, 'finding')} ${open.length === 1 ? 'needs' : 'need'} attention.` : 'There are no open findings.'}</h2>
-${caveatsOf(atlas, metrics).map((caveat) => markup`<p class="caveat"><strong>Incomplete.</strong> ${caveat}</p>`)}
 <dl class="cards">
 ${card(security, 'Security tests', markup`among ${counted(tests, 'test')} in all`)}
 ${card(isKnown ? standings.proven : 'Unknown', 'Passed with real checks', 'they check what the code did, and it held', isKnown && standings.proven > 0 ? 'good' : '')}
@@ -57,8 +79,7 @@ ${card(
 )}
 ${card(open.length, 'Open findings', markup`${urgent} of critical or high priority`, urgent > 0 ? 'bad' : '')}
 </dl>
-${surveyHeadline(atlas) && markup`<p>${surveyHeadline(atlas)}. They are listed in methodatlas-guards.csv.</p>`}
-${guardsHeadline(atlas) && markup`<p class="lead">${guardsHeadline(atlas)}.</p>`}`;
+`;
 }
 
 const SHORT_NAMES = {
@@ -109,20 +130,6 @@ export function findingsSummary({ findings }: Atlas): Markup {
   });
   return markup`<h2>What needs attention</h2>
 ${items.length > 0 ? markup`<ul class="plain">${items}</ul>` : markup`<p>There are no open findings.</p>`}`;
-}
-
-export function registerSection(atlas: Atlas): Markup {
-  const rows = registerRows(atlas).map(
-    (cells) =>
-      markup`<tr>${cells.map((cell, at) => markup`<td data-label="${REGISTER_HEADS[at]}">${cell}</td>`)}</tr>\n`,
-  );
-  return markup`<h2>Register of decisions</h2>
-<p>What people have recorded in the override file. The names are as they typed them; version control shows who made each change.</p>
-${
-  rows.length > 0
-    ? markup`<table class="stacks register"><thead><tr>${REGISTER_HEADS.map((head) => markup`<th scope="col">${head}</th>`)}</tr></thead><tbody>${rows}</tbody></table>`
-    : markup`<p>No decision is recorded yet. Make some under <a href="#/review">Review</a>.</p>`
-}`;
 }
 
 export function scopeSection(atlas: Atlas): Markup {

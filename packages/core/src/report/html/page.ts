@@ -4,8 +4,8 @@ import { createRequire } from 'node:module';
 import type { Atlas } from '../../model/atlas.ts';
 import { metricsOf, revisionText } from '../metrics.ts';
 import { embeddedData } from './embed.ts';
-import { Markup, markup } from './markup.ts';
-import { answerSection, coverageSection, findingsSummary, registerSection, scopeSection } from './overview.ts';
+import { markup, Markup } from './markup.ts';
+import { answerSection, coverageSection, findingsSummary, guardsAndControls, scopeSection } from './overview.ts';
 
 const asset = (name: string): string => readFileSync(createRequire(import.meta.url).resolve(`#page/${name}`), 'utf8');
 
@@ -36,16 +36,17 @@ export function* htmlPieces(atlas: Atlas): Generator<string> {
   const fact = (name: string, value: string): Markup => markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
   // What does not change is there without the script, which draws the other views.
   const fixed: Partial<Record<string, Markup>> = {
-    overview: markup`${answerSection(atlas, metrics)}
+    overview: markup`${guardsAndControls(atlas, metrics)}
+${answerSection(atlas, metrics)}
 ${findingsSummary(atlas)}
 ${coverageSection(atlas, metrics)}
 <h2>How to read this report</h2>
 <dl class="glossary">${GLOSSARY.map(([term = '', meaning = '']) => fact(term, meaning))}</dl>`,
-    decisions: registerSection(atlas),
     scope: scopeSection(atlas),
   };
   const views = [
     ...(atlas.controlPlan ? ['controls', 'overview'] : ['overview', 'controls']),
+    'guards',
     'findings',
     'tests',
     'review',
@@ -75,7 +76,7 @@ ${fact('Tool', `MethodAtlas ${toolVersion}`)}
 <nav aria-label="Views">${views.map((name) => markup`<a href="#/${name}">${name.charAt(0).toUpperCase()}${name.slice(1)}</a>`)}</nav>
 </header>
 <main>
-<noscript><p class="caveat">The lists of controls, findings and tests need JavaScript. They are also in the CSV, SARIF and JSON files.</p></noscript>
+<noscript><p class="caveat">The lists of controls, guards, findings, tests and decisions need JavaScript. They are also in the CSV, SARIF and JSON files.</p></noscript>
 ${views.map((name) => markup`<section class="view" id="view-${name}" tabindex="-1">${fixed[name]}</section>\n`)}
 <div id="dialog"></div>
 </main>

@@ -25,6 +25,7 @@ class PackageRun {
   private readonly fed = new Set<string>();
   /** A filter matched none of its subtests, so a test that passed did nothing. */
   private isIdle = false;
+  private readonly lastWords = new Map<string, string>();
   private isStarted = false;
   hasEnded = false;
 
@@ -43,6 +44,7 @@ class PackageRun {
     // Benchmarks never report an end.
     if (/^(?:run|pause|cont)$/.test(action) && !name.startsWith('Benchmark'))
       this.open.set(name, { isPaused: action === 'pause' });
+    if (name && /^\s+\S+\.go:\d+: |^panic: /.test(output)) this.lastWords.set(name, kept(output));
     const status = STATUSES.get(action);
     if (status && name) this.end(name, status);
     else if (status) this.endPackage(status);
@@ -64,7 +66,9 @@ class PackageRun {
 
   private end(name: string, status: NamedResult['status']): void {
     this.open.delete(name);
-    this.results.push({ className: this.className, name, suites: [], status });
+    const message = status === 'failed' ? this.lastWords.get(name) : undefined;
+    this.lastWords.delete(name);
+    this.results.push({ className: this.className, name, suites: [], status, message });
   }
 
   /** A package fails with any of its tests, and is skipped when it has none. */

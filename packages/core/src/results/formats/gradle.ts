@@ -9,7 +9,7 @@ const STATUSES = new Map<string, ExecutionStatus>([
 ]);
 
 type Line =
-  | (Record<'className' | 'name' | 'result', string> & { suites?: string[] })
+  | (Record<'className' | 'name' | 'result', string> & { suites?: string[]; message?: string | null })
   | { brokenOff: string }
   | { filter: string }
   | { began: number };
@@ -32,6 +32,7 @@ export function readGradleLog(path: string): Content {
         suites: line.suites ?? [],
         hasAllSuites: !!line.suites?.length,
         isMethodName: true,
+        message: line.message ?? undefined,
         status: STATUSES.get(line.result) ?? 'unknown',
       });
   }

@@ -61,12 +61,13 @@ export function junitReader(): XmlReader {
     for (const suite of suites) suite.showsFailure = true;
   };
 
-  const readInCase = (result: NamedResult, element: string, { name, type }: Attributes): void => {
+  const readInCase = (result: NamedResult, element: string, { name, type, message }: Attributes): void => {
     // Playwright's annotation of a test that is expected to fail.
     if (element === 'property' && name === 'fail') result.expectsFailure = true;
     if (depthInCase++ > 0) return;
     const said = element === 'skipped' && type === 'todo' ? 'todo' : (CHILDREN.get(element) ?? 'unknown');
     result.status = STRONGEST_FIRST.find((status) => status === said || status === result.status) ?? said;
+    if (said === 'failed' && message) result.message ??= kept(message.slice(0, 1000));
     if (said === 'failed' || said === 'flaky') for (const suite of suites) suite.showsFailure = true;
   };
 

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { groupBy, memoize, unique } from '../../support/collections.ts';
 import { type AnyFunction, memberOf } from './guards.ts';
-import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedText } from './journal.ts';
+import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedText, switches } from './journal.ts';
 
 interface Entry {
   type: 'test' | 'describeBlock';
@@ -92,7 +92,7 @@ export function withSwitchedText(exported: TransformPackage): TransformPackage {
     const unchecked = { ...config.globals['ts-jest'], diagnostics: false };
     return {
       ...config,
-      cacheDirectory: join(process.env.METHODATLAS_WATCH ?? '', 'jest-cache'),
+      cacheDirectory: join(switches().cacheFolder, 'jest'),
       globals: config.globals['ts-jest'] ? { ...config.globals, 'ts-jest': unchecked } : config.globals,
       transform: config.transform.map(([pattern, path, options]) => [
         pattern,
@@ -106,7 +106,7 @@ export function withSwitchedText(exported: TransformPackage): TransformPackage {
     async createScriptTransformer(config, ...rest) {
       const [usual, own] = await Promise.all([
         exported.createScriptTransformer(usersConfig(config), ...rest),
-        exported.createScriptTransformer(ownConfig(config)),
+        exported.createScriptTransformer(ownConfig(usersConfig(config))),
       ]);
       const shouldTransform = usual.shouldTransform.bind(usual);
       usual.shouldTransform = (path) => path !== RUNNER && shouldTransform(path);

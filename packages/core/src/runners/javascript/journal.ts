@@ -21,9 +21,8 @@ export const plan = once(() =>
   trial ? (JSON.parse(readFileSync(join(trial, 'plan.json'), 'utf8')) as Plan) : undefined,
 );
 
-const switches = once(() => JSON.parse(readFileSync(join(session, 'switches.json'), 'utf8')) as SwitchList);
+export const switches = once(() => JSON.parse(readFileSync(join(session, 'switches.json'), 'utf8')) as SwitchList);
 
-export const switchedPaths = (): string[] => Object.keys(switches().files);
 const loaded = new Set<string>();
 
 /** Undefined for a file without switches, or one that another tool has changed before we see it. */

@@ -7,7 +7,7 @@ import { isMainThread } from 'node:worker_threads';
 import { decorator, registered } from './decorators.ts';
 import { call, given, when, wrapper } from './guards.ts';
 import { runTestFile, withSwitchedText, withSwitches } from './jest-trials.ts';
-import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedPaths, switchedText } from './journal.ts';
+import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedText, switches } from './journal.ts';
 
 const runtime = {
   when,
@@ -44,7 +44,7 @@ if (
   program !== '' &&
   !program.includes('node_modules') &&
   !/[\\/](?:npm|npx|yarn|pnpm)$/.test(program) &&
-  switchedPaths().length > 0
+  Object.keys(switches().files).length > 0
 )
   register(pathToFileURL(join(__dirname, 'module-loader.js')));
 

@@ -12,7 +12,13 @@ interface Item {
   path: string;
 }
 
-type Report = Item & { phase: string; outcome: string; expectsFailure: boolean; isSubtest: boolean };
+type Report = Item & {
+  phase: string;
+  outcome: string;
+  expectsFailure: boolean;
+  isSubtest: boolean;
+  message: string | null;
+};
 
 type Event =
   | { event: 'start'; at: number; typed: string[]; paths: string[]; options: Record<string, unknown> }
@@ -92,7 +98,12 @@ export function readPytestLog(lines: readonly string[], root: string): Content {
     const [first] = reports;
     const status = statusOf(reports, failedOnce.has(id.slice(0, id.lastIndexOf('\n'))));
     if (!first || !status) continue;
-    const result = { ...reference(first), status, expectsFailure: reports.some((each) => each.expectsFailure) };
+    const result = {
+      ...reference(first),
+      status,
+      message: reports.find(({ outcome }) => outcome === 'failed')?.message ?? undefined,
+      expectsFailure: reports.some((each) => each.expectsFailure),
+    };
     results.push(result);
     ran.set(functionOf(result), (ran.get(functionOf(result)) ?? 0) + 1);
   }

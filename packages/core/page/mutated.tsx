@@ -1,4 +1,4 @@
-/** What a test or a control does for the guards in production code. */
+/** What another tool's mutants show of a test or a control. */
 import type { JSX } from 'preact';
 import { changeText, type Defence, defenceText, unnoticed } from '../src/evidence/defence.ts';
 import type { Guard } from '../src/model/guard.ts';
@@ -13,8 +13,8 @@ interface Props {
   isOpen?: boolean;
 }
 
-export function Guards({ defenceOf, isAmong, isOpen }: Props): JSX.Element | null {
-  const met = report.guards
+export function Mutated({ defenceOf, isAmong, isOpen }: Props): JSX.Element | null {
+  const met = report.mutated
     .flatMap((guard) => [defenceOf(guard) ?? []].flat().map((defence) => ({ guard, defence })))
     .sort((a, b) => ORDER.indexOf(a.defence) - ORDER.indexOf(b.defence));
   return met.length === 0 ? null : (
