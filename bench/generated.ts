@@ -4,9 +4,10 @@ const CLAIMS = ['rejectsWrongPassword', 'formatsTheDate', 'deniesAccessToGuests'
 const CHECKS = { Java: 'assertEquals(401, result.status());', Cs: 'Assert.Equal(401, result.Status);' };
 
 /** A project with classes in all three languages, in which every test's text differs. */
-export function generatedProject(classes: number, testsPerClass: number): string {
-  return folderOf(
-    Array.from({ length: classes }, (_, number) => {
+export function generatedProject(classes: number, testsPerClass: number, others: [string, string][] = []): string {
+  return folderOf([
+    ...others,
+    ...Array.from({ length: classes }, (_, number): [string, string] => {
       const tests = (write: (name: string, act: string) => string): string =>
         Array.from({ length: testsPerClass }, (_, at) =>
           write(
@@ -30,5 +31,22 @@ export function generatedProject(classes: number, testsPerClass: number): string
         tests((name, act) => `it('${name}', () => {\n    ${act}\n    expect(service.log).toHaveBeenCalled();\n});`),
       ];
     }),
-  );
+  ]);
+}
+
+/** The files of an Express application. Each router has ten routes, with two guards each. */
+export function generatedRoutes(routers: number): [string, string][] {
+  const route = (at: number): string =>
+    `router.get('/${at}/:id', admin, (req, res) => {\n  if (find(req).ownerId !== req.user.id) return res.sendStatus(404);\n  res.end();\n});\n`;
+  const routes = Array.from({ length: 10 }, (_, at) => route(at)).join('');
+  const names = Array.from({ length: routers }, (_, at) => `r${at}`);
+  const mounts = names.map((name) => `app.use('/${name}', require('./${name}'));\n`).join('');
+  return [
+    ['auth.js', 'exports.admin = (req, res, next) => (req.user.admin ? next() : res.sendStatus(403));'],
+    ['app.js', `const app = require('express')();\n${mounts}`],
+    ...names.map((name): [string, string] => [
+      `${name}.js`,
+      `const router = require('express').Router();\nconst { admin } = require('./auth');\n${routes}module.exports = router;`,
+    ]),
+  ];
 }

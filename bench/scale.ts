@@ -1,8 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { generatedProject } from './generated.ts';
-import { emptyCache, METHODATLAS, run, seconds } from './measure.ts';
+import { generatedProject, generatedRoutes } from './generated.ts';
+import { emptyCache, folderOf, METHODATLAS, run, seconds } from './measure.ts';
 
 const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
 
@@ -22,27 +19,10 @@ export async function benchScale(): Promise<void> {
 /** Ten times the routes should take about ten times as long. */
 export async function benchGuards(): Promise<void> {
   for (const routers of [100, 1000, 10_000]) {
-    const folder = mkdtempSync(join(tmpdir(), 'methodatlas-routes-'));
-    const route = (at: number): string =>
-      `router.get('/${at}/:id', admin, (req, res) => {\n  if (find(req).ownerId !== req.user.id) return res.sendStatus(404);\n  res.end();\n});\n`;
-    const names = Array.from({ length: routers }, (_, at) => `r${at}`);
-    writeFileSync(
-      join(folder, 'auth.js'),
-      'exports.admin = (req, res, next) => (req.user.admin ? next() : res.sendStatus(403));',
-    );
-    for (const name of names)
-      writeFileSync(
-        join(folder, `${name}.js`),
-        `const router = require('express').Router();\nconst { admin } = require('./auth');\n${Array.from({ length: 10 }, (_, at) => route(at)).join('')}module.exports = router;`,
-      );
-    writeFileSync(
-      join(folder, 'app.js'),
-      `const app = require('express')();\n${names.map((name) => `app.use('/${name}', require('./${name}'));\n`).join('')}`,
-    );
+    const folder = folderOf(generatedRoutes(routers));
     emptyCache();
     console.log(
       `guards of ${routers * 10} routes: ${seconds((await run([...METHODATLAS, 'guards'], folder)).seconds)}`,
     );
-    rmSync(folder, { recursive: true });
   }
 }

@@ -40,7 +40,7 @@ const PROSE = [
   'vocabulary/concepts.ts',
 ];
 /** The id of a format of results files, and a port of one language's library to another. */
-const ALLOWED = /^'(?:junit|nunit|xunit|testng|ts-mockito)'$/;
+const ALLOWED = /^'(?:junit|nunit|xunit|testng|pytest|ts-mockito)'$/;
 
 function* wordsOfCode(node: ts.Node): Generator<ts.Node> {
   if (ts.isImportDeclaration(node)) return;

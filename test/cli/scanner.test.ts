@@ -118,5 +118,5 @@ it('offers scan, render and diff to programs, and little else', async () => {
     const csv = core.render(atlas);
     console.log(JSON.stringify([Object.keys(core), atlas.entries[0].test.method, core.diff(csv, csv).unchanged]));`;
   const { stdout } = await java().link().write({ 'use.mjs': script }).node('use.mjs');
-  expect(JSON.parse(stdout)).toEqual([['diff', 'render', 'scan', 'settingsDigest', 'startRun'], 'm', 1]);
+  expect(JSON.parse(stdout)).toEqual([['beginRun', 'diff', 'render', 'scan', 'settingsDigest', 'startRun'], 'm', 1]);
 });

@@ -206,6 +206,21 @@ it.each([
   expect(found.map(({ method, path }) => `${method} ${path}`)).toEqual([route]);
 });
 
+it('takes no decorator for a guard that only hands its function to a library', async () => {
+  const project = new Project({
+    'app.py': `from flask import Flask
+from flask_httpauth import HTTPBasicAuth
+app, auth = Flask(__name__), HTTPBasicAuth()
+@auth.verify_password
+def known(name, password): return find(name, password)
+@app.get('/a')
+@auth.login_required
+def show(): return ''
+`,
+  });
+  expect((await listed(project)).map((row) => row.guard)).toEqual(['@auth.login_required']);
+});
+
 it('takes a gin middleware for a guard if a helper of its own stops the chain', async () => {
   const project = new Project({
     'main.go': `package main\nimport "github.com/gin-gonic/gin"

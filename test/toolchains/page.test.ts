@@ -5,7 +5,7 @@ import { byMethod, Project } from '../support/project.ts';
 import { javaClass, LOGIN, PLACEBO, PLAIN, SKIPPED, SOUND } from '../support/suites.ts';
 import { program } from '../support/toolchains.ts';
 
-const VIEWS = ['controls', 'overview', 'findings', 'tests', 'review', 'decisions', 'scope'];
+const VIEWS = ['controls', 'overview', 'guards', 'findings', 'tests', 'review', 'decisions', 'scope'];
 const MARKUP = '</script><img src=x onerror=alert(1)><!--';
 const LONG = `@Test @DisplayName("A guest is turned away") void deniesAccessWithoutPermission() {
 ${'  prepareTheSystemUnderTestInSomeLongWindedWay(anArgument, anotherArgument);\n'.repeat(300)}  assertEquals(403, status());
@@ -126,7 +126,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     const own = await reported();
     const tab = await open(own, '#review?control=asvs-5.0:5.2.2&q=a.test.js');
     await tab.press('n', 'y');
-    expect(await tab.text('.keys [role=status]')).toContain('1 of 4 decided; 1 decision to download');
+    expect(await tab.text('.keys [role=status]')).toContain('2 of 4 decided; 2 decisions to download');
     await tab.go('#review?control=asvs-5.0:5.2.1&q=a.test.js');
     expect(await tab.text('.keys [role=status]')).toContain('0 of 4 decided');
   });
@@ -150,7 +150,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     await tab.click('Download decisions');
     await vi.waitFor(() => expect(own.read('methodatlas-decisions.yaml')).toContain('8.2.1'), 20_000);
 
-    expect((await own.cli('review', '-import', 'methodatlas-decisions.yaml')).stderr).toContain('5 decisions added');
+    expect((await own.cli('review', '-import', 'methodatlas-decisions.yaml')).stderr).toContain('6 decisions added');
     expect((await own.findings('-results', 'r.xml')).join()).not.toMatch(/placebo|override/);
     expect(
       own

@@ -39,9 +39,20 @@ func needs(header string) gin.HandlerFunc {
 		c.Next()
 	}
 }
+func signIn(c *gin.Context) {
+	if c.GetHeader("User") == "" { // is never-refused
+		c.AbortWithStatus(http.StatusUnauthorized)
+		return
+	}
+	c.Next()
+}
+func signedIn(c *gin.Context) {
+	signIn(c) // is never-refused
+}
 func Gin() http.Handler {
 	r := gin.New()
 	r.Use(needs("User")) // is never-refused
+	r.Use(signedIn) // is never-refused
 	r.GET("/a", needs("Admin"), func(c *gin.Context) {}) // is defended
 	return r
 }

@@ -81,7 +81,10 @@ func methodatlasIsSkipped(guard int) bool {
 func methodatlasCall(guard int, call func(), args ...interface{}) {
 	for _, each := range args {
 		if context, ok := each.(interface{ IsAborted() bool }); ok && !context.IsAborted() {
-			if !methodatlasIsSkipped(guard) {
+			if value := methodatlasReflect.ValueOf(each); value.Type().String() == "*gin.Context" {
+				// It may run the rest of the chain, whose refusals are not its own.
+				methodatlasGin(guard, func([]methodatlasValue) []methodatlasValue { call(); return nil }, []methodatlasValue{value})
+			} else if !methodatlasIsSkipped(guard) {
 				if call(); !context.IsAborted() {
 					methodatlasNote("o", guard)
 				}

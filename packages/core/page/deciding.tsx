@@ -86,7 +86,7 @@ export function ReviewerField({
       {(id) => (
         <input
           id={id}
-          type={type as 'text'}
+          type={type}
           value={reviewer()[name] ?? ''}
           onInput={({ currentTarget }) => {
             setReviewer({ [name]: currentTarget.value });

@@ -23,7 +23,7 @@ import { coverPage } from '../pack/cover.ts';
 import { packedInputs } from '../pack/inputs.ts';
 import { fingerprintOf, readKey } from '../pack/keys.ts';
 import { type Limit, limited, limitText } from '../pack/limit.ts';
-import { publicPart } from '../pack/public-part.ts';
+import { publicPart, publicPath } from '../pack/public-part.ts';
 import { faultsOf } from '../pack/verify.ts';
 import { leftOutOf } from '../pipeline/left-out.ts';
 import { CHECKSUMS, renderReportFiles } from '../report/files.ts';
@@ -112,10 +112,16 @@ export async function pack(request: PackRequest, opened: Project, log: Log): Pro
   for (const { name, content } of inputs) files.set(name, content);
 
   const { project, timestamp, revision, dirty } = whole.provenance;
-  const { reservations, result } = judgePack(shown, whole, {
-    today: today(),
-    leftOut: await leftOutOf(whole, opened, log),
-  });
+  // The reservations name files, and go into the pack.
+  const scope = { ...whole.scope, onTrust: whole.scope.onTrust?.map(publicPath) };
+  const { reservations, result } = judgePack(
+    shown,
+    { ...whole, scope },
+    {
+      today: today(),
+      leftOut: await leftOutOf(whole, opened, log),
+    },
+  );
   const described = inputs.length > 0 ? inputs.map(({ name }) => name) : ['methodatlas.json'];
   const configuration = described.map((name) => ({ name, digest: { sha256: sha256(files.get(name) ?? '') } }));
   const manifest: Manifest = {

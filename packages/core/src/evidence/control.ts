@@ -2,7 +2,7 @@
 import type { Entry, Regression } from '../model/atlas.ts';
 import type { Control, ControlRow, ControlState } from '../model/control.ts';
 import { groupBy, unique } from '../support/collections.ts';
-import { plural } from '../support/text.ts';
+import { plural, someOf } from '../support/text.ts';
 import type { Experiments } from './guards.ts';
 import { hasFailed, holds, isSettled, shortfallOf } from './test.ts';
 
@@ -19,8 +19,7 @@ export interface ControlEvidence {
 
 const MOST_NAMED = 3;
 
-const some = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+const some = (names: readonly string[]): string => someOf(names, MOST_NAMED);
 
 function testSummary(tests: readonly Entry[]): string[] {
   const shortfalls = [
@@ -41,7 +40,7 @@ function objections({ isIncomplete, regressions, experiments: { against } }: Con
     isIncomplete && 'A selector means tests that are not in this report.',
     lost.length > 0 && `Removed, left out or weakened since the baseline: ${some(lost)}.`,
     against.length > 0 &&
-      `${plural(against.length, 'guard')} can be disabled unnoticed: ${some(against.map(({ file, line }) => `${file}:${line}`))}.`,
+      `${plural(against.length, 'guard')} can be disabled unnoticed: ${some(unique(against.map(({ file, line }) => `${file}:${line}`)))}.`,
   ].filter((each) => each !== false);
 }
 

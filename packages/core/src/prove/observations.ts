@@ -1,9 +1,10 @@
 /** All that a proof has seen, as plain data. It is kept while the code, the tests and the command stay the same. */
 import { readFileSync } from 'node:fs';
-import { basename, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import type { Cause } from '../model/experiment.ts';
 import type { TestEnd, TestStart } from '../model/journal.ts';
 import type { Watched } from '../run/watch-command.ts';
+import { lastingNameOf } from '../runners/journal-tests.ts';
 import { ANALYSER } from '../support/build-info.ts';
 import { unique } from '../support/collections.ts';
 import { writeWhole } from '../support/files.ts';
@@ -52,13 +53,7 @@ export interface Observations {
 
 /** It is the same in another recording of the same code. */
 export const trialKey = (guard: number, isShared: boolean, [test]: readonly (TestStart | undefined)[]): string =>
-  JSON.stringify([
-    guard,
-    isShared,
-    test?.runner === 'javascript'
-      ? [basename(test.group), test.titles, test.key.split(' ').at(-1)]
-      : [test?.key, test?.runner === 'go' && test.group],
-  ]);
+  JSON.stringify([guard, isShared, test && lastingNameOf(test)]);
 
 export function observationsOf(
   { watched, journal, switches, root }: Recording,

@@ -31,4 +31,4 @@ export function handOver({ name = 'tests', options }: RunStart): ((end: RunEnd) 
 /** With options of its own, an integration still writes its own report and keeps its gate. */
 export const hasOwnWork = ({ options = {} }: RunStart): boolean =>
   !process.env.METHODATLAS_SWITCHES &&
-  Object.entries(options).some(([key, value]) => key !== 'shard' && key !== 'out' && value !== undefined);
+  Object.entries<unknown>(options).some(([key, value]) => key !== 'shard' && key !== 'out' && value !== undefined);

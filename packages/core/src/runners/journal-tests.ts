@@ -1,5 +1,5 @@
 /** What each runner's names for its tests mean. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { TestStart } from '../model/journal.ts';
 import type { Finder, NamedReference } from '../model/reference.ts';
 import type { TestCase } from '../model/test-case.ts';
@@ -60,3 +60,7 @@ export function identify<T extends TestStart>(tests: readonly T[], resolver: Fin
   }
   return found;
 }
+
+/** What tells a test from the others without the folder or the process that it ran in. */
+export const lastingNameOf = ({ runner, group, titles, key }: TestStart): unknown[] =>
+  runner === 'javascript' ? [basename(group), titles, key.split(' ').at(-1)] : [key, runner === 'go' && group];

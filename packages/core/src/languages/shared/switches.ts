@@ -4,6 +4,8 @@ import { reachable } from '../../support/collections.ts';
 import { type Call, chainOf, childrenOf, type Decorator, type Expression, type Span } from '../../syntax/expression.ts';
 import { allTypes, expressionsOf, membersOf, type Module } from '../../syntax/module.ts';
 
+const REST_OF_CHAIN = /^(?:next|call_next|get_response|(?:filter)?chain)$/i;
+
 export const around = ({ start, end }: Span, before: string, after = ')'): Wrapping[] => [
   { start, end, before, after },
 ];
@@ -47,7 +49,9 @@ const bare = (text: string): string => text.replace(/[^\w$]/g, '');
 export function guardingCall({ nodes, source, text }: SwitchRequest): Call | undefined {
   const calls = [...reachable(nodes, childrenOf)].filter((each) => each.kind === 'call');
   const [first] = calls;
-  return calls.find(({ start, end }) => bare(source.slice(start, end)) === bare(text)) ?? first;
+  const call = calls.find(({ start, end }) => bare(source.slice(start, end)) === bare(text)) ?? first;
+  // One that is given the rest of the chain also throws what that throws, which is no refusal of its own.
+  return call?.args.some((each) => each.kind === 'name' && REST_OF_CHAIN.test(each.name)) ? undefined : call;
 }
 
 /** The value that is passed as a guard. A call of the framework's that starts at the same place is none. */

@@ -103,7 +103,7 @@ export function decorator(guard: number, metadata: Metadata, decorate: AnyFuncti
       new Map(metadata.getOwnMetadataKeys?.(target).map((key) => [key, metadata.getOwnMetadata(key, target)]));
     const before = snapshot();
     const result = decorate(...args);
-    const made = (result ?? descriptor) as PropertyDescriptor | undefined;
+    const made: { value?: unknown } | undefined = result ?? descriptor;
     const written = [...snapshot()].filter(([key, value]) => before.get(key) !== value);
     const all = (written.find(([key]) => key === GUARDS)?.[1] ?? []) as object[];
     const added = all.slice((before.get(GUARDS) as unknown[] | undefined)?.length ?? 0);

@@ -21,7 +21,13 @@ type Report = Item & {
 };
 
 type Event =
-  | { event: 'start'; at: number; typed: string[]; paths: string[]; options: Record<string, unknown> }
+  | {
+      event: 'start';
+      at: number;
+      typed: string[];
+      paths: string[];
+      options: Record<string, string | string[] | number | boolean | null | undefined>;
+    }
   | ({ event: 'made' } & Item)
   | ({ event: 'report' } & Report)
   | ({ event: 'collected'; outcome: string } & Item)
