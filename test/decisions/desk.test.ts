@@ -59,7 +59,6 @@ class Review {
   reload() {
     const before = this.shown();
     const isSameReport = this.reported === this.file;
-    if (!isSameReport) this.reports++;
     this.reported = this.file;
     const withAll = this.shown();
     this.desk = desks.withoutImported(JSON.parse(JSON.stringify(this.desk)), String(this.reports), (test) =>
@@ -81,6 +80,7 @@ class Review {
     expect(this.inForce()).toEqual(this.download.shown);
     expect(record(open(this.file), entries).text).toBe(this.file);
     this.download = undefined;
+    this.reports++;
     this.reload();
   }
 }

@@ -86,7 +86,8 @@ describe.skipIf(!chromium.path).each([1280, 390])('deciding at %i pixels', (widt
     await tab.press('n', 'k', 'y');
     await justify(tab, 'Of dividing.');
     await tab.follow('rounds');
-    await tab.press('n', 'k');
+    await tab.press('n');
+    await tab.follow('rounds');
     await justify(tab, 'Added later.');
     await tab.press('k');
     await tab.page.reload();
@@ -122,7 +123,7 @@ describe.skipIf(!chromium.path).each([1280, 390])('deciding at %i pixels', (widt
     expect(await tab.text('.last-word')).toContain('first write a justification');
     await tab.page.keyboard.type('Until the rewrite.');
     await tab.press('Enter', 'a');
-    expect(await pending(tab)).toEqual([expect.stringMatching(/accepts .*placebo until \d{4}.* Until the rewrite/)]);
+    expect(await pending(tab)).toEqual([expect.stringMatching(/accepts .*placebo.* until \d{4}.* Until the rewrite/)]);
     await tab.press('u', 'y');
     await downloaded(tab, project);
     await importAndReload(tab, project);

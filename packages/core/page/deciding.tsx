@@ -24,9 +24,8 @@ const MOST_LISTED = 200;
 export function Buttons({ commands }: { commands: readonly Command[] }): JSX.Element {
   const use = ({ run }: Command, event: MouseEvent & { currentTarget: HTMLElement }): void => {
     // The second click of two would decide what has only just come into view, and so would Space on this button.
-    if (event.detail > 1) return;
-    if (event.detail === 1) event.currentTarget.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
-    run();
+    if (event.detail > 0) event.currentTarget.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
+    if (event.detail < 2) run();
   };
   return (
     <div class="buttons">

@@ -3,7 +3,7 @@
  * what is pending follows from them, so that undoing one can lose nothing else.
  */
 import type { Decision, OverrideEntry } from '../model/decision.ts';
-import { rulingOf } from './ruling.ts';
+import { questionOf, rulingOf } from './ruling.ts';
 
 /** One decision on one test, guard or control. It becomes one entry of the override file. */
 export interface Pending {
@@ -15,6 +15,8 @@ export interface Pending {
   version?: string;
   /** The report on which it was made. */
   madeOn: string;
+  /** The queue in which it was made. */
+  queue?: string;
 }
 
 export interface Step {
@@ -37,13 +39,6 @@ export interface Desk {
 export const emptyDesk = (): Desk => ({ reviewer: {}, steps: [], notes: {} });
 
 const noteKey = (subject: string, queue: string): string => `${subject}\n${queue}`;
-
-/** The question that an entry answers. Each has one answer, with a justification of its own. */
-function questionOf({ controls, notControls, checks, accept, notApplicable }: Decision): string {
-  const control = (controls ?? notControls)?.[0];
-  if (control !== undefined) return `control ${control}`;
-  return checks ? 'checks' : accept ? 'accept' : notApplicable ? 'applies' : 'verdict';
-}
 
 function overrules(later: Decision, earlier: Decision): boolean {
   const isReversal = later.securityRelevant !== undefined && earlier.securityRelevant === !later.securityRelevant;
@@ -81,7 +76,7 @@ export function pendingOn({ steps }: Desk): Map<string, Pending[]> {
 function inView(desk: Desk, subject: string, queue: string): Pending | undefined {
   return pendingOn(desk)
     .get(subject)
-    ?.findLast(({ entry }) => !queue.startsWith('control ') || questionOf(entry) === queue);
+    ?.findLast((each) => each.queue === queue || questionOf(each.entry) === queue);
 }
 
 export const typedFor = (desk: Desk, subject: string, queue: string): string | undefined =>
@@ -112,6 +107,7 @@ export function decide(desk: Desk, queue: string, shown: string, decisions: read
     const { entry } = each;
     return {
       ...each,
+      queue,
       entry: {
         ...entry,
         tags: entry.tags ?? earlier?.tags,
@@ -169,9 +165,12 @@ export function undo(
 export function withoutImported(desk: Desk, report: string, recorded: (subject: string) => readonly Decision[]): Desk {
   const isImported = ({ subject, entry, madeOn }: Pending): boolean => {
     const layers = recorded(subject);
-    const isThere = layers.some(
-      (each) =>
-        isSameAnswer(each, entry) && each.justification === entry.justification && each.expires === entry.expires,
+    // The import folds a verdict that has no reason of its own into an entry that says more.
+    const isBare = questionOf(entry) === 'verdict' && entry.justification === undefined;
+    const isThere = layers.some((each) =>
+      isBare
+        ? each.securityRelevant === entry.securityRelevant
+        : isSameAnswer(each, entry) && each.justification === entry.justification && each.expires === entry.expires,
     );
     return (
       madeOn !== report && isThere && JSON.stringify(rulingOf([...layers, entry])) === JSON.stringify(rulingOf(layers))

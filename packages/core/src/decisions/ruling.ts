@@ -57,3 +57,10 @@ export function layerReader(uses: readonly OverrideUse[]): (entry: Pick<Entry, '
   const byPlace = new Map(uses.map((use) => [keyOfUse(use), use.decision]));
   return ({ decidedAt = [] }) => decidedAt.flatMap((place) => byPlace.get(place) ?? []);
 }
+
+/** The question that an entry answers. Each has one answer, with a justification of its own. */
+export function questionOf({ controls, notControls, checks, accept, notApplicable }: Decision): string {
+  const control = (controls ?? notControls)?.[0];
+  if (control !== undefined) return `control ${control}`;
+  return checks ? 'checks' : accept ? 'accept' : notApplicable ? 'applies' : 'verdict';
+}

@@ -2,7 +2,7 @@
 import MagicString from 'magic-string';
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isAlias, isMap, isNode, isSeq, type Node, visit, YAMLMap, YAMLSeq } from 'yaml';
-import { dependOnOrder } from '../decisions/ruling.ts';
+import { dependOnOrder, questionOf } from '../decisions/ruling.ts';
 import { append } from '../support/collections.ts';
 import type { YamlFile } from '../support/yaml-file.ts';
 import { ENTRY_KEYS, type WrittenEntry } from './schema.ts';
@@ -34,7 +34,10 @@ function supersedes(later: WrittenEntry, earlier: WrittenEntry): boolean {
   ] as const;
   const holdsAll = (key: 'accept' | 'controls' | 'notControls'): boolean =>
     (earlier[key] ?? []).every((item) => later[key]?.includes(item));
+  // The reason for a link or an acceptance is none for the verdict.
+  const keepsReason = earlier.justification === undefined || isReversal || questionOf(later) === questionOf(earlier);
   return (
+    keepsReason &&
     keys.every((key) => earlier[key] === undefined || later[key] !== undefined) &&
     holdsAll('accept') &&
     holdsAll('controls') &&
