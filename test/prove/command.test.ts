@@ -1,6 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { exec } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, it, vi } from 'vitest';
-import { CLI, parseCsv, type Project } from '../support/project.ts';
+import { CLI, parseCsv, type Project, ROOT } from '../support/project.ts';
 import { committed, guardsOf, packed, prove } from '../support/watched.ts';
 
 const door = (name: string) =>
@@ -120,6 +123,9 @@ it.each([
 it('raises an alarm for a file that no test loads, and says why C# is unknown', async () => {
   const project = await create({
     'src/vault.js': door('vault'),
+    // Its words name the vault, and its code cannot reach it.
+    'test/other.test.js':
+      "it('has nothing to do with the vault', () => { expect(require('../package.json')).toBe(1); });",
     'z/Door.cs': 'class Door { void Open(User u) { if (!u.IsAdmin) throw new UnauthorizedAccessException(); } }',
   });
   await prove(project);
@@ -150,4 +156,12 @@ it("leaves nothing switched in the tree or in Jest's cache when it is killed, an
     20_000,
   );
   expect((await project.run('grep', ['-rl', 'methodAtlas', '../jest-cache', 'src'])).stdout).toBe('');
+});
+
+it("finds the example's undefended guard with the README's command", async () => {
+  const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { stderr } = await promisify(exec)(`${scripts.prove} -no-cache`, { cwd: ROOT });
+  const shown = /```text\n([^]*?)```/.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))?.[1] ?? '';
+  expect(shown).toContain('never-refused');
+  for (const line of shown.trim().split('\n')) expect(stderr).toContain(line.trim());
 });

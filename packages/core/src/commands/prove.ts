@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
-import { languageOf, supportOf } from '../languages/index.ts';
+import { languageOf } from '../languages/index.ts';
 import type { Launch } from '../model/journal.ts';
 import { scanOffline, scanPaths } from '../pipeline/scan-paths.ts';
 import { surveyProject } from '../pipeline/survey.ts';
@@ -29,6 +29,7 @@ import { isNamedAsTest } from '../support/test-code.ts';
 import { plural } from '../support/text.ts';
 import { writeReport } from './report.ts';
 import { removeEarlierReports, supervised, widenedByRun } from './run.ts';
+import { testFilesAround } from '../pipeline/left-out.ts';
 
 export interface ProveRequest extends Narrowing {
   command: string[];
@@ -155,18 +156,13 @@ export async function prove(project: Project, request: ProveRequest, typed: Opti
     );
     const { watched } = observations;
     const widened = widenedByRun(project, watched, selection) ?? { project, selection };
+    const testFiles = await testFilesAround(project, widened.selection, log);
     const atlas = await scanPaths(widened.project, 'report', log, {
       selection: widened.selection,
       results: Promise.resolve(watched.results),
       experiment: ({ entries, files }, resolver) => {
         const listed = new Set([...files, ...entries.map(({ test }) => test.file), ...observations.otherFiles]);
-        const unlisted = sources.filter(
-          (file) =>
-            isNamedAsTest(file) &&
-            !listed.has(file) &&
-            !selection.isExcluded(file) &&
-            supportOf({ language: languageOf(file) ?? '' })?.isCandidate(file),
-        );
+        const unlisted = testFiles.filter((file) => !listed.has(file));
         return experimentsOf(observations, {
           guards,
           entryPoints: survey.entryPoints,

@@ -1,6 +1,6 @@
 /** The state of the project's code as a whole, production code included. */
 import { resolve } from 'node:path';
-import { languageOf, supportOf } from '../languages/index.ts';
+import { supportOfFile } from '../languages/index.ts';
 import type { Input, Provenance } from '../model/atlas.ts';
 import { once, unique } from '../support/collections.ts';
 import { commitTimes, describeRefusal, gitRecords, type GitStatus, readStatus } from '../support/git.ts';
@@ -10,8 +10,7 @@ import { compareText, sha256 } from '../support/text.ts';
 import { isCode, isNewCode, isNewSource, isSource } from './code-files.ts';
 
 const MOST_HIDDEN = 100;
-const isLoadedUnasked = (file: string): boolean =>
-  supportOf({ language: languageOf(file) ?? '' })?.loadedUnasked?.test(file) === true;
+const isLoadedUnasked = (file: string): boolean => supportOfFile(file)?.loadedUnasked?.test(file) === true;
 
 export class WorkTree {
   private constructor(

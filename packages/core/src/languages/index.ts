@@ -24,11 +24,15 @@ export function supportOf({ language }: Pick<TestCase, 'language'>): LanguageSup
   return id && LANGUAGES[id];
 }
 
+export function supportOfFile(file: string): LanguageSupport | undefined {
+  const language = languageOf(file);
+  return language && LANGUAGES[language];
+}
+
 /** A test's name in a sentence. */
 export function nameOf(test: Pick<TestCase, 'language' | 'fqcn' | 'method'>): string {
   return supportOf(test)?.nameOf(test) ?? `${test.fqcn} > ${test.method}`;
 }
 
 /** Files of one platform can call each other. */
-export const platformOf = (file: string): Platform | undefined =>
-  supportOf({ language: languageOf(file) ?? '' })?.platform;
+export const platformOf = (file: string): Platform | undefined => supportOfFile(file)?.platform;

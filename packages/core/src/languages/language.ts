@@ -115,6 +115,8 @@ export interface LanguageSupport {
   nameOf(test: Pick<TestCase, 'fqcn' | 'method'>): string;
   /** Whether its path suggests that a file's tests have this `fqcn`. */
   mayDeclare(file: string, fqcn: string): boolean;
+  /** The first word of each file's or folder's name that the text may refer to. Absent where any word may. */
+  filesNamedIn?(text: string): string[];
   /** The files of a folder see each other, and others import them as one. */
   foldersArePackages?: true;
   /** Its markers are the functions that declare tests. */

@@ -5,8 +5,9 @@ import type { Project } from '../config/project.ts';
 import { isSecurity } from '../evidence/entry.ts';
 import type { Circumstances } from '../evidence/pack.ts';
 import { listAround } from '../inventory/files.ts';
+import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
-import { languageOf, supportOf } from '../languages/index.ts';
+import { languageOf, supportOfFile } from '../languages/index.ts';
 import type { Atlas, Input } from '../model/atlas.ts';
 import { isSameCode } from '../stored/gaps.ts';
 import { unique } from '../support/collections.ts';
@@ -14,7 +15,7 @@ import { hasExpired } from '../support/decisions.ts';
 import { today } from '../support/environment.ts';
 import { excluder } from '../support/globs.ts';
 import type { Log } from '../support/terminal.ts';
-import { mayHoldTests } from '../support/test-code.ts';
+import { isNamedAsTest, mayHoldTests } from '../support/test-code.ts';
 import { scanOffline } from './scan-paths.ts';
 
 /** The same decisions as the report had, and none of what narrowed it. */
@@ -85,7 +86,7 @@ export async function leftOutOf(atlas: Atlas, project: Project, log: Log): Promi
         widened(
           project,
           atlas,
-          files.filter((file) => supportOf({ language: languageOf(file) ?? '' })?.isCandidate(file)),
+          files.filter((file) => supportOfFile(file)?.isCandidate(file)),
           markers,
         ),
         log,
@@ -102,4 +103,20 @@ export async function leftOutOf(atlas: Atlas, project: Project, log: Log): Promi
     securityTests: unique(missed.map(({ test }) => test.id)).length,
     unknown: unique([...unknown, ...scope.leftOut.filter((path) => !present.includes(path)), ...unreadable]),
   };
+}
+
+/** The project's files that hold tests, or may. Outside the selection they are read to tell, as a name can deceive. */
+export async function testFilesAround(project: Project, selection: Selection, log: Log): Promise<string[]> {
+  const named = selection
+    .around()
+    .filter((file) => isNamedAsTest(file) && !selection.isExcluded(file) && supportOfFile(file)?.isCandidate(file));
+  const outside = named.filter((file) => selection.sourceRootOf(file) === undefined);
+  if (outside.length === 0) return named;
+  const { files, entries } = await scanOffline(
+    { ...project, paths: outside.map((file) => join(project.root, file)) },
+    log,
+  );
+  const empty = new Set(files);
+  for (const { test } of entries) empty.delete(test.file);
+  return named.filter((file) => !empty.has(file));
 }

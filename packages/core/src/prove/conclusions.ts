@@ -93,8 +93,9 @@ function absentees(
     const about = blocking
       .flatMap(([, entries]) => entries)
       .sort((a, b) => Number(isSecurity(b)) - Number(isSecurity(a)));
+    const unread = blocking.flatMap(([testFile, entries]) => (entries.length === 0 ? testFile : []));
     return blocking.length > 0
-      ? { cause: 'not-run', about: about.slice(0, MOST_NAMED).map(({ test }) => test.id) }
+      ? { cause: 'not-run', about: [...about.map(({ test }) => test.id), ...unread].slice(0, MOST_NAMED) }
       : {};
   };
 }

@@ -1,6 +1,6 @@
 /** Which files a test may reach, told by the names that files use. It errs towards too many. */
 import { posix } from 'node:path';
-import { languageOf, platformOf, supportOf } from '../languages/index.ts';
+import { platformOf, supportOfFile } from '../languages/index.ts';
 import { append, memoize, reachable, unique } from '../support/collections.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { isNamedAsTest } from '../support/test-code.ts';
@@ -9,9 +9,10 @@ import { isNamedAsTest } from '../support/test-code.ts';
 const namesOf = (file: string): string[] => {
   const folder = posix.basename(posix.dirname(file));
   const stem = posix.basename(file).replace(/\.\w+$/, '');
-  const isOfFolder =
-    /^(?:index|__init__)$/.test(stem) || supportOf({ language: languageOf(file) ?? '' })?.foldersArePackages;
-  return [stem.split(/[.-]/)[0] ?? '', ...(isOfFolder ? [folder.split(/[.-]/)[0] ?? ''] : [])];
+  const isOfFolder = /^(?:index|__init__)$/.test(stem) || supportOfFile(file)?.foldersArePackages;
+  // A package is imported by the name of the folder above its source.
+  const folders = /^(?:src|lib)$/.test(folder) ? [folder, posix.basename(posix.join(file, '../..'))] : [folder];
+  return [stem, ...(isOfFolder ? folders : [])].map((name) => name.split(/[.-]/)[0] ?? '');
 };
 
 export class Reach {
@@ -26,8 +27,9 @@ export class Reach {
   }
 
   private readonly namedIn = memoize((file: string): string[] => {
-    const words = [...(this.project.read(file).match(/\w+/g) ?? []), ...namesOf(file).slice(1)];
-    return unique(words)
+    const text = this.project.read(file);
+    const words = supportOfFile(file)?.filesNamedIn?.(text) ?? text.match(/\w+/g) ?? [];
+    return unique([...words, ...namesOf(file).slice(1)])
       .flatMap((word) => this.byName.get(word) ?? [])
       .filter((other) => platformOf(other) === platformOf(file));
   });

@@ -1,5 +1,5 @@
 import type { LanguageSupport } from '../language.ts';
-import { dottedName, isTestFile, SCRIPT } from './paths.ts';
+import { dottedName, filesNamedIn, isTestFile, SCRIPT } from './paths.ts';
 import { linkModules } from './tests/linker.ts';
 
 export const javascript: LanguageSupport = {
@@ -19,6 +19,7 @@ export const javascript: LanguageSupport = {
   loadTestReader: async () => (await import('./tests/reader.ts')).reader,
   platform: { readsAllFiles: false, link: linkModules, asWanted: (facts) => facts },
   marksByFunction: true,
+  filesNamedIn,
   nameOf: ({ method }) => `"${method}"`,
   mayDeclare: (file, fqcn) => dottedName(file) === fqcn,
   idioms: {

@@ -10,3 +10,14 @@ export function dottedName(file: string): string {
 
 /** Starts the owner of a call on a fixture, in place of a module's path. */
 export const FIXTURE = 'fixture:';
+
+/** Code reaches a file only by a quoted path: in an import, or in a command that starts it. */
+export function filesNamedIn(text: string): string[] {
+  const paths = text.match(/(?<=['"`])[^'"`\s]+(?=['"`])|[\w/.-]\/[\w/.-]+|[\w-]+\.[cm]?[jt]sx?\b/g) ?? [];
+  return paths.flatMap((path) => {
+    const steps = path.split('/').flatMap((step) => /\w+/.exec(step) ?? []);
+    // Below a package, any step may name it.
+    if (!path.startsWith('.')) return steps;
+    return steps.at(-1) ?? 'index';
+  });
+}
