@@ -122,15 +122,23 @@ describe.skipIf(!program('go'))('go test', () => {
     expect(code, output).toBe(1);
     const rows = project.csv();
     expect(twins(rows)).toEqual(['one.auth passed', 'two.auth failed']);
-    // The log shows a package's specs as one test, so it says nothing of each.
     expect(byMethod(rows, 'status')).toMatchObject({
       ...EXPECTED,
       FuzzNoSeed: 'skipped',
       TestAfter: 'unknown',
       TestTagged: 'not-run',
-      'Login > works': 'unknown',
+      TestUnbuilt: 'not-run',
+      'Login > works': 'passed',
+      'Login > breaks': 'failed',
     });
     expect(project.json().unmatched).toEqual([]);
+  });
+
+  it('joins a log that is handed over', async () => {
+    await project.run('sh', ['-c', 'go test -json ./... > log.json']);
+    const rows = await project.rows('-results', 'log.json');
+    // The log shows a package's specs as one test, so it says nothing of each.
+    expect(byMethod(rows, 'status')).toMatchObject({ ...EXPECTED, 'Login > works': 'unknown' });
   });
 
   it.each([

@@ -39,7 +39,7 @@ func needs(header string) gin.HandlerFunc {
 		c.Next()
 	}
 }
-func signIn(c *gin.Context) {
+func requireUser(c *gin.Context) {
 	if c.GetHeader("User") == "" { // is never-refused
 		c.AbortWithStatus(http.StatusUnauthorized)
 		return
@@ -47,7 +47,7 @@ func signIn(c *gin.Context) {
 	c.Next()
 }
 func signedIn(c *gin.Context) {
-	signIn(c) // is never-refused
+	requireUser(c) // is never-refused
 }
 func Gin() http.Handler {
 	r := gin.New()

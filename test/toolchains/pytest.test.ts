@@ -128,8 +128,8 @@ class Unit(unittest.TestCase):
       test_one_row_xfails: 'skipped',
       test_xfail: 'skipped',
       test_xpass: 'skipped',
-      // The XML shows an unexpected pass as a pass.
-      test_xfail_elsewhere: 'skipped',
+      // The hook sees that its condition does not hold.
+      test_xfail_elsewhere: 'passed',
       test_teardown: 'failed',
       test_deselected: 'not-run',
       test_inherited: 'failed',
