@@ -209,3 +209,39 @@ it('nest', async ({ onTestFinished }) => {
   const { output } = await prove(project);
   expectStates(project, output);
 });
+
+it.each([{}, { tsconfig: '<rootDir>/tsconfig.json' }])(
+  'tries guards under ts-jest, where a type error stops the build, with %j',
+  async (options) => {
+    const project = await committed(
+      {
+        'package.json': JSON.stringify({ jest: { transform: { '\\.ts$': ['ts-jest', options] } } }),
+        'tsconfig.json': '{ "compilerOptions": { "strict": true, "noEmitOnError": true, "outDir": "build" } }',
+        'src/door.ts': `export function open(user?: { isAdmin: boolean; name: string }): string {
+  if (!user || !user.isAdmin) throw new Error('Forbidden'); // is defended
+  return user.name;
+}`,
+        'test/door.test.js': `it('denies a guest', () => {
+  expect(() => require('../src/door').open({ isAdmin: false })).toThrow('Forbidden');
+});`,
+      },
+      'jest',
+      'ts-jest',
+      'typescript',
+    );
+    expectStates(project, (await prove(project)).output);
+  },
+);
+
+it("raises no alarm where Jest's transformer reads the file by itself", async () => {
+  const project = await committed(
+    {
+      'package.json': JSON.stringify({ jest: { transform: { '\\.js$': './plain.cjs' } } }),
+      'plain.cjs': "exports.process = (_, path) => ({ code: require('node:fs').readFileSync(path, 'utf8') });",
+      'src/door.js': "exports.open = (user) => {\n  if (!user.isAdmin) throw new Error('Forbidden'); // is unknown\n};",
+      'test/door.test.js': "it('denies', () => { expect(() => require('../src/door').open({})).toThrow(); });",
+    },
+    'jest',
+  );
+  expectStates(project, (await prove(project)).output);
+});

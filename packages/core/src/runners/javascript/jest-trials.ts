@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { groupBy, memoize, unique } from '../../support/collections.ts';
 import { type AnyFunction, memberOf } from './guards.ts';
-import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedText, switches } from './journal.ts';
+import { beginGroup, beginTest, endTest, note, noteLaunch, plan, session, switchedText, switches } from './journal.ts';
+import { withoutTypeChecks } from './ts-jest.ts';
 
 interface Entry {
   type: 'test' | 'describeBlock';
@@ -23,6 +24,7 @@ interface Environment {
 interface ProjectConfig {
   id?: string;
   name?: string;
+  rootDir: string;
   cacheDirectory: string;
   testRunner: string;
   testPathIgnorePatterns: string[];
@@ -75,7 +77,10 @@ export function withSwitches({ globalConfig, configs, ...rest }: JestConfigs): J
   };
 }
 
-type Transform = (path: string, options: unknown, source?: string) => unknown;
+interface Transformed {
+  code: string;
+}
+type Transform = (path: string, options: unknown, source?: string) => Transformed | Promise<Transformed>;
 type Transformer = Record<'transform' | 'transformAsync', Transform> & { shouldTransform: (path: string) => boolean };
 export interface TransformPackage {
   createScriptTransformer: (config: ProjectConfig, ...rest: unknown[]) => Promise<Transformer>;
@@ -89,24 +94,28 @@ export function withSwitchedText(exported: TransformPackage): TransformPackage {
     ...methodAtlas,
   }));
   const ownConfig = memoize((config: ProjectConfig): ProjectConfig => {
-    const unchecked = { ...config.globals['ts-jest'], diagnostics: false };
+    const ofGlobals = config.globals['ts-jest'];
+    const unchecked = (options = {}): object =>
+      withoutTypeChecks({ ...ofGlobals, ...options }, config.rootDir, session);
     return {
       ...config,
       cacheDirectory: join(switches().cacheFolder, 'jest'),
-      globals: config.globals['ts-jest'] ? { ...config.globals, 'ts-jest': unchecked } : config.globals,
+      globals: ofGlobals ? { ...config.globals, 'ts-jest': unchecked() } : config.globals,
       transform: config.transform.map(([pattern, path, options]) => [
         pattern,
         path,
-        /ts-jest|jest-preset-angular/.test(path) ? { ...options, diagnostics: false } : options,
+        /ts-jest|jest-preset-angular/.test(path) ? unchecked(options) : options,
       ]),
     };
   });
   return {
     ...exported,
     async createScriptTransformer(config, ...rest) {
+      // What a compiler reads in place of the disk.
+      const texts = new Map<string, string>();
       const [usual, own] = await Promise.all([
         exported.createScriptTransformer(usersConfig(config), ...rest),
-        exported.createScriptTransformer(ownConfig(usersConfig(config))),
+        exported.createScriptTransformer(ownConfig(usersConfig(config)), texts),
       ]);
       const shouldTransform = usual.shouldTransform.bind(usual);
       usual.shouldTransform = (path) => path !== RUNNER && shouldTransform(path);
@@ -114,7 +123,16 @@ export function withSwitchedText(exported: TransformPackage): TransformPackage {
         const transform = usual[name].bind(usual);
         usual[name] = (path, options, source) => {
           const text = switchedText(path);
-          return text === undefined ? transform(path, options, source) : own[name](path, options, text);
+          if (text === undefined) return transform(path, options, source);
+          texts.set(path, text);
+          const result = own[name](path, options, text);
+          // A transformer that goes to the disk by itself drops the switches, and must not leave them looking unreached.
+          const check = ({ code }: Transformed): void => {
+            if (!code.includes('methodAtlas')) note('u', path);
+          };
+          if ('then' in result) result.then(check, () => undefined);
+          else check(result);
+          return result;
         };
       }
       return usual;

@@ -6,7 +6,8 @@ import type { Launch, Plan, SwitchList, TestEnd, TestStart } from '../../model/j
 import { once } from '../../support/collections.ts';
 
 const { openSync, readFileSync, writeFileSync, writeSync } = fs;
-const { METHODATLAS_WATCH: session = '', METHODATLAS_TRIAL: trial } = process.env;
+export const session = process.env.METHODATLAS_WATCH ?? '';
+const trial = process.env.METHODATLAS_TRIAL;
 const now = performance.now.bind(performance);
 const worker = `${process.pid}.${threadId}`;
 const journal = once(() => openSync(join(trial ?? session, 'journal'), 'a'));
