@@ -56,7 +56,11 @@ let survey: Survey | undefined;
 for (const [commit = ''] of commits) {
   git('checkout', '-qf', commit);
   const project = await openProject(clone, ['.'], { cacheDir: join(scratch, 'cache'), workers: 1 });
-  const now = await surveyProject(project, listAround(clone, ['.']), { tests: [], known: [], survey }, log);
+  const now = await surveyProject(
+    project,
+    { sources: listAround(clone, ['.']), baseline: { tests: [], known: [], survey } },
+    log,
+  );
   for (const { kind, file, line, before = '', after = '', subjects } of now.guardChanges ?? [])
     console.log([commit, kind, `${file}:${line}`, subjects[0], before, after].join('\t'));
   survey = now.survey;

@@ -77,16 +77,18 @@ export function chooseClassifier(project: Project, isReport: boolean, log: Log):
 
   if (origin === 'llm') {
     const taxonomy = loadTaxonomy(ai.taxonomyFile, ai.taxonomyMode);
+    // For the sections, where an answer has none.
+    const readsTrees = isReport || !!options.emitControls;
     return {
       origin,
       taxonomy,
-      // For the sections, where an answer has none.
-      readsTrees: isReport || !!options.emitControls,
+      readsTrees,
       byName,
       async classify(tests, signal) {
         const { classifyWithLlm } = await import('./llm/classify.ts');
         const answered = await classifyWithLlm({ root, tests, ai, taxonomy, cacheFolder, manualAnswers, signal, log });
-        return { ...answered, classifications: withSections(tests, answered.classifications) };
+        const { classifications } = answered;
+        return { ...answered, classifications: readsTrees ? withSections(tests, classifications) : classifications };
       },
     };
   }
@@ -102,7 +104,7 @@ export function chooseClassifier(project: Project, isReport: boolean, log: Log):
       return {
         classifications: withSections(
           tests,
-          tests.map(({ facts }, at) => manual[at] ?? facts.verdict ?? { kind: 'unclassified' }),
+          tests.map(({ facts }, at) => manual[at] ?? (origin && facts.verdict) ?? { kind: 'unclassified' }),
         ),
       };
     },

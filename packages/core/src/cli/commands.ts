@@ -1,18 +1,30 @@
 import { openProject, type Project, withUnrecorded } from '../config/project.ts';
 import { VERSION } from '../support/build-info.ts';
 import { UsageError } from '../support/errors.ts';
+import { describeStages } from '../support/stages.ts';
 import { type Log, print } from '../support/terminal.ts';
 import { type Arguments, RUN_USAGE } from './arguments.ts';
 import { helpText } from './help.ts';
 
 /** Returns the exit code. */
 export async function runCommand(given: Arguments, log: Log): Promise<number> {
-  const { command, operands, options, flags } = given;
-  const open = (paths: readonly string[]): Promise<Project> =>
-    openProject(process.cwd(), paths.length > 0 || command === 'merge' ? paths : ['.'], options, log).then(
-      withUnrecorded,
-    );
+  let { options } = given;
+  const code = await dispatch(given, log, async (paths) => {
+    const typed = paths.length > 0 || given.command === 'merge' ? paths : ['.'];
+    const project = withUnrecorded(await openProject(process.cwd(), typed, given.options, log));
+    ({ options } = project);
+    return project;
+  });
+  if (options.performance) log.info(describeStages());
+  return code;
+}
 
+async function dispatch(
+  given: Arguments,
+  log: Log,
+  open: (paths: readonly string[]) => Promise<Project>,
+): Promise<number> {
+  const { command, operands, options, flags } = given;
   switch (command) {
     case 'help':
       print(helpText());

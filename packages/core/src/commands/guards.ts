@@ -36,7 +36,10 @@ export async function listGuards(project: Project, typed: Options, log: Log): Pr
   const { overrides } = await readDecisions({ ...project, options: { ...options, baseline: undefined } }, true, log);
   const { paths, around } = selectFromPaths(root, project.paths, options);
   const inPaths = listAround(root, paths);
-  const found = { ...(await surveyProject(project, unique([...around(), ...inPaths]), undefined, log)), overrides: [] };
+  const found = {
+    ...(await surveyProject(project, { sources: unique([...around(), ...inPaths]) }, log)),
+    overrides: [],
+  };
   const decided = overrides ? withGuardDecisions(found, overrides, today()) : found;
   const { survey } = options.noSource ? withoutGuardText(decided) : decided;
   const shown = within(survey, paths);

@@ -90,7 +90,7 @@ export async function mergeReports(operands: readonly string[], project: Project
   if (decisions.baseline?.survey && isOfCheckout) {
     const here = await (
       await import('../pipeline/survey.ts')
-    ).surveyProject(project, sources(), decisions.baseline, log);
+    ).surveyProject(project, { sources: sources(), baseline: decisions.baseline }, log);
     // Far from the source, what the parts have seen is all that is known.
     if (here.survey.guards.length + here.survey.entryPoints.length > 0) evidence.guardChanges = here.guardChanges;
   }

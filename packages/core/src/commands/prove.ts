@@ -131,7 +131,7 @@ export async function prove(project: Project, request: ProveRequest, typed: Opti
   const beginning = await begin(project);
   const selection = selectFromPaths(root, paths, options);
   const sources = selection.around();
-  const { survey } = await surveyProject(project, sources, undefined, log, true);
+  const { survey } = await surveyProject(project, { sources, keepsSpots: true }, log);
   const guards = survey.guards.map((guard, number) => ({ ...guard, number }));
   const wanted = await wantedGuards(project, guards, sources, request, () => scanOffline(project, log));
   const { command, cwd } =

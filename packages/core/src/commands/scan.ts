@@ -5,10 +5,12 @@ import type { Atlas } from '../model/atlas.ts';
 import { passesGate, warnOfGaps, warnOfLooseEntries } from '../pipeline/publish.ts';
 import { scanPaths } from '../pipeline/scan-paths.ts';
 import { renderOutput } from '../report/render.ts';
+import { enterStage } from '../support/stages.ts';
 import { type Log, print } from '../support/terminal.ts';
 import { oneLine } from '../support/text.ts';
 
 export function printRows(atlas: Atlas, project: Project, log: Log): number {
+  enterStage('writing the output');
   warnOfGaps(atlas, project, log);
   warnOfLooseEntries(atlas, project, log);
   if (atlas.unmatched.length > 0)

@@ -67,6 +67,7 @@ const ROWS: Row[] = [
   ['cache-dir DIR', 'cacheDir', "In place of the user's cache folder"],
   ['no-cache', 'noCache', 'Neither read nor write the cache folder'],
   ['workers N', 'workers', 'Threads that analyse files (default: by cores and input)'],
+  ['performance', 'performance', "Print where the run's time went, by stage"],
   ['override-file FILE', 'overrideFile', "People's decisions, which beat the classifier's"],
   ['require-approval', 'requireApproval', 'Apply no override that lowers scrutiny without "by" and "justification"'],
   ['promote-ai', 'promoteAi', "With -apply-tags-from-csv, fill empty cells from the classifier's columns"],

@@ -88,6 +88,7 @@ export const optionsSchema = z.strictObject({
   ai: z.optional(aiSchema),
   cacheDir: text,
   noCache: toggle,
+  performance: toggle,
   workers: whole(1, 64),
   overrideFile: text,
   requireApproval: toggle,

@@ -15,7 +15,6 @@ import { shapeOf } from './shape.ts';
 export interface Job {
   file: string;
   language: Language;
-  bytes: Uint8Array;
   /** Parse it even if it does not look like test code, because another file refers to it. */
   isWanted: boolean;
 }
@@ -24,7 +23,8 @@ export type Judge = (subject: Subject) => Verdict;
 
 /** Everything that follows from one file's path and bytes. Workers run this too. */
 export async function analyseFile(
-  { file, language, bytes, isWanted }: Job,
+  { file, language, isWanted }: Job,
+  bytes: Uint8Array,
   settings: AnalysisSettings,
   judge: Judge | undefined,
 ): Promise<FileFacts> {

@@ -1,59 +1,108 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { ANALYSER, VERSION } from '../support/build-info.ts';
+import { memoize } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { writeWhole } from '../support/files.ts';
 import type { Log } from '../support/terminal.ts';
 import { sha256 } from '../support/text.ts';
 
 const MOST_BYTES = 512 * 1024 * 1024;
-const KEY_LENGTH = 64;
+const PARTS = 32;
+const SUM_LENGTH = 8;
+
+export interface Cached {
+  /** Of the file when it was read, and of its bytes. */
+  stamp: string;
+  hash: string;
+  json: Buffer;
+}
+
+/** A file, and which of its readings. */
+type Head = [key: string, stamp: string, hash: string, length: number];
+
+interface Part {
+  path: string;
+  entries: Map<string, Cached>;
+  used: Set<string>;
+  isChanged: boolean;
+}
+
+const keyOf = (file: string, reading: string): string => `${reading} ${file}`;
+const fileOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
+const sumText = (sum: number): string => sum.toString(16).padStart(SUM_LENGTH, '0');
+
+/** A checksum, a line with each entry's head, and their JSON. A damaged part is empty. */
+function readEntries(path: string): Map<string, Cached> {
+  const entries = new Map<string, Cached>();
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch {
+    return entries;
+  }
+  if (bytes.toString('latin1', 0, SUM_LENGTH) !== sumText(crc32(bytes.subarray(SUM_LENGTH)))) return entries;
+  let start = bytes.indexOf('\n') + 1;
+  for (const [key, stamp, hash, length] of JSON.parse(bytes.toString('utf8', SUM_LENGTH, start)) as Head[])
+    entries.set(key, { stamp, hash, json: bytes.subarray(start, (start += length)) });
+  return entries;
+}
 
 /**
- * Files' facts as JSON, by a hash of path and content. One scan's entries share a file, because
- * opening thousands would cost more than the rest of a warm run. The first line is a checksum, so a
- * damaged file is a miss; of two parallel runs the later one wins.
+ * What was learned from a project's files, for all commands and paths. It is split by folder into a few
+ * parts: one file each would be slow to open, and one for all slow to write after an edit. Of two parallel
+ * runs the later one wins.
  */
 export class FactsCache {
-  private readonly stored = new Map<string, Buffer>();
-  private readonly used = new Map<string, Buffer>();
-  private readonly path: string;
-  private isChanged = false;
+  private readonly folder: string;
+  private readonly name: string;
+  private readonly parts = new Map<number, Part>();
 
-  /** `scan` names all that the facts depend on besides the files: analyser, settings and paths. */
+  /** `settings` are all that the facts depend on besides the files and the analyser. */
   constructor(
-    private readonly folder: string,
-    scan: string,
+    cacheFolder: string,
+    private readonly root: string,
+    settings: unknown,
   ) {
-    this.path = join(folder, `${sha256(scan).slice(0, 32)}.facts`);
-    let bytes: Buffer;
-    try {
-      bytes = readFileSync(this.path);
-    } catch {
-      return;
-    }
-    const body = bytes.subarray(KEY_LENGTH + 1);
-    if (bytes.toString('latin1', 0, KEY_LENGTH) !== sha256(body)) return;
-    for (let start = 0; start < body.length;) {
-      const end = body.indexOf('\n', start) + 1;
-      this.stored.set(body.toString('latin1', start, start + KEY_LENGTH), body.subarray(start, end));
-      start = end;
-    }
+    this.folder = join(cacheFolder, 'files');
+    this.name = sha256(JSON.stringify([VERSION, ANALYSER, root, settings])).slice(0, 32);
   }
 
-  get(key: string): string | undefined {
-    const line = this.stored.get(key);
-    if (line) this.used.set(key, line);
-    return line?.toString('utf8', KEY_LENGTH);
+  private readonly partOfFolder = memoize((folder: string): Part => {
+    const number = crc32(folder) % PARTS;
+    let part = this.parts.get(number);
+    if (!part) {
+      const path = join(this.folder, `${this.name}.${number}.facts`);
+      this.parts.set(number, (part = { path, entries: readEntries(path), used: new Set(), isChanged: false }));
+    }
+    return part;
+  });
+
+  private partOf(file: string): Part {
+    return this.partOfFolder(file.slice(0, file.lastIndexOf('/') + 1));
   }
 
-  set(key: string, json: string): void {
-    this.used.set(key, Buffer.from(`${key}${json}\n`));
-    this.isChanged = true;
+  get(file: string, reading: string): Cached | undefined {
+    const { entries, used } = this.partOf(file);
+    const key = keyOf(file, reading);
+    used.add(key);
+    return entries.get(key);
+  }
+
+  set(file: string, reading: string, entry: Cached): void {
+    const part = this.partOf(file);
+    part.entries.set(keyOf(file, reading), entry);
+    part.isChanged = true;
   }
 
   saveOrWarn(log: Log): void {
     try {
-      this.save();
+      const changed = [...this.parts.values()].filter(({ isChanged }) => isChanged);
+      const grows = changed.some(({ path }) => !existsSync(path));
+      if (grows) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      for (const part of changed) this.save(part);
+      if (grows) this.evictOldest();
     } catch (error) {
       log.warn(
         `The cache in ${dirname(this.folder)} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
@@ -61,12 +110,11 @@ export class FactsCache {
     }
   }
 
-  private save(): void {
-    if (!this.isChanged) return;
-    const body = Buffer.concat([...this.used.values()]);
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeWhole(this.path, [`${sha256(body)}\n`, body]);
-    this.evictOldest();
+  private save({ path, entries, used }: Part): void {
+    const kept = [...entries].filter(([key]) => used.has(key) || existsSync(join(this.root, fileOf(key))));
+    const heads = kept.map(([key, { stamp, hash, json }]): Head => [key, stamp, hash, json.length]);
+    const body = Buffer.concat([Buffer.from(`${JSON.stringify(heads)}\n`), ...kept.map(([, { json }]) => json)]);
+    writeWhole(path, [sumText(crc32(body)), body]);
   }
 
   private evictOldest(): void {

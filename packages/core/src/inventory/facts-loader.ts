@@ -1,92 +1,72 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+/** Gets what a pass makes of each file: from the cache, or by analysing it. */
+import { statSync } from 'node:fs';
 import { languageOf } from '../languages/index.ts';
-import { emptyFacts, type FileFacts } from '../model/facts.ts';
 import type { Language } from '../model/languages.ts';
-import { LIMITS } from '../model/limits.ts';
 import { describeError, UsageError } from '../support/errors.ts';
-import { NOT_UTF8, sha256 } from '../support/text.ts';
-import type { FactsCache } from './facts-cache.ts';
+import { sha256 } from '../support/text.ts';
+import type { Cached, FactsCache } from './facts-cache.ts';
 import type { AnalysisSettings } from './parse-file.ts';
-import type { AnalysisPool, Batch } from './pool.ts';
+import type { AnalysisPool, SizedJob } from './pool.ts';
+import { type Problem, readingProblem, readSource, stampOf } from './source-file.ts';
 
-const BATCH_BYTES = 100_000;
-
-export interface Loader {
+export interface Loader<T> {
   root: string;
   settings: AnalysisSettings;
   pool: AnalysisPool;
   cache: FactsCache | undefined;
+  unreadable: (file: string, language: Language, problem: Problem) => T;
+  /** Whether what another command has cached is enough. */
+  serves?: (cached: T) => boolean;
 }
 
-/** Files that the cache does not know, with a key for each. */
-interface Task {
-  batch: Batch;
-  keys: string[];
-  size: number;
-}
-
-/** Gets each file's facts from the cache, or by analysing it. */
-export const loadFacts = (loader: Loader, files: readonly string[], isWanted: boolean): Promise<FileFacts[]> =>
-  load(loader, files, isWanted, (file, language, problem) => ({ ...emptyFacts(file, language), problem }));
-
-type Problem = NonNullable<FileFacts['problem']>;
-type Unreadable<T> = (file: string, language: Language, problem: Problem) => T;
-
-/** What the pass in the loader's settings makes of each file. */
 export async function load<T extends { problem?: Problem }>(
-  loader: Loader,
+  { root, settings, pool, cache, unreadable, serves = () => true }: Loader<T>,
   files: readonly string[],
   isWanted: boolean,
-  unreadable: Unreadable<T>,
 ): Promise<T[]> {
+  const reading = isWanted ? 'whole' : 'first';
   const loaded: T[] = [];
-  const running = loader.pool.run(tasksFor(loader, files, isWanted, loaded, unreadable), ({ keys }, results) => {
-    results.forEach((json, index) => {
-      const facts = JSON.parse(json) as T;
-      loaded.push(facts);
-      // A failure that has no line may be the machine's, for lack of time or memory.
-      if (!facts.problem || facts.problem.line) loader.cache?.set(keys[index] ?? '', json);
-    });
-  });
-  await running.catch(stopScan);
-  return loaded;
-}
+  const jobs: SizedJob[] = [];
+  const stamps = new Map<string, string>();
 
-/** What needs no analysis goes straight into `loaded`. */
-function* tasksFor<T>(
-  { root, settings, cache }: Loader,
-  files: readonly string[],
-  isWanted: boolean,
-  loaded: T[],
-  unreadable: Unreadable<T>,
-): Generator<Task, void> {
-  let task: Task | undefined;
+  const current = (file: string, stamp: string): Cached | undefined => {
+    const cached = cache?.get(file, reading);
+    if (!cached || (stamp !== '' && cached.stamp === stamp)) return cached;
+    // A new checkout has new times, and the same bytes.
+    if (cached.hash !== sha256(readSource(`${root}/${file}`))) return undefined;
+    if (stamp !== '') cache?.set(file, reading, { ...cached, stamp });
+    return cached;
+  };
+
   for (const file of files) {
     const language = languageOf(file);
     if (!language) continue;
-    let bytes: Buffer;
     try {
-      bytes = readSource(`${root}/${file}`);
+      // Before the file is read, so that a write in between shows next time.
+      const stats = statSync(`${root}/${file}`);
+      const stamp = stampOf(stats);
+      const cached = current(file, stamp);
+      const facts = cached && (JSON.parse(cached.json.toString()) as T);
+      if (facts && serves(facts)) loaded.push(facts);
+      else {
+        jobs.push({ file, language, isWanted, size: stats.size });
+        stamps.set(file, stamp);
+      }
     } catch (error) {
-      loaded.push(unreadable(file, language, problemOf(file, error)));
-      continue;
+      loaded.push(unreadable(file, language, readingProblem(file, error)));
     }
-    const key = cache ? sha256(`${file}\n${String(isWanted)}\n${sha256(bytes)}`) : '';
-    const cached = cache?.get(key);
-    if (cached) {
-      loaded.push(JSON.parse(cached) as T);
-      continue;
-    }
-    task ??= { batch: { jobs: [], settings }, keys: [], size: 0 };
-    // A copy, as the buffer is read into again.
-    task.batch.jobs.push({ file, language, bytes: new Uint8Array(bytes), isWanted });
-    task.keys.push(key);
-    task.size += bytes.length;
-    if (task.size < BATCH_BYTES) continue;
-    yield task;
-    task = undefined;
   }
-  if (task) yield task;
+
+  await pool
+    .run({ root, settings, jobs }, ({ file, language }, answer) => {
+      const facts = 'json' in answer ? (JSON.parse(answer.json) as T) : unreadable(file, language, answer);
+      loaded.push(facts);
+      // A failure that has no line may be the machine's, for lack of time or memory.
+      if ('json' in answer && (!facts.problem || facts.problem.line))
+        cache?.set(file, reading, { stamp: stamps.get(file) ?? '', hash: answer.hash, json: Buffer.from(answer.json) });
+    })
+    .catch(stopScan);
+  return loaded;
 }
 
 function stopScan(error: unknown): never {
@@ -97,23 +77,3 @@ function stopScan(error: unknown): never {
     : '';
   throw new UsageError(`The analysis could not run: ${cause.replace(/\.$/, '')}.${remedy}`);
 }
-
-let buffer: Buffer | undefined;
-
-/** Reads into one shared buffer: most files are only hashed, and allocating for each shows in warm runs. */
-function readSource(path: string): Buffer {
-  // Not blocking, so that a named pipe cannot hang the scan.
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    const { size } = fstatSync(descriptor);
-    if (size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB`);
-    buffer ??= Buffer.allocUnsafeSlow(LIMITS.fileBytes);
-    return buffer.subarray(0, readSync(descriptor, buffer, 0, size || 1, null));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-const problemOf = (file: string, error: unknown): Problem => ({
-  message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
-});

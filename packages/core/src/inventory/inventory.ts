@@ -1,28 +1,26 @@
-import { join } from 'node:path';
 import { checkLinker } from '../checks/across-files.ts';
 import { languageOf, LANGUAGES, type LinkContext, type Linker, type Platform } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
-import type { DiscoveredTest, FileFacts } from '../model/facts.ts';
+import { type DiscoveredTest, emptyFacts, type FileFacts } from '../model/facts.ts';
 import type { Finder } from '../model/reference.ts';
-import { ANALYSER, VERSION } from '../support/build-info.ts';
 import { groupBy, once, releaseScanMemos } from '../support/collections.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { FactsCache } from './facts-cache.ts';
-import { type Loader, loadFacts } from './facts-loader.ts';
+import { load, type Loader } from './facts-loader.ts';
 import { listAround } from './files.ts';
 import type { AnalysisSettings } from './parse-file.ts';
-import { type AnalyseBatch, AnalysisPool } from './pool.ts';
+import type { AnalysisPool } from './pool.ts';
 import type { Selection } from './selection.ts';
+import { enterStage } from '../support/stages.ts';
 
 export interface InventoryRequest {
   root: string;
   selection: Selection;
   settings: AnalysisSettings;
-  analyse: AnalyseBatch;
+  pool: AnalysisPool;
   cacheFolder?: string;
-  workers?: number;
   log: Log;
 }
 
@@ -42,10 +40,17 @@ export interface Inventory {
 
 /** The first two stages, discovery and checks: each file by itself, then what spans files. */
 export async function takeInventory(request: InventoryRequest): Promise<Inventory> {
-  const { root, selection, settings, cacheFolder } = request;
-  const scanKey = JSON.stringify([VERSION, ANALYSER, settings, root, selection.paths, selection.isRunnerList]);
-  const cache = cacheFolder === undefined ? undefined : new FactsCache(join(cacheFolder, 'files'), scanKey);
-  const loader: Loader = { root, settings, cache, pool: new AnalysisPool(request.workers, request.analyse) };
+  const { root, selection, settings, pool, cacheFolder } = request;
+  const { judgesTrees, ...shared } = settings;
+  const cache = cacheFolder === undefined ? undefined : new FactsCache(cacheFolder, root, shared);
+  const loader: Loader<FileFacts> = {
+    root,
+    settings,
+    cache,
+    pool,
+    unreadable: (file, language, problem) => ({ ...emptyFacts(file, language), problem }),
+    serves: ({ tests: [first] }) => !judgesTrees || !first || !!first.verdict,
+  };
   const read = new Set(selection.files);
   const unread = (): string[] => selection.around().filter((file) => !read.has(file));
   const inventory: Inventory = {
@@ -63,7 +68,8 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   const selected = new Set(selection.files);
 
   try {
-    const loaded = await loadFacts(loader, selection.files, false);
+    enterStage('reading tests');
+    const loaded = await load(loader, selection.files, false);
     for (const [platform, facts] of groupBy(loaded, ({ language }) => LANGUAGES[language].platform)) {
       const { files, linker } = await loadWanted(loader, platform, { ...context, files: facts });
       const linkChecks = checkLinker(linker.findHelpers);
@@ -85,10 +91,10 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
       inventory.finders.push(once(() => linker.finder(tests)));
     }
   } finally {
-    await loader.pool.close();
     releaseScanMemos();
   }
 
+  enterStage('writing the cache');
   cache?.saveOrWarn(request.log);
   // The sorts are stable, and each file's tests are in order already.
   inventory.tests.sort((a, b) => compareText(a.test.file, b.test.file));
@@ -99,7 +105,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
 
 /** Loads the files that the loaded ones refer to, until they refer to no more. */
 async function loadWanted(
-  loader: Loader,
+  loader: Loader<FileFacts>,
   platform: Platform,
   context: LinkContext,
 ): Promise<{ files: FileFacts[]; linker: Linker }> {
@@ -109,15 +115,23 @@ async function loadWanted(
     const language = languageOf(file);
     return language !== undefined && LANGUAGES[language].platform === platform;
   };
+  // Sorted, so that the order in which threads finished changes nothing.
+  const inOrder = (some: Iterable<FileFacts>): FileFacts[] => [...some].sort((a, b) => compareText(a.file, b.file));
+  let added: FileFacts[] | undefined;
   for (;;) {
-    // Sorted, so that the order in which threads finished changes nothing.
-    const files = [...byPath.values()].sort((a, b) => compareText(a.file, b.file));
+    enterStage('linking');
+    const files = inOrder(byPath.values());
     const linker = platform.link({ ...context, files });
-    const named = linker.wanted().filter((file) => isOfPlatform(file) && !asked.has(file));
+    const wantedBy = (some: readonly FileFacts[]): string[] =>
+      linker.wanted(some).filter((file) => !asked.has(file) && isOfPlatform(file));
+    // New files lead to most of the further ones, and are much less to look through.
+    let named = added ? wantedBy(added) : [];
+    if (named.length === 0) named = wantedBy(files);
+    if (named.length === 0) return { files, linker };
     for (const file of named) asked.add(file);
-    const wanted = await loadFacts(loader, named, true);
-    if (wanted.length === 0) return { files, linker };
-    for (const facts of wanted) byPath.set(facts.file, platform.asWanted(facts));
+    enterStage('reading tests');
+    added = inOrder(await load(loader, named, true)).map((facts) => platform.asWanted(facts));
+    for (const facts of added) byPath.set(facts.file, facts);
   }
 }
 

@@ -5,20 +5,52 @@ import type { Tinypool } from 'tinypool';
 import { LIMITS } from '../model/limits.ts';
 import type { Job } from './analyse-file.ts';
 import type { AnalysisSettings } from './parse-file.ts';
+import type { Problem } from './source-file.ts';
 
-export interface Batch {
-  jobs: Job[];
-  settings: AnalysisSettings;
+export interface SizedJob extends Job {
+  size: number;
 }
 
-/** Gives each job's facts as JSON, as the other threads do. */
-export type AnalyseBatch = (batch: Batch) => Promise<string[]>;
+export interface Work {
+  root: string;
+  settings: AnalysisSettings;
+  jobs: SizedJob[];
+}
 
+export interface Batch extends Work {
+  /** Shared between the threads. The first to raise it from 0 does the batch. */
+  claim: Int32Array;
+}
+
+/** JSON crosses threads faster than objects do, and is what the cache stores. */
+export type Answer = { json: string; hash: string } | Problem;
+
+/** Gives one answer for each job, or none if another thread has the batch. */
+export type AnalyseBatch = (batch: Batch) => Promise<Answer[]>;
+
+const BATCH_BYTES = 100_000;
 /** A thread loads a parser and compiles it again, which less source than this does not repay. */
 const BYTES_FOR_A_THREAD = 700_000;
 const MOST_THREADS = 8;
+/** A worker holds further batches, so that it does not wait while this thread links. */
+const LANES = 24;
 
-/** Runs batches on this thread and, where the input repays their start, on others. */
+function batchesOf({ jobs, ...rest }: Work): Batch[] {
+  const groups: SizedJob[][] = [];
+  let bytes = Infinity;
+  for (const job of jobs) {
+    if (bytes >= BATCH_BYTES) {
+      groups.push([]);
+      bytes = 0;
+    }
+    groups.at(-1)?.push(job);
+    bytes += job.size;
+  }
+  const claims = new Int32Array(new SharedArrayBuffer(4 * groups.length));
+  return groups.map((group, at) => ({ ...rest, jobs: group, claim: claims.subarray(at, at + 1) }));
+}
+
+/** Analyses files on this thread and, where the input repays their start, on others. */
 export class AnalysisPool {
   private pool: Promise<Tinypool> | undefined;
 
@@ -28,47 +60,46 @@ export class AnalysisPool {
     private readonly analyse: AnalyseBatch,
   ) {}
 
-  /** Takes only as many tasks ahead as tell how many threads they repay, so that files are read while others are parsed. */
-  async run<T extends { batch: Batch; size: number }>(
-    tasks: Generator<T, void>,
-    onDone: (task: T, results: string[]) => void,
-  ): Promise<void> {
-    const most = this.workers ?? Math.min(availableParallelism(), MOST_THREADS);
-    const ahead: T[] = [];
-    let bytes = 0;
-    while (bytes < most * BYTES_FOR_A_THREAD) {
-      const next = tasks.next();
-      if (next.done) break;
-      ahead.push(next.value);
-      bytes += next.value.size;
-    }
-    const others = Math.min(this.workers ?? Math.floor(bytes / BYTES_FOR_A_THREAD), most, ahead.length) - 1;
-    const queue = (function* () {
-      yield* ahead.splice(0);
-      yield* tasks;
-    })();
-    const drain = async (analyse: AnalyseBatch): Promise<void> => {
-      for (const task of queue) onDone(task, await analyse(task.batch));
-    };
+  /** The other threads work from the first batch on, and this one from the last. */
+  async run(work: Work, onAnswer: (job: SizedJob, answer: Answer) => void): Promise<void> {
+    const batches = batchesOf(work);
+    let open = batches.length;
+    if (open === 0) return;
+    const bytes = work.jobs.reduce((sum, { size }) => sum + size, 0);
+    const repaid = Math.min(Math.floor(bytes / BYTES_FOR_A_THREAD), availableParallelism(), MOST_THREADS);
+    const others = Math.min(this.workers ?? repaid, open) - 1;
+    if (others > 0) this.pool ??= startPool(others);
+    const pool = await this.pool;
 
-    const here = async (batch: Batch): Promise<string[]> => {
-      // Lets the other threads' answers in, and a test runner that shares this thread go on.
-      await setImmediate();
-      return this.analyse(batch);
-    };
-    const elsewhere = async (batch: Batch): Promise<string[]> =>
-      (await (this.pool ??= startPool(others))).run(batch) as Promise<string[]>;
-    const lanes = Array.from({ length: Math.max(0, others) * LANES }, () => elsewhere);
-    await Promise.all([...lanes, here].map(drain));
+    // Batches that this thread has taken may still lie in a worker's queue, and are not waited for.
+    await new Promise<void>((resolve, reject) => {
+      const take = ({ jobs }: Batch, answers: Answer[]): void => {
+        answers.forEach((answer, at) => {
+          if (jobs[at]) onAnswer(jobs[at], answer);
+        });
+        if (answers.length > 0 && --open === 0) resolve();
+      };
+      const waiting = batches.values();
+      const elsewhere = async (): Promise<void> => {
+        for (const batch of waiting) if (batch.claim[0] === 0) take(batch, (await pool?.run(batch)) as Answer[]);
+      };
+      const here = async (): Promise<void> => {
+        for (const batch of batches.toReversed()) {
+          if (batch.claim[0] !== 0) continue;
+          // Lets the other threads' answers in, and a test runner that shares this thread go on.
+          await setImmediate();
+          take(batch, await this.analyse(batch));
+        }
+      };
+      for (let lane = 0; lane < (pool?.threads.length ?? 0) * LANES; lane++) elsewhere().catch(reject);
+      here().catch(reject);
+    });
   }
 
   async close(): Promise<void> {
     await (await this.pool)?.destroy();
   }
 }
-
-/** A worker holds further batches, so that it does not wait while this thread is busy. */
-const LANES = 3;
 
 async function startPool(threads: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');

@@ -8,6 +8,7 @@ import { memoize, once, unique } from '../support/collections.ts';
 import { excluder } from '../support/globs.ts';
 import { gitWorkTree, isWithin, projectPath, realPath } from '../support/paths.ts';
 import { listAround, type Listing, listSources } from './files.ts';
+import { enterStage } from '../support/stages.ts';
 
 /** Which files a scan reads, and which of them give rows. */
 export interface Selection {
@@ -42,6 +43,7 @@ export interface SelectionOptions {
 }
 
 export function selectFromPaths(root: string, absolutePaths: readonly string[], options: SelectionOptions): Selection {
+  enterStage('listing files');
   const isExcluded = excluder(options.exclude ?? []);
   const suffixesOf = memoize((language: Language) => suffixesFor(options.fileSuffixes, language));
   const isOtherPlatform = (language: Language): boolean =>

@@ -73,8 +73,8 @@ export interface LinkContext {
 export interface Linker {
   /** Files of a runner's configuration that cannot be read. */
   problems?(): Diagnostic[];
-  /** Files that are not parsed yet and that may change the answers. */
-  wanted(): string[];
+  /** Files that are not parsed yet and that may change the answers, at least for those in `of`. */
+  wanted(of: readonly FileFacts[]): string[];
   /** Undefined when the declaration proves not to be a test. */
   declare(file: FileFacts, test: TestFacts): Declared | undefined;
   findHelpers: FindHelpers;

@@ -9,6 +9,7 @@ import { groupBy } from '../support/collections.ts';
 import { shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine, plural } from '../support/text.ts';
+import { enterStage } from '../support/stages.ts';
 
 const MOST_REASONS = 10;
 
@@ -64,6 +65,7 @@ export async function publish(
   const { shard } = atlas.provenance;
   const base = project.options.out ?? runnersFolder ?? usualFolder(project.cwd);
   const folder = shard ? join(base, shardFolder(`${shard.index}/${shard.count}`)) : base;
+  enterStage('writing the output');
   const { writeReportFiles } = await import('../report/files.ts');
   warnOfGaps(atlas, project, log);
   warnOfLooseEntries(atlas, project, log, ['control/unmatched']);

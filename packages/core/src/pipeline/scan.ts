@@ -7,7 +7,6 @@ import { withoutGuardText } from '../evidence/survey.ts';
 import { withExcerpts, withGuardExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
 import { takeInventory, withoutUncollected } from '../inventory/inventory.ts';
-import type { Batch } from '../inventory/pool.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import { type Atlas, type Entry, type Evidence, REPORT_FORMAT } from '../model/atlas.ts';
@@ -29,6 +28,8 @@ import { compareText } from '../support/text.ts';
 import { conclude } from './conclude.ts';
 import { readDecisions } from './decisions.ts';
 import { reachOfScan, scopeOf } from './scope.ts';
+import { enterStage } from '../support/stages.ts';
+import { withThreads } from './threads.ts';
 
 export interface ScanRequest {
   project: Project;
@@ -76,16 +77,19 @@ export async function runScan({
     decisiveCalls: options.decisiveCalls,
     judgesTrees: classifier.readsTrees,
   };
-  const analyse = async (batch: Batch): Promise<string[]> => (await import('./worker.ts')).default(batch);
-  const discovered = await takeInventory({
-    root,
-    selection,
-    settings,
-    analyse,
-    cacheFolder,
-    workers: options.workers,
-    log,
-  });
+  const listsGuards = guards !== 'none' && (isReport || !!decisions.baseline?.survey);
+  // Together, so that the other threads read production code while this one links the tests.
+  const [discovered, surveyed] = await withThreads(options, (pool) =>
+    Promise.all([
+      takeInventory({ root, selection, settings, pool, cacheFolder, log }),
+      listsGuards
+        ? import('./survey.ts').then(({ surveyWith }) =>
+            surveyWith(pool, project, { sources: selection.around(), baseline: decisions.baseline }, log),
+          )
+        : {},
+    ]),
+  );
+  enterStage('git');
   const { tests } = discovered;
   const workTree = await opening;
   const decided = decisions.inputs.map(({ file }) => file);
@@ -102,16 +106,14 @@ export async function runScan({
     : undefined;
   const uncommitted = isReport ? workTree?.notCommitted(decisions.inputs) : undefined;
 
-  const listsGuards = guards !== 'none' && (isReport || !!decisions.baseline?.survey);
-  const surveyed = listsGuards
-    ? await (await import('./survey.ts')).surveyProject(project, selection.around(), decisions.baseline, log)
-    : {};
-
+  enterStage('classifying');
   const { classifications, startFailure } = await classifier.classify(tests, budget);
   if (startFailure && purpose !== 'run') throw new UsageError(startFailure);
   if (startFailure) log.warn(startFailure);
 
+  enterStage('waiting for results');
   const run = await results;
+  enterStage('joining results');
   const resolver = createResolver(
     tests.map(({ test }) => test),
     discovered.finders,
@@ -191,6 +193,7 @@ export async function runScan({
   const mutated = options.mutations
     ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions)
     : evidence;
+  enterStage('rules and controls');
   return conclude(mutated, {
     decisions,
     resolver:

@@ -1,5 +1,5 @@
 /** Reads the production code, and lists its guards and entry points. */
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { Project } from '../config/project.ts';
 import { guardChanges } from '../gate/guards.ts';
 import { codeOf } from '../guards/code.ts';
@@ -7,41 +7,54 @@ import { emptyOutline } from '../guards/file/read.ts';
 import { surveyOf } from '../guards/survey.ts';
 import { FactsCache } from '../inventory/facts-cache.ts';
 import { load } from '../inventory/facts-loader.ts';
-import { AnalysisPool } from '../inventory/pool.ts';
+import type { AnalysisPool } from '../inventory/pool.ts';
 import { languageOf, LANGUAGES } from '../languages/index.ts';
 import type { Baseline } from '../model/baseline.ts';
 import type { GuardChange, Survey } from '../model/survey.ts';
-import { ANALYSER, VERSION } from '../support/build-info.ts';
 import { groupBy, memoize } from '../support/collections.ts';
 import { excluder } from '../support/globs.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { isProductionCode } from '../support/test-code.ts';
+import { enterStage } from '../support/stages.ts';
+import { withThreads } from './threads.ts';
 
-/** `sources` are those of the whole project, as a route and its guards may lie anywhere in it. */
-export async function surveyProject(
+export interface SurveyRequest {
+  /** Those of the whole project, as a route and its guards may lie anywhere in it. */
+  sources: readonly string[];
+  baseline?: Baseline;
+  /** Each guard says where its switch goes. */
+  keepsSpots?: boolean;
+}
+
+export interface Surveyed {
+  survey: Survey;
+  guardChanges?: GuardChange[];
+}
+
+export const surveyProject = (project: Project, request: SurveyRequest, log: Log): Promise<Surveyed> =>
+  withThreads(project.options, (pool) => surveyWith(pool, project, request, log));
+
+export async function surveyWith(
+  pool: AnalysisPool,
   { root, options, cacheFolder }: Project,
-  sources: readonly string[],
-  baseline: Baseline | undefined,
+  { sources, baseline, keepsSpots }: SurveyRequest,
   log: Log,
-  keepsSpots = false,
-): Promise<{ survey: Survey; guardChanges?: GuardChange[] }> {
+): Promise<Surveyed> {
   const isExcluded = excluder(options.exclude ?? []);
   const project = new ProjectFiles(root);
   const { production, clients } = await productionCode(sources, project);
   const files = production.filter((file) => !isExcluded(file));
-  const cache =
-    cacheFolder === undefined
-      ? undefined
-      : new FactsCache(join(cacheFolder, 'files'), JSON.stringify([VERSION, ANALYSER, 'guards', root]));
-  const pool = new AnalysisPool(options.workers, async (batch) => (await import('./worker.ts')).default(batch));
+  const cache = cacheFolder === undefined ? undefined : new FactsCache(cacheFolder, root, 'guards');
+  enterStage('reading production code');
   const outlines = await load(
-    { root, settings: { findsGuards: true }, cache, pool },
+    { root, settings: { findsGuards: true }, cache, pool, unreadable: emptyOutline },
     files,
     false,
-    emptyOutline,
-  ).finally(() => pool.close());
+  );
+  enterStage('writing the cache');
   cache?.saveOrWarn(log);
+  enterStage('finding guards');
   const survey = await surveyOf(outlines, project, options);
   if (!keepsSpots) for (const guard of survey.guards) guard.spot = undefined;
   survey.unfollowed.push(...clients.map((file) => ({ file, line: 1, cause: 'client' as const })));

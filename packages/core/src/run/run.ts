@@ -15,6 +15,7 @@ import { startBudget } from './budget.ts';
 import type { Run, RunEnd, RunOutput, RunStart } from './run-events.ts';
 import { firstBeginning, resultsOf } from './run-results.ts';
 import { begin, type Beginning, beginningOf, endOfWatch } from './watch.ts';
+import { describeStages } from '../support/stages.ts';
 
 /** Starts the inventory and the classification on this thread. */
 export function runHere(
@@ -62,6 +63,7 @@ export function runHere(
         await publish(atlas, project, folder, log);
         // Standard output may hold the runner's JSON, and GitHub reads both streams.
         if (project.options.outputMode === 'github-annotations') log.write(renderAnnotations(atlas, project.options));
+        if (project.options.performance) log.info(describeStages());
         return passesGate(atlas, project, log);
       } catch (error) {
         const isGated = project

@@ -58,7 +58,7 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
   const { file, language, saved, changes, settings, skip } = request;
   const { readTests, tags: idiom } = await frontEndOf(language);
   const factsOf = (bytes: Buffer): Promise<FileFacts> =>
-    analyseFile({ file, language, bytes, isWanted: true }, settings, undefined);
+    analyseFile({ file, language, isWanted: true }, bytes, settings, undefined);
   const was = await factsOf(saved);
   const indexes = new Map(
     changes.map((change) => [

@@ -44,9 +44,9 @@ export function linkGo(context: LinkContext): Linker {
 
   return {
     // Helpers and suites that several packages share stand in ordinary files, which import `testing` or testify.
-    wanted: () =>
+    wanted: (of) =>
       unique(
-        files.flatMap((file) => [
+        of.flatMap((file) => [
           ...(file.file.endsWith('_test.go') ? [folderOf(file)] : []),
           ...[...file.tests, ...file.helpers]
             .flatMap(({ calls }) => calls)

@@ -36,8 +36,7 @@ export function linkModules(context: LinkContext): Linker {
     return graph.resolve(wrapper.from, importer, true) === undefined ? undefined : { isTest: false };
   };
   return {
-    wanted: () =>
-      unique(context.files.flatMap((facts) => graph.importsOf(facts))).filter((file) => !graph.byPath.has(file)),
+    wanted: (of) => unique(of.flatMap((facts) => graph.importsOf(facts))).filter((file) => !graph.byPath.has(file)),
 
     declare({ file }, { declaration, checks }) {
       if (declaration.kind !== 'call') return undefined;

@@ -21,14 +21,15 @@ export function linkPython(context: LinkContext): Linker {
   const helpers = once(() => pythonHelpers(modules, context, conftestsOf));
 
   return {
-    wanted() {
-      collection();
-      for (const file of context.files)
+    wanted(of) {
+      // Collecting is dear, and tells something new only once all else is there.
+      const unparsed = of.length === context.files.length ? collection().unparsed : [];
+      for (const file of of)
         for (const { calls } of [...file.tests, ...file.helpers])
           for (const { name, owner } of calls) if (owner && owner !== FIXTURE) modules.inModule(owner, [name], file);
-      const conftests = context.files.flatMap(({ file, tests }) => (tests.length > 0 ? conftestsOf(file) : []));
+      const conftests = of.flatMap(({ file, tests }) => (tests.length > 0 ? conftestsOf(file) : []));
       const support = [...modules.missed, ...conftests].filter((file) => !modules.byPath.has(file) && isTestCode(file));
-      return unique([...support, ...collection().unparsed]);
+      return unique([...support, ...unparsed]);
     },
 
     problems: () => collection().problems,

@@ -42,13 +42,13 @@ export function classPlatform(dialect: Dialect): Platform {
 
 function linkClasses(dialect: Dialect, context: LinkContext): Linker {
   const classes = new TestClasses(dialect, context);
-  const specs = new ClassSpecs(dialect, classes, context.files);
+  const specs = once(() => new ClassSpecs(dialect, classes, context.files));
   const helpers = once(() => classHelpers(dialect, classes.types, context.files));
   return {
-    wanted: () => wantedFiles(dialect, classes, context),
-    declare(_, test) {
-      if (test.declaration.kind === 'call') return specs.declare(test.declaration);
-      const method = classes.methods.get(test);
+    wanted: (of) => wantedFiles(dialect, classes, context, of),
+    declare(file, test) {
+      if (test.declaration.kind === 'call') return specs().declare(test.declaration);
+      const method = classes.methodsIn(file).get(test);
       const declared = method && classes.describe(method);
       if (!declared) return undefined;
       const declaredSkip = classes.isDisabled(method) ? 'skipped' : undefined;
@@ -58,16 +58,16 @@ function linkClasses(dialect: Dialect, context: LinkContext): Linker {
     },
     findHelpers: (call, file, type) => helpers()(call, file, type),
     finder: (tests) => ({
-      named: methodFinder(dialect, classes, tests, context, specs.finder(tests)),
+      named: methodFinder(dialect, classes, tests, context, specs().finder(tests)),
       titled: (references) => references.map(() => NO_TEST),
     }),
   };
 }
 
-function wantedFiles(dialect: Dialect, classes: TestClasses, context: LinkContext): string[] {
+function wantedFiles(dialect: Dialect, classes: TestClasses, context: LinkContext, of: readonly FileFacts[]): string[] {
   const { files } = context;
   const { types } = classes;
-  for (const method of classes.methods.values()) classes.describe(method);
+  for (const file of of) for (const method of classes.methodsIn(file).values()) classes.lookUpNamesOf(method);
   // A subclass with no member of its own still runs the tests that it inherits.
   const hasTests = memoize((name: string) =>
     types.withName(name).some((type) => types.possibleLineage(type).some((each) => classes.hasMethods(each))),
@@ -81,7 +81,7 @@ function wantedFiles(dialect: Dialect, classes: TestClasses, context: LinkContex
   );
   // A helper's namesake that checks nothing may be the one that is called.
   const owners = new Set<string>();
-  for (const { tests, helpers, imports } of files) {
+  for (const { tests, helpers, imports } of of) {
     for (const { calls } of [...tests, ...helpers]) for (const { owner } of calls) if (owner) owners.add(owner);
     for (const owner of imports?.statics ?? []) owners.add(owner);
   }
@@ -89,7 +89,7 @@ function wantedFiles(dialect: Dialect, classes: TestClasses, context: LinkContex
   for (const name of called) if (types.withName(name).length > 0) types.asked.add(name);
   // Test fixtures and other modules lie outside the scanned paths. A file there is known by its name alone.
   const mentioned = new Set(
-    files.flatMap(({ file, skimmed }) =>
+    of.flatMap(({ file, skimmed }) =>
       skimmed && isTestCode(file)
         ? [...skimmed.mentions, ...(skimmed.bases ?? [])].flatMap((name) => dialect.typeNames(name))
         : [],

@@ -27,7 +27,14 @@ export function methodFinder(
   const rowsOf = (methods: Iterable<Method>): DiscoveredTest[] =>
     unique(methods).flatMap(({ test }) => rows().get(test) ?? []);
   const tableOf = memoize((type: Type) => new MethodTable([...classes.runBy(type)], classes, dialect));
-  const everywhere = once(() => new MethodTable([...classes.methods.values()], classes, dialect));
+  const everywhere = once(
+    () =>
+      new MethodTable(
+        context.files.flatMap((file) => [...classes.methodsIn(file).values()]),
+        classes,
+        dialect,
+      ),
+  );
 
   /** Bases that a class has only if its ambiguous names mean them. */
   const possibleBases = (type: Type): Type[] => {

@@ -1,5 +1,5 @@
 import type { Declared, FileFacts, MethodFacts, TestFacts } from '../../../model/facts.ts';
-import { append, memoize, once } from '../../../support/collections.ts';
+import { append, groupBy, memoize, once } from '../../../support/collections.ts';
 import type { LinkContext } from '../../language.ts';
 import { annotationReader } from './annotations.ts';
 import type { DeclaredMethod, Dialect, MethodInContext, Resolved } from './dialect.ts';
@@ -19,8 +19,6 @@ export const signatureOf = (name: string, parameterTypes: readonly string[]): st
 /** Which methods are tests, and which classes run them. */
 export class TestClasses {
   readonly types: TypeIndex;
-  readonly methods = new Map<TestFacts, Method>();
-  private readonly byType = new Map<Type, Method[]>();
   private readonly read: ReturnType<typeof annotationReader>;
   private readonly chosen: string[] | undefined;
 
@@ -31,7 +29,37 @@ export class TestClasses {
     this.types = new TypeIndex(context.files, dialect.naming(context));
     this.read = annotationReader(dialect, this.types);
     this.chosen = context.markers?.map((marker) => marker.replace(/^[@[]|(Attribute)?\]?$/g, ''));
-    for (const file of context.files) this.addMethods(file);
+  }
+
+  readonly methodsIn = memoize((file: FileFacts): Map<TestFacts, Method> => {
+    const methods = new Map<TestFacts, Method>();
+    const parts = file.types.map((facts) => ({ facts, file }));
+    for (const test of file.tests) {
+      const { declaration } = test;
+      const part = declaration.kind === 'method' && parts[declaration.type];
+      if (part)
+        methods.set(test, {
+          test,
+          method: declaration,
+          part,
+          signature: signatureOf(test.method, declaration.parameterTypes),
+        });
+    }
+    return methods;
+  });
+
+  private readonly byOwner = memoize((file: FileFacts) =>
+    groupBy(this.methodsIn(file).values(), ({ part }) => part.facts),
+  );
+
+  private readonly methodsOf = memoize((type: Type): Method[] =>
+    type.parts.flatMap(({ file, facts }) => this.byOwner(file).get(facts) ?? []),
+  );
+
+  /** So that `types.asked` has every name on which it depends whether this is a test. */
+  lookUpNamesOf(method: Method): void {
+    this.classContext(this.types.typeOf(method.part));
+    this.ownOf(method);
   }
 
   /** Undefined if the method is no test. */
@@ -72,9 +100,9 @@ export class TestClasses {
     const depthOf = memoize((each: Type) => this.types.lineage(each).length);
     const methods = this.types
       .lineage(type)
-      .sort((a, b) => depthOf(b) - depthOf(a))
+      .toSorted((a, b) => depthOf(b) - depthOf(a))
       .flatMap((owner) => {
-        const declared = this.byType.get(owner) ?? [];
+        const declared = this.methodsOf(owner);
         const running = declared.filter((method) => !hidden.has(method.signature) && this.describe(method));
         for (const { facts } of owner.parts) for (const signature of facts.signatures ?? []) hidden.add(signature);
         return running;
@@ -91,7 +119,7 @@ export class TestClasses {
   }
 
   hasMethods(type: Type): boolean {
-    return this.byType.has(type);
+    return this.methodsOf(type).length > 0;
   }
 
   /** Whether an annotation of this type marks a test. */
@@ -111,19 +139,6 @@ export class TestClasses {
       : this.dialect.isMarker(annotation);
   }
 
-  private addMethods(file: FileFacts): void {
-    const parts = file.types.map((facts) => ({ facts, file }));
-    for (const test of file.tests) {
-      const { declaration } = test;
-      const part = declaration.kind === 'method' && parts[declaration.type];
-      if (!part) continue;
-      const signature = signatureOf(test.method, declaration.parameterTypes);
-      const method = { test, method: declaration, part, signature };
-      this.methods.set(test, method);
-      append(this.byType, this.types.typeOf(part), method);
-    }
-  }
-
   private readonly subclasses = once((): Map<Type, Type[]> => {
     const subclasses = new Map<Type, Type[]>();
     for (const type of this.types.all())
@@ -141,7 +156,7 @@ export class TestClasses {
     const own = this.read(method.annotations, part);
     if (own.some((each) => this.isMarker(each))) return own;
     for (const base of this.types.lineage(this.types.typeOf(part)).slice(1))
-      for (const other of this.byType.get(base) ?? []) {
+      for (const other of this.methodsOf(base)) {
         const marks = other.signature === signature ? this.read(other.method.annotations, other.part) : [];
         const marker = marks.find((each) => this.isMarker(each));
         if (marker) return this.dialect.passesToOverride(marker) ? [...own, marker] : own;

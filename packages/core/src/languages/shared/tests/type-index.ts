@@ -29,7 +29,26 @@ export interface Naming {
 }
 
 const keyOf = ({ fqcn, arity }: TypeFacts): string => (arity ? `${fqcn}\`${arity}` : fqcn);
-export const simpleName = (written: string): string => lastPart(written).replace(/`\d+$/, '');
+export const simpleName = (written: string): string =>
+  written.includes('`') ? lastPart(written).replace(/`\d+$/, '') : lastPart(written);
+
+/** Linking starts again whenever files are added, and those that were there are as they were. */
+const knownAliases = new WeakMap<FileFacts, [alias: string, target: string][]>();
+
+function aliasesIn(file: FileFacts): [alias: string, target: string][] {
+  const { imports, globalImports } = file;
+  let aliases = knownAliases.get(file);
+  if (!aliases) {
+    const types = globalImports ? { ...globalImports.types, ...imports?.types } : imports?.types;
+    aliases = [];
+    for (const alias in types) {
+      const target = simpleName(types[alias] ?? '');
+      if (alias !== target) aliases.push([alias, target]);
+    }
+    knownAliases.set(file, aliases);
+  }
+  return aliases;
+}
 
 /** The types of one platform across the scan. */
 export class TypeIndex {
@@ -39,28 +58,33 @@ export class TypeIndex {
   private readonly byName = new Map<string, Part[]>();
   private readonly aliases = new Set<string>();
   private readonly bases = new Map<Type, Type[][]>();
+  private readonly types = new Map<TypeFacts, Type>();
+  private readonly lineages = new Map<Type, readonly Type[]>();
+  /** How many types are having their bases looked up. Until then, what depends on those is not final. */
+  private unsettled = 0;
 
   constructor(
     files: readonly FileFacts[],
     private readonly naming: Naming,
   ) {
-    for (const { imports, globalImports } of files)
-      for (const [alias, target] of Object.entries({ ...globalImports?.types, ...imports?.types }))
-        if (alias !== simpleName(target)) {
-          this.aliases.add(alias);
-          this.asked.add(simpleName(target));
-        }
-    for (const file of files)
+    for (const file of files) {
+      if (file.skimmed) continue;
+      for (const [alias, target] of aliasesIn(file)) {
+        this.aliases.add(alias);
+        this.asked.add(target);
+      }
       for (const facts of file.types) {
         const part = { facts, file };
         append(this.byFqcn, facts.fqcn, part);
         append(this.byName, facts.name, part);
       }
+    }
   }
 
   /** The types of a full name, of any arity and in any module. */
   readonly withFqcn = memoize((fqcn: string): Type[] => {
     const declared = this.byFqcn.get(fqcn) ?? [];
+    if (declared.length < 2) return declared.map(({ facts, file }) => ({ facts, file, parts: declared }));
     // Branches of `#if` can declare one type twice in a file.
     const identity = (part: Part): string =>
       `${keyOf(part.facts)} ${part.facts.isPartial && declared.length > 1 ? this.homeOf(part).module : part.file.file}`;
@@ -76,8 +100,12 @@ export class TypeIndex {
   }
 
   typeOf(part: Part): Type {
-    const type = this.withFqcn(part.facts.fqcn).find(({ parts }) => parts.some(({ facts }) => facts === part.facts));
-    return type ?? { ...part, parts: [part] };
+    let type = this.types.get(part.facts);
+    if (!type) {
+      type = this.withFqcn(part.facts.fqcn).find(({ parts }) => parts.some(({ facts }) => facts === part.facts));
+      this.types.set(part.facts, (type ??= { ...part, parts: [part] }));
+    }
+    return type;
   }
 
   homeOf({ file, facts }: Part): Home {
@@ -95,11 +123,13 @@ export class TypeIndex {
   }
 
   private resolveWithin(within: Type | undefined, written: string, from: Part): readonly Type[] {
-    const [first = '', ...rest] = written.split('.');
-    this.asked.add(simpleName(written));
-    if (rest.length > 0) this.asked.add(simpleName(first));
-    if (!this.byName.has(simpleName(written)) && !this.aliases.has(written)) return [];
+    const name = simpleName(written);
+    const dot = written.indexOf('.');
+    this.asked.add(name);
+    if (dot >= 0) this.asked.add(simpleName(written.slice(0, dot)));
+    if (!this.byName.has(name) && !this.aliases.has(written)) return [];
 
+    const [first = '', ...rest] = written.split('.');
     for (let scope = within; scope; scope = this.outerOf(scope))
       for (const { facts } of this.lineage(scope)) {
         const members = this.visible([`${facts.fqcn}.${written}`], from);
@@ -107,7 +137,7 @@ export class TypeIndex {
       }
     for (const tier of this.naming.tiers(first, from)) {
       const found = this.visible(
-        tier.map((name) => [name, ...rest].join('.')),
+        tier.map((start) => [start, ...rest].join('.')),
         from,
       );
       if (found.length > 0) return found;
@@ -121,6 +151,7 @@ export class TypeIndex {
     if (!bases) {
       // Stored first, as code that does not compile may inherit from itself.
       this.bases.set(type, []);
+      this.unsettled++;
       // A type's own members are not in scope where it names its bases.
       bases = type.parts.flatMap((part) =>
         part.facts.bases.map((written) =>
@@ -128,13 +159,18 @@ export class TypeIndex {
         ),
       );
       this.bases.set(type, bases);
+      this.unsettled--;
     }
     return bases;
   }
 
   /** A type, then the bases that are known for certain, nearest first. */
-  lineage(type: Type): Type[] {
-    return [...reachable([type], (each) => this.basesOf(each).flatMap((may) => (may.length === 1 ? may : [])))];
+  lineage(type: Type): readonly Type[] {
+    const lineage = this.lineages.get(type) ?? [
+      ...reachable([type], (each) => this.basesOf(each).flatMap((may) => (may.length === 1 ? may : []))),
+    ];
+    if (this.unsettled === 0) this.lineages.set(type, lineage);
+    return lineage;
   }
 
   /** The same with every type that an ambiguous base may be. */
@@ -150,11 +186,13 @@ export class TypeIndex {
   /** A module's own type hides a namesake in a module that it depends on. */
   private visible(names: string[], from: Part): readonly Type[] {
     const types = [...new Set(names)].flatMap((name) => {
+      if (!name.includes('`')) return this.byFqcn.has(name) ? this.withFqcn(name) : [];
       const fqcn = name.replace(/`\d+/g, '');
       const arity = /`(\d+)$/.exec(name)?.[1];
       const alike = this.byFqcn.has(fqcn) ? this.withFqcn(fqcn) : [];
       return arity ? alike.filter(({ facts }) => facts.arity === Number(arity)) : alike;
     });
+    if (types.length < 2) return types;
     return narrow(
       narrow(types, ({ facts }) => !facts.arity),
       ({ parts }) => parts.some(({ file }) => file === from.file),

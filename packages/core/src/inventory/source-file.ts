@@ -1,0 +1,36 @@
+/** Reads source files, and tells without reading whether one is as it was. */
+import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs';
+import type { FileFacts } from '../model/facts.ts';
+import { LIMITS } from '../model/limits.ts';
+import { describeError } from '../support/errors.ts';
+import { NOT_UTF8 } from '../support/text.ts';
+
+export type Problem = NonNullable<FileFacts['problem']>;
+
+/** A file system's clock moves in steps, and two writes within one have the same time. */
+const RACY_MS = 100;
+
+/**
+ * Differs after any write, as nobody can set a file's change time back. It is empty where that does
+ * not hold: for a file that has just been written, and on a file system that keeps coarse times.
+ */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return ctimeMs % 10 === 0 || Date.now() - ctimeMs < RACY_MS ? '' : `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+}
+
+export function readSource(path: string): Buffer {
+  // Not blocking, so that a named pipe cannot hang the scan.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const { size } = fstatSync(descriptor);
+    if (size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MB`);
+    const buffer = Buffer.allocUnsafe(size || 1);
+    return buffer.subarray(0, readSync(descriptor, buffer));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export const readingProblem = (file: string, error: unknown): Problem => ({
+  message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
+});
