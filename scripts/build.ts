@@ -1,12 +1,15 @@
 /** Bundles the workspaces into `dist/`, which is the installable package. */
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 import { build } from 'esbuild';
+import { build as bundle } from 'rolldown';
 import { globSync } from 'tinyglobby';
 import * as z from 'zod/mini';
 import manifest from '../package.json' with { type: 'json' };
 import { optionsSchema } from '../packages/core/src/config/schema.ts';
 import { sha256 } from '../packages/core/src/support/text.ts';
 import { thirdPartyNotices } from './notices.ts';
+import { sharedShapes } from './shared-shapes.ts';
 
 const GRAMMARS = {
   runtime: 'node_modules/web-tree-sitter/web-tree-sitter.wasm',
@@ -19,12 +22,23 @@ const GRAMMARS = {
 // The parser is one file. Its package, with the types that it depends on, is nine times as large.
 const BABEL = 'node_modules/@babel/parser/lib/index.js';
 
+/** Each file takes Node.js half a millisecond to load. These make one each, with what they import and no earlier one does. */
+const TOGETHER: [name: string, modules: RegExp][] = [
+  ['base', /core.src.support.(?:terminal|environment|paths|collections|stages)\.ts$/],
+  ['languages', /core.src.(?:languages.index|inventory.source-file)\.ts$/],
+  ['options', /core.src.config.project\.ts$/],
+  ['cli', /core.src.cli.commands\.ts$/],
+  ['scan', /core.src.commands.scan\.ts$/],
+  ['analysis', /core.src.inventory.analyse-file\.ts$/],
+  ['report', /core.src.report.files\.ts$/],
+];
+
 const sources = [...globSync('packages/core/src/**').sort(), 'package.json'];
 const digest = sha256(sources.map((file) => sha256(readFileSync(file))).join());
 
 rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
+const { output } = await bundle({
+  input: {
     methodatlas: 'packages/core/src/cli/main.ts',
     'methodatlas-bridge': 'packages/gradle-bridge/src/index.ts',
     core: 'packages/core/src/index.ts',
@@ -38,18 +52,21 @@ const { metafile } = await build({
     'vite-loader': 'packages/core/src/runners/javascript/vite-loader.ts',
     unplugin: 'packages/unplugin/src/index.ts',
   },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
-  target: 'node20.19',
-  metafile: true,
   // zod is a dependency only for its types: the part that is used loads much faster bundled.
   external: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-  define: { SOURCE_DIGEST: JSON.stringify(digest), __filename: 'import.meta.filename' },
-  // Bundled CommonJS libraries require Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  transform: {
+    target: 'node20.19',
+    define: { SOURCE_DIGEST: JSON.stringify(digest), __filename: 'import.meta.filename' },
+  },
+  preserveEntrySignatures: 'allow-extension',
+  checks: { eval: false },
+  plugins: [sharedShapes],
+  output: {
+    dir: 'dist',
+    comments: { legal: true, jsdoc: false, annotation: false },
+    codeSplitting: { groups: TOGETHER.map(([name, test]) => ({ name, test })) },
+  },
 });
 
 // Only CommonJS can be loaded before a program without delaying it.
@@ -87,6 +104,9 @@ writeFileSync(
   thirdPartyNotices([
     ...Object.values(GRAMMARS),
     BABEL,
-    ...Object.keys({ ...metafile.inputs, ...page.metafile.inputs }),
+    ...output
+      .flatMap((each) => (each.type === 'chunk' ? each.moduleIds : []))
+      .map((id) => relative('.', id).replaceAll(sep, '/')),
+    ...Object.keys(page.metafile.inputs),
   ]),
 );

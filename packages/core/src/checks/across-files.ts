@@ -26,10 +26,11 @@ interface Node {
 
 const INHERITED_CHECK = /^(?:assert|verify|check|expect|ensure|validate|should|must)(?![a-z])/i;
 
-/** Completes tests' checks with those of helpers in other files. Such a helper counts once. */
-export function checkLinker(
-  findHelpers: FindHelpers,
-): (file: FileFacts, test: TestFacts) => Pick<TestCase, 'checks' | 'unresolvedHelpers'> {
+/** What a call comes to, and what its only helper expects if it says. */
+export type Called = Effect | [Effect, string];
+
+/** Follows each of a test's calls into other files. */
+export function callLinker(findHelpers: FindHelpers): (file: FileFacts, test: TestFacts) => Called[] {
   const nodes = new Map<HelperFacts, Node>();
   const fresh: Node[] = [];
 
@@ -65,28 +66,40 @@ export function checkLinker(
     }
   };
 
-  return (file, test) => {
-    const checks = [...test.checks];
-    const unresolved: string[] = [];
-    for (const call of test.calls) {
+  return (file, test) =>
+    test.calls.map((call) => {
       const target = targetOf(call, file, test.declaration.type);
       settle();
-      const effect = effectOf(target);
-      const [helper] = typeof target === 'number' || target.length > 1 ? [] : (target[0] ?? []);
-      const expects = [call.expects, helper?.helper.facts.expects].filter(Boolean).join(': ') || undefined;
-      const common = { library: 'helper', line: call.line, via: call.name, expects };
-      if (effect & OUTCOME && !call.recorded)
-        checks.push({ kind: 'outcome', ...common, shows: effect & REAL ? 'outcome' : 'trivial' });
-      if (effect & INTERACTION || (effect & OUTCOME && call.recorded)) {
-        // What a helper verifies may be what it is told to expect.
-        const isPinned = effect & PINNED || call.recorded === true || call.expects;
-        const why = `\`${call.name}\` ${isPinned ? 'fixes what the code decided' : 'only shows that a mock was called'}`;
-        checks.push({ kind: 'interaction', ...common, shows: isPinned ? 'pinned' : 'hollow', why });
-      }
-      if (effect & UNKNOWN) unresolved.push(call.name);
+      const [only] = typeof target === 'number' || target.length > 1 ? [] : (target[0] ?? []);
+      const expects = only?.helper.facts.expects;
+      return expects ? [effectOf(target), expects] : effectOf(target);
+    });
+}
+
+/** Completes a test's checks with those of helpers in other files. Such a helper counts once. */
+export function withHelperChecks(
+  test: TestFacts,
+  called: readonly Called[],
+): Pick<TestCase, 'checks' | 'unresolvedHelpers'> {
+  const checks = [...test.checks];
+  const unresolved: string[] = [];
+  test.calls.forEach((call, at) => {
+    const linked = called[at] ?? UNKNOWN;
+    if (linked === 0) return;
+    const [effect, ofHelper] = typeof linked === 'number' ? [linked] : linked;
+    const expects = [call.expects, ofHelper].filter(Boolean).join(': ') || undefined;
+    const common = { library: 'helper', line: call.line, via: call.name, expects };
+    if (effect & OUTCOME && !call.recorded)
+      checks.push({ kind: 'outcome', ...common, shows: effect & REAL ? 'outcome' : 'trivial' });
+    if (effect & INTERACTION || (effect & OUTCOME && call.recorded)) {
+      // What a helper verifies may be what it is told to expect.
+      const isPinned = effect & PINNED || call.recorded === true || call.expects;
+      const why = `\`${call.name}\` ${isPinned ? 'fixes what the code decided' : 'only shows that a mock was called'}`;
+      checks.push({ kind: 'interaction', ...common, shows: isPinned ? 'pinned' : 'hollow', why });
     }
-    return { checks, unresolvedHelpers: unresolved.length > 0 ? unique(unresolved) : undefined };
-  };
+    if (effect & UNKNOWN) unresolved.push(call.name);
+  });
+  return { checks, unresolvedHelpers: unresolved.length > 0 ? unique(unresolved) : undefined };
 }
 
 /** Of an ambiguous call, only what all its readings do is known. */

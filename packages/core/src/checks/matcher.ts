@@ -1,6 +1,7 @@
 import type { Arguments, CheckRules, Library, RootedChain } from '../model/library.ts';
 import { memoize, memoizeForScan } from '../support/collections.ts';
-import type { Call } from '../syntax/expression.ts';
+import { nameTest } from '../support/patterns.ts';
+import type { Call, Link } from '../syntax/expression.ts';
 import { typeOf } from '../syntax/scope.ts';
 import { findLink, type Outline } from './patterns.ts';
 
@@ -30,17 +31,24 @@ export interface Match {
 }
 
 /** The lists of patterns that say something of a chain besides its role. */
-type Trait =
-  | 'recorded'
-  | 'never'
-  | 'lazy'
-  | 'trivial'
-  | 'wildcard'
-  | 'fillsReceiver'
-  | 'fillsArgument'
-  | 'statement'
-  | 'detaches'
-  | 'catches';
+const TRAITS = [
+  'recorded',
+  'never',
+  'lazy',
+  'trivial',
+  'wildcard',
+  'fillsReceiver',
+  'fillsArgument',
+  'statement',
+  'detaches',
+  'catches',
+] as const;
+type Trait = (typeof TRAITS)[number];
+
+const namesInPatterns = (library: Library): string[] =>
+  [...ROLES, ...TRAITS]
+    .flatMap((list) => library[list] ?? [])
+    .flatMap((pattern) => Object.values(pattern).flat() as string[]);
 
 export type Matcher = (chain: RootedChain) => Match;
 
@@ -71,32 +79,55 @@ function argumentsOf({ args }: Call): Arguments {
   return !first ? 'nothing' : first.kind === 'lambda' ? 'function' : args.length > 1 ? 'values' : 'value';
 }
 
-/** Chains repeat so often that each distinct one meets the patterns once. */
-const knownMatches = memoizeForScan<CheckRules, (applying: string) => Map<string, Match>>(() =>
-  memoize(() => new Map<string, Match>()),
-);
+const TAKES = [undefined, 'nothing', 'function', 'value', 'values'] as const;
+/** Stands for all names that no pattern tells apart. */
+const ANY_OTHER = { name: '?', id: 0 };
+
+/** Numbers the names that some pattern asks for. */
+const wordReader = memoizeForScan(({ libraries }: CheckRules) => {
+  const isMentioned = nameTest(libraries.flatMap(namesInPatterns).filter((name) => name !== '*'));
+  let count = 0;
+  return memoize((name: string) => (name && isMentioned(name) ? { name, id: ++count } : ANY_OTHER));
+});
+
+/** The chains that start alike. They repeat so often that each distinct one meets the patterns once. */
+interface Known {
+  next: Map<number, Known>;
+  match?: Match;
+}
+
+const noneKnown = (): Known => ({ next: new Map(), match: undefined });
+const knownMatches = memoizeForScan<CheckRules, (applying: string) => Known>(() => memoize(noneKnown));
+
+function after({ next }: Known, step: number): Known {
+  let known = next.get(step);
+  if (!known) next.set(step, (known = noneKnown()));
+  return known;
+}
 
 export function matcherFor(rules: CheckRules, text: string): Matcher {
   const isIn = (texts: readonly string[] | undefined): boolean | undefined =>
     texts?.some((each) => text.includes(each));
   const applies = rules.libraries.map(({ onlyWith, notWith }) => (isIn(onlyWith) ?? true) && !isIn(notWith));
   const libraries = rules.libraries.filter((_, at) => applies[at]);
-  const known = knownMatches(rules)(applies.join());
+  const all = knownMatches(rules)(applies.join());
+  const wordOf = wordReader(rules);
 
   return ({ links, variable }) => {
     const shown =
       links.length > MOST_LINKS ? [...links.slice(0, MOST_LINKS / 2), ...links.slice(-MOST_LINKS / 2)] : links;
-    const type = links[0]?.call ? undefined : typeOf(variable);
+    const written = links[0]?.call ? undefined : typeOf(variable);
+    const type = written === undefined ? undefined : wordOf(written);
     const root = variable?.imported && rules.tableName(variable.imported);
     // What a chain starts from has no name, but is not nothing.
-    const steps = shown.map(({ name, call }, at) => ({
-      name: (at === 0 && root) || name || '?',
-      takes: call && argumentsOf(call),
+    const wordAt = ({ name }: Link, at: number): typeof ANY_OTHER => wordOf((at === 0 && root) || name);
+    let known = after(all, type?.id ?? -1);
+    shown.forEach((link, at) => {
+      known = after(known, wordAt(link, at).id * TAKES.length + TAKES.indexOf(link.call && argumentsOf(link.call)));
+    });
+    return (known.match ??= matchOutline(libraries, {
+      type: type?.name,
+      steps: shown.map((link, at) => ({ name: wordAt(link, at).name, takes: link.call && argumentsOf(link.call) })),
     }));
-    let key = type ?? '';
-    for (const { name, takes } of steps) key += takes ? `.${name}(${takes}` : `.${name}`;
-    let match = known.get(key);
-    if (!match) known.set(key, (match = matchOutline(libraries, { type, steps })));
-    return match;
   };
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { tuneEngine } from '../support/engine.ts';
 import { keepCompiledCode } from '../support/environment.ts';
 import { describeError, errorCode, UsageError } from '../support/errors.ts';
 import { standardErrorLog } from '../support/terminal.ts';
@@ -16,6 +17,7 @@ process.stderr.on('error', () => undefined);
 
 try {
   const [{ parseArguments }, { runCommand }] = await Promise.all([import('./arguments.ts'), import('./commands.ts')]);
+  tuneEngine();
   const code = await runCommand(parseArguments(process.argv.slice(2)), log);
   process.exitCode ??= code;
 } catch (error) {

@@ -77,9 +77,7 @@ function untouchedFiles(folder: string): PackFiles {
 
 function rendered(atlas: Atlas): PackFiles {
   const files: PackFiles = new Map();
-  renderReportFiles(atlas, {}, (name, pieces) =>
-    files.set(name, Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece)))),
-  );
+  renderReportFiles(atlas, {}, (name, pieces) => files.set(name, Buffer.concat([...pieces])));
   return files;
 }
 

@@ -1,33 +1,19 @@
-/** The requirements of a framework: ASVS from the package, or any from the user's file. */
+/** The requirements of a framework, from the user's file. */
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import type { Control } from '../model/control.ts';
 import { UsageError } from '../support/errors.ts';
 import { readSheet } from '../support/sheet.ts';
 import { readUserFile } from '../support/text.ts';
 import { isRecord, type KeyPath } from '../support/validation.ts';
 import { readYamlFile } from '../support/yaml-file.ts';
-import { asvsId, asvsNumber, CHAPTERS, REQUIREMENTS, SECTIONS } from '../vocabulary/asvs.ts';
-
-export type Requirement = Pick<Control, 'id' | 'title' | 'group' | 'level'>;
+import { asvsNumber, REQUIREMENTS } from '../vocabulary/asvs.ts';
+import { asvsRequirements, type Requirement } from './asvs.ts';
 
 export interface Catalogue {
   /** What may stand before a colon and one of its ids. */
   name: string;
   requirements: Requirement[];
 }
-
-/** A requirement or a section. */
-export function asvsItem(number: string): Requirement | undefined {
-  const { title = SECTIONS.get(number), level } = REQUIREMENTS.get(number) ?? {};
-  const [chapter = ''] = number.split('.');
-  return title
-    ? { id: asvsId(number), title, level, group: `ASVS ${chapter} ${CHAPTERS.get(chapter) ?? ''}` }
-    : undefined;
-}
-
-export const asvsRequirements = (): Requirement[] =>
-  [...REQUIREMENTS.keys()].flatMap((number) => asvsItem(number) ?? []);
 
 const itemSchema = z.object({
   id: z.string().check(z.minLength(1)),

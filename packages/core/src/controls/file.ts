@@ -8,7 +8,8 @@ import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
 import { ASVS, asvsId, asvsNumber, isMeantBy, REQUIREMENTS } from '../vocabulary/asvs.ts';
-import { asvsItem, asvsRequirements, type Catalogue, readCatalogue, type Requirement } from './catalogue.ts';
+import { asvsItem, asvsRequirements, type Requirement } from './asvs.ts';
+import { type Catalogue, readCatalogue } from './catalogue.ts';
 
 const name = z.string().check(z.trim(), z.minLength(1));
 const text = z.optional(name);

@@ -12,7 +12,7 @@ import { nameTest } from '../support/patterns.ts';
 import { compareText } from '../support/text.ts';
 import { asvsNumber } from '../vocabulary/asvs.ts';
 import { securityName, securityTags, tagKey } from '../vocabulary/tags.ts';
-import { asvsItem } from './catalogue.ts';
+import { asvsItem } from './asvs.ts';
 
 export interface LinkContext {
   select: (selector: Selector) => readonly TestCase[];

@@ -10,7 +10,7 @@ import type { Control, ControlRow } from '../model/control.ts';
 import { append, groupBy, reachable, unique } from '../support/collections.ts';
 import { codeTest } from '../support/globs.ts';
 import { asvsId, asvsNumber, isMeantBy, sectionOf, SECTIONS } from '../vocabulary/asvs.ts';
-import { asvsItem } from './catalogue.ts';
+import { asvsItem } from './asvs.ts';
 
 /** Without a controls file: the sections, each with those of its requirements that a test is confirmed for. */
 function withoutPlan(confirmed: ReadonlyMap<string, unknown>): Control[] {

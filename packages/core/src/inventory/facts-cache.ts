@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import type { Version } from './source-file.ts';
 import { ANALYSER, VERSION } from '../support/build-info.ts';
 import { memoize } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
@@ -11,11 +12,9 @@ import { sha256 } from '../support/text.ts';
 const MOST_BYTES = 512 * 1024 * 1024;
 const PARTS = 32;
 const SUM_LENGTH = 8;
+export const WHOLE_PROJECT = '.';
 
-export interface Cached {
-  /** Of the file when it was read, and of its bytes. */
-  stamp: string;
-  hash: string;
+export interface Cached extends Version {
   json: Buffer;
 }
 
@@ -57,7 +56,7 @@ function readEntries(path: string): Map<string, Cached> {
 export class FactsCache {
   private readonly folder: string;
   private readonly name: string;
-  private readonly parts = new Map<number, Part>();
+  private readonly parts = new Map<string, Part>();
 
   /** `settings` are all that the facts depend on besides the files and the analyser. */
   constructor(
@@ -69,29 +68,33 @@ export class FactsCache {
     this.name = sha256(JSON.stringify([VERSION, ANALYSER, root, settings])).slice(0, 32);
   }
 
-  private readonly partOfFolder = memoize((folder: string): Part => {
-    const number = crc32(folder) % PARTS;
-    let part = this.parts.get(number);
+  private partNamed(name: string): Part {
+    let part = this.parts.get(name);
     if (!part) {
-      const path = join(this.folder, `${this.name}.${number}.facts`);
-      this.parts.set(number, (part = { path, entries: readEntries(path), used: new Set(), isChanged: false }));
+      const path = join(this.folder, `${this.name}.${name}.facts`);
+      this.parts.set(name, (part = { path, entries: readEntries(path), used: new Set(), isChanged: false }));
     }
     return part;
-  });
+  }
 
-  private partOf(file: string): Part {
-    return this.partOfFolder(file.slice(0, file.lastIndexOf('/') + 1));
+  private readonly partOfFolder = memoize((folder: string) => this.partNamed(String(crc32(folder) % PARTS)));
+
+  /** What is known of the project as a whole has a part for each reading. */
+  private partOf(file: string, reading: string): Part {
+    return file === WHOLE_PROJECT
+      ? this.partNamed(reading)
+      : this.partOfFolder(file.slice(0, file.lastIndexOf('/') + 1));
   }
 
   get(file: string, reading: string): Cached | undefined {
-    const { entries, used } = this.partOf(file);
+    const { entries, used } = this.partOf(file, reading);
     const key = keyOf(file, reading);
     used.add(key);
     return entries.get(key);
   }
 
   set(file: string, reading: string, entry: Cached): void {
-    const part = this.partOf(file);
+    const part = this.partOf(file, reading);
     part.entries.set(keyOf(file, reading), entry);
     part.isChanged = true;
   }

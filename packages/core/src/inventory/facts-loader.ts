@@ -3,11 +3,11 @@ import { statSync } from 'node:fs';
 import { languageOf } from '../languages/index.ts';
 import type { Language } from '../model/languages.ts';
 import { describeError, UsageError } from '../support/errors.ts';
-import { sha256 } from '../support/text.ts';
 import type { Cached, FactsCache } from './facts-cache.ts';
 import type { AnalysisSettings } from './parse-file.ts';
 import type { AnalysisPool, SizedJob } from './pool.ts';
-import { type Problem, readingProblem, readSource, stampOf } from './source-file.ts';
+import { type Problem, readingProblem, stampOf, type Version, versionOf } from './source-file.ts';
+import { enterStage } from '../support/stages.ts';
 
 export interface Loader<T> {
   root: string;
@@ -17,13 +17,17 @@ export interface Loader<T> {
   unreadable: (file: string, language: Language, problem: Problem) => T;
   /** Whether what another command has cached is enough. */
   serves?: (cached: T) => boolean;
+  /** Without a version where the failure may be gone next time. */
+  onRead?: (file: string, version: Version | undefined) => void;
 }
 
 export async function load<T extends { problem?: Problem }>(
-  { root, settings, pool, cache, unreadable, serves = () => true }: Loader<T>,
+  { root, settings, pool, cache, unreadable, serves = () => true, onRead }: Loader<T>,
   files: readonly string[],
   isWanted: boolean,
 ): Promise<T[]> {
+  const stage = settings.findsGuards ? 'reading production code' : 'reading tests';
+  enterStage(stage);
   const reading = isWanted ? 'whole' : 'first';
   const loaded: T[] = [];
   const jobs: SizedJob[] = [];
@@ -31,11 +35,11 @@ export async function load<T extends { problem?: Problem }>(
 
   const current = (file: string, stamp: string): Cached | undefined => {
     const cached = cache?.get(file, reading);
-    if (!cached || (stamp !== '' && cached.stamp === stamp)) return cached;
-    // A new checkout has new times, and the same bytes.
-    if (cached.hash !== sha256(readSource(`${root}/${file}`))) return undefined;
-    if (stamp !== '') cache?.set(file, reading, { ...cached, stamp });
-    return cached;
+    if (!cached) return undefined;
+    const now = { ...cached, ...versionOf(`${root}/${file}`, stamp, cached) };
+    if (now.hash !== cached.hash) return undefined;
+    if (now.stamp !== cached.stamp) cache?.set(file, reading, now);
+    return now;
   };
 
   for (const file of files) {
@@ -47,23 +51,31 @@ export async function load<T extends { problem?: Problem }>(
       const stamp = stampOf(stats);
       const cached = current(file, stamp);
       const facts = cached && (JSON.parse(cached.json.toString()) as T);
-      if (facts && serves(facts)) loaded.push(facts);
-      else {
+      if (facts && serves(facts)) {
+        loaded.push(facts);
+        onRead?.(file, cached);
+      } else {
         jobs.push({ file, language, isWanted, size: stats.size });
         stamps.set(file, stamp);
       }
     } catch (error) {
       loaded.push(unreadable(file, language, readingProblem(file, error)));
+      onRead?.(file, undefined);
     }
   }
 
   await pool
     .run({ root, settings, jobs }, ({ file, language }, answer) => {
+      enterStage(stage);
       const facts = 'json' in answer ? (JSON.parse(answer.json) as T) : unreadable(file, language, answer);
       loaded.push(facts);
       // A failure that has no line may be the machine's, for lack of time or memory.
-      if ('json' in answer && (!facts.problem || facts.problem.line))
-        cache?.set(file, reading, { stamp: stamps.get(file) ?? '', hash: answer.hash, json: Buffer.from(answer.json) });
+      const isLasting = 'json' in answer && (!facts.problem || !!facts.problem.line);
+      const entry = isLasting
+        ? { stamp: stamps.get(file) ?? '', hash: answer.hash, json: Buffer.from(answer.json) }
+        : undefined;
+      if (entry) cache?.set(file, reading, entry);
+      onRead?.(file, entry);
     })
     .catch(stopScan);
   return loaded;

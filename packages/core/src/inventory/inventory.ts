@@ -1,19 +1,20 @@
-import { checkLinker } from '../checks/across-files.ts';
-import { languageOf, LANGUAGES, type LinkContext, type Linker, type Platform } from '../languages/index.ts';
+import { withHelperChecks } from '../checks/across-files.ts';
+import { LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
-import { type DiscoveredTest, emptyFacts, type FileFacts } from '../model/facts.ts';
+import { type Declared, type DiscoveredTest, emptyFacts, type FileFacts } from '../model/facts.ts';
 import type { Finder } from '../model/reference.ts';
 import { groupBy, once, releaseScanMemos } from '../support/collections.ts';
-import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { FactsCache } from './facts-cache.ts';
 import { load, type Loader } from './facts-loader.ts';
 import { listAround } from './files.ts';
+import { inOrder, link, type LinkedTest } from './link.ts';
 import type { AnalysisSettings } from './parse-file.ts';
 import type { AnalysisPool } from './pool.ts';
 import type { Selection } from './selection.ts';
 import { enterStage } from '../support/stages.ts';
+import type { Check } from '../model/test-case.ts';
 
 export interface InventoryRequest {
   root: string;
@@ -64,31 +65,25 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     uncollected: [],
     diagnostics: [...selection.diagnostics],
   };
-  const context = { markers: settings.testMarkers, project: new ProjectFiles(root), paths: selection.paths, unread };
   const selected = new Set(selection.files);
 
   try {
-    enterStage('reading tests');
-    const loaded = await load(loader, selection.files, false);
+    const loaded = inOrder(await load(loader, selection.files, false));
     for (const [platform, facts] of groupBy(loaded, ({ language }) => LANGUAGES[language].platform)) {
-      const { files, linker } = await loadWanted(loader, platform, { ...context, files: facts });
-      const linkChecks = checkLinker(linker.findHelpers);
-      inventory.diagnostics.push(...(linker.problems?.() ?? []));
-      const tests = files.flatMap((file) => {
+      const linked = await link(loader, platform, facts, selection, unread);
+      inventory.diagnostics.push(...linked.problems);
+      const tests = linked.files.flatMap((file, at) => {
         read.add(file.file);
         const sourceRoot = selection.sourceRootOf(file.file);
-        const rows = (): DiscoveredTest[] =>
-          testsOf(file, { sourceRoot: sourceRoot ?? '.', isImported: !selected.has(file.file) }, linker, linkChecks);
-        if (sourceRoot === undefined)
-          return selection.takesInherited && !selection.isExcluded(file.file)
-            ? rows().filter(({ declared }) => declared.isInherited)
-            : [];
+        const place = { sourceRoot: sourceRoot ?? '.', isImported: !selected.has(file.file) };
+        const rows = testsOf(file, place, linked.tests[at] ?? [], linked.declared);
+        if (sourceRoot === undefined) return rows.filter(({ declared }) => declared.isInherited);
         if (file.problem) inventory.diagnostics.push({ kind: 'source', file: file.file, ...file.problem });
         else inventory.wholeFiles.push(file.file);
-        return rows();
+        return rows;
       });
       inventory.tests = inventory.tests.concat(tests);
-      inventory.finders.push(once(() => linker.finder(tests)));
+      inventory.finders.push(once(() => linked.linker().finder(tests)));
     }
   } finally {
     releaseScanMemos();
@@ -103,50 +98,26 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   return inventory;
 }
 
-/** Loads the files that the loaded ones refer to, until they refer to no more. */
-async function loadWanted(
-  loader: Loader<FileFacts>,
-  platform: Platform,
-  context: LinkContext,
-): Promise<{ files: FileFacts[]; linker: Linker }> {
-  const byPath = new Map(context.files.map((facts) => [facts.file, facts]));
-  const asked = new Set<string>();
-  const isOfPlatform = (file: string): boolean => {
-    const language = languageOf(file);
-    return language !== undefined && LANGUAGES[language].platform === platform;
-  };
-  // Sorted, so that the order in which threads finished changes nothing.
-  const inOrder = (some: Iterable<FileFacts>): FileFacts[] => [...some].sort((a, b) => compareText(a.file, b.file));
-  let added: FileFacts[] | undefined;
-  for (;;) {
-    enterStage('linking');
-    const files = inOrder(byPath.values());
-    const linker = platform.link({ ...context, files });
-    const wantedBy = (some: readonly FileFacts[]): string[] =>
-      linker.wanted(some).filter((file) => !asked.has(file) && isOfPlatform(file));
-    // New files lead to most of the further ones, and are much less to look through.
-    let named = added ? wantedBy(added) : [];
-    if (named.length === 0) named = wantedBy(files);
-    if (named.length === 0) return { files, linker };
-    for (const file of named) asked.add(file);
-    enterStage('reading tests');
-    added = inOrder(await load(loader, named, true)).map((facts) => platform.asWanted(facts));
-    for (const facts of added) byPath.set(facts.file, facts);
-  }
-}
-
 function testsOf(
   file: FileFacts,
   { sourceRoot, isImported }: { sourceRoot: string; isImported: boolean },
-  linker: Linker,
-  linkChecks: ReturnType<typeof checkLinker>,
+  linked: readonly LinkedTest[],
+  declarations: readonly Declared[],
 ): DiscoveredTest[] {
   const tests: DiscoveredTest[] = [];
-  for (const facts of file.tests) {
-    const declared = linker.declare(file, facts);
+  for (const [at, facts] of file.tests.entries()) {
+    const [index = -1, ...called] = linked[at] ?? [];
+    const declared = declarations[index];
     const container = file.containers[facts.container];
     if (!declared || !container) continue;
-    const { checks, unresolvedHelpers } = linkChecks(file, facts);
+    const { checks, unresolvedHelpers } = withHelperChecks(facts, called);
+    const expected = declared.expectations.map(({ library, expects }): Check => ({
+      kind: 'outcome',
+      library,
+      line: facts.startLine,
+      shows: 'outcome',
+      expects,
+    }));
     tests.push({
       facts,
       container,
@@ -175,7 +146,7 @@ function testsOf(
         earlierHashes: facts.earlierHashes,
         bodyHash: facts.bodyHash,
         shapeHash: facts.shapeHash,
-        checks: [...declared.expectations, ...checks].sort((a, b) => a.line - b.line),
+        checks: [...expected, ...checks].sort((a, b) => a.line - b.line),
         unresolvedHelpers,
       },
     });

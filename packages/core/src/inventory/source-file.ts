@@ -3,9 +3,15 @@ import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 
 import type { FileFacts } from '../model/facts.ts';
 import { LIMITS } from '../model/limits.ts';
 import { describeError } from '../support/errors.ts';
-import { NOT_UTF8 } from '../support/text.ts';
+import { NOT_UTF8, sha256 } from '../support/text.ts';
 
 export type Problem = NonNullable<FileFacts['problem']>;
+
+/** A file as it was read: its stamp, and the hash of its bytes. */
+export interface Version {
+  stamp: string;
+  hash: string;
+}
 
 /** A file system's clock moves in steps, and two writes within one have the same time. */
 const RACY_MS = 100;
@@ -34,3 +40,8 @@ export function readSource(path: string): Buffer {
 export const readingProblem = (file: string, error: unknown): Problem => ({
   message: `The file could not be read: ${file.includes('\ufffd') ? `its name ${NOT_UTF8}` : describeError(error)}.`,
 });
+
+/** `known` itself if the stamp vouches for it. A new checkout has new stamps and the same bytes. */
+export function versionOf(path: string, stamp: string, known?: Version): Version {
+  return stamp !== '' && known?.stamp === stamp ? known : { stamp, hash: sha256(readSource(path)) };
+}

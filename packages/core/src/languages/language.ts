@@ -69,7 +69,10 @@ export interface LinkContext {
   unread(): readonly string[];
 }
 
-/** Settles across files what one file could not. */
+/**
+ * Settles across files what one file could not. Its answers are cached, so apart from the finder it must read only
+ * its context, and of a test only what `linkHashOf` takes in.
+ */
 export interface Linker {
   /** Files of a runner's configuration that cannot be read. */
   problems?(): Diagnostic[];

@@ -217,6 +217,8 @@ export type Export = ({ declares: 'test' | 'suite'; skips: boolean } | Import) &
 export interface FileFacts {
   file: string;
   language: Language;
+  /** Of all in these facts that linking may depend on. */
+  linkHash?: string;
   /** Why tests may be missing from these facts. */
   problem?: { message: string; line?: number };
   /** Set when the file was not parsed, because nothing in it looks like test code. */
@@ -256,7 +258,7 @@ export type FindHelpers = (call: HelperCall, file: FileFacts, type: number | und
 /** What discovery settles about a declaration once all files are known. */
 export interface Declared extends Pick<TestCase, 'tags' | 'displayName' | 'declaredSkip' | 'expectsFailure'> {
   /** Checks that annotations declare, such as an expected exception. */
-  expectations: Check[];
+  expectations: Required<Pick<Check, 'library' | 'expects'>>[];
   /** Its runner reports an attempt that failed and was tried again as skipped. */
   skipsWhenRetried?: boolean;
   /** What stands for its own title in the runner's results, where a wrapper changes that: one path for each time that it is declared. */

@@ -13,11 +13,12 @@ import type { Baseline } from '../model/baseline.ts';
 import type { GuardChange, Survey } from '../model/survey.ts';
 import { groupBy, memoize } from '../support/collections.ts';
 import { excluder } from '../support/globs.ts';
-import { ProjectFiles } from '../support/project-files.ts';
+import type { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { isProductionCode } from '../support/test-code.ts';
 import { enterStage } from '../support/stages.ts';
 import { withThreads } from './threads.ts';
+import { Derived, TracedFiles } from '../inventory/derived.ts';
 
 export interface SurveyRequest {
   /** Those of the whole project, as a route and its guards may lie anywhere in it. */
@@ -41,35 +42,35 @@ export async function surveyWith(
   { sources, baseline, keepsSpots }: SurveyRequest,
   log: Log,
 ): Promise<Surveyed> {
-  const isExcluded = excluder(options.exclude ?? []);
-  const project = new ProjectFiles(root);
-  const { production, clients } = await productionCode(sources, project);
-  const files = production.filter((file) => !isExcluded(file));
   const cache = cacheFolder === undefined ? undefined : new FactsCache(cacheFolder, root, 'guards');
-  enterStage('reading production code');
-  const outlines = await load(
-    { root, settings: { findsGuards: true }, cache, pool, unreadable: emptyOutline },
-    files,
-    false,
-  );
+  const { exclude = [], guards, notGuards } = options;
+  const derived = new Derived<Surveyed>(cache, root, [keepsSpots, !!baseline?.survey]);
+  enterStage('finding guards');
+  const candidates = sources.filter(isProductionCode);
+  const inputs = [candidates, exclude, guards, notGuards, baseline?.survey];
+  let surveyed = await derived.find(() => inputs);
+  if (!surveyed) {
+    const project = new TracedFiles(root);
+    const { production, clients } = await productionCode(candidates, project);
+    const isExcluded = excluder(exclude);
+    const outlines = await load(
+      { root, settings: { findsGuards: true }, cache, pool, unreadable: emptyOutline, onRead: project.note },
+      production.filter((file) => !isExcluded(file)),
+      false,
+    );
+    enterStage('finding guards');
+    const survey = await surveyOf(outlines, project, { guards, notGuards });
+    if (!keepsSpots) for (const guard of survey.guards) guard.spot = undefined;
+    survey.unfollowed.push(...clients.map((file) => ({ file, line: 1, cause: 'client' as const })));
+    // A file that git ignores, or that has become test code, is no longer a part of the product.
+    const known = new Set(production);
+    const code = codeOf(outlines, (file) => known.has(file));
+    surveyed = { survey, guardChanges: baseline?.survey && guardChanges(baseline.survey, survey, code) };
+    derived.keep(inputs, project, surveyed);
+  }
   enterStage('writing the cache');
   cache?.saveOrWarn(log);
-  enterStage('finding guards');
-  const survey = await surveyOf(outlines, project, options);
-  if (!keepsSpots) for (const guard of survey.guards) guard.spot = undefined;
-  survey.unfollowed.push(...clients.map((file) => ({ file, line: 1, cause: 'client' as const })));
-  // A file that git ignores, or that has become test code, is no longer a part of the product.
-  const known = new Set(production);
-  return {
-    survey,
-    guardChanges:
-      baseline?.survey &&
-      guardChanges(
-        baseline.survey,
-        survey,
-        codeOf(outlines, (file) => known.has(file)),
-      ),
-  };
+  return surveyed;
 }
 
 /** `clients` are the build files of modules that are passed over. */
@@ -79,7 +80,7 @@ async function productionCode(
 ): Promise<{ production: string[]; clients: string[] }> {
   const files: string[][] = [];
   const clients = new Set<string>();
-  for (const [language, own] of groupBy(sources.filter(isProductionCode), languageOf)) {
+  for (const [language, own] of groupBy(sources, languageOf)) {
     if (!language) continue;
     const web = await LANGUAGES[language].loadWeb();
     const buildOf = memoize((folder: string) => web.buildsClient && project.within(folder, web.buildFile)[0]);

@@ -1,5 +1,6 @@
 /** The stages that work on one file at a time. Every thread runs this. */
 import type { Job } from '../inventory/analyse-file.ts';
+import { linkHashOf } from '../inventory/link-hash.ts';
 import type { AnalysisSettings } from '../inventory/parse-file.ts';
 import type { Answer, Batch } from '../inventory/pool.ts';
 import { readingProblem, readSource } from '../inventory/source-file.ts';
@@ -16,7 +17,10 @@ async function passFor(settings: AnalysisSettings): Promise<Pass> {
     import('../inventory/analyse-file.ts'),
     settings.judgesTrees ? import('../classify/builtin/classify.ts') : undefined,
   ]);
-  return (job, bytes) => analyseFile(job, bytes, settings, classifier?.classifyOffline);
+  return async (job, bytes) => {
+    const facts = await analyseFile(job, bytes, settings, classifier?.classifyOffline);
+    return { ...facts, linkHash: linkHashOf(facts) };
+  };
 }
 
 async function analyse({ root, settings, jobs, claim }: Batch): Promise<Answer[]> {

@@ -22,7 +22,7 @@ export function writeReportFiles(
   folder: string,
   warn: (message: string) => void,
 ): void {
-  const save = (name: string, pieces: Generator<string>): void => {
+  const save = (name: string, pieces: Generator<Buffer>): void => {
     writeWhole(join(folder, name), pieces);
   };
   renderReportFiles(atlas, options, save, warn);
@@ -32,17 +32,18 @@ export function writeReportFiles(
 export function renderReportFiles(
   atlas: Atlas,
   options: Options,
-  save: (name: string, pieces: Generator<string>) => unknown,
+  save: (name: string, pieces: Generator<Buffer>) => unknown,
   warn?: (message: string) => void,
 ): void {
   const hashes: [name: string, hash: string][] = [];
   const write = (ending: string, ...parts: (Iterable<string> & object)[]): void => {
     const hash = createHash('sha256');
-    function* hashed(): Generator<string> {
+    function* hashed(): Generator<Buffer> {
       for (const part of parts)
         for (const piece of part) {
-          hash.update(piece);
-          yield piece;
+          const bytes = Buffer.from(piece);
+          hash.update(bytes);
+          yield bytes;
         }
     }
     save(`methodatlas${ending}`, hashed());

@@ -73,7 +73,16 @@ function countStandings(entries: readonly Entry[]): Record<Standing, number> {
   return counts;
 }
 
-export function metricsOf({ entries, overrides, findings, provenance }: Atlas): Metrics {
+const counted = new WeakMap<Atlas, Metrics>();
+
+/** Several formats show them, and they are counted once. */
+export function metricsOf(atlas: Atlas): Metrics {
+  const metrics = counted.get(atlas) ?? count(atlas);
+  counted.set(atlas, metrics);
+  return metrics;
+}
+
+function count({ entries, overrides, findings, provenance }: Atlas): Metrics {
   const security = entries.filter(isSecurity);
   const byStatus = groupBy(security, statusOf);
   const tagged = security.flatMap((entry) => {

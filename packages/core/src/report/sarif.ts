@@ -49,11 +49,11 @@ export function renderSarif(atlas: Atlas, options: Options, warn?: (message: str
   ];
 
   const rules = new Map<string, object>();
-  const results: object[] = [];
+  const results: string[] = [];
   let bytes = 0;
   for (const finding of all.slice(0, MOST_RESULTS)) {
-    const result = resultOf(finding, entries.get(finding.testId ?? ''), priorities);
-    bytes += Buffer.byteLength(JSON.stringify(result));
+    const result = JSON.stringify(resultOf(finding, entries.get(finding.testId ?? ''), priorities));
+    bytes += Buffer.byteLength(result);
     if (bytes > MOST_BYTES) break;
     if (!rules.has(finding.rule)) rules.set(finding.rule, descriptorOf(finding));
     results.push(result);
@@ -78,10 +78,11 @@ export function renderSarif(atlas: Atlas, options: Options, warn?: (message: str
       },
     ],
     properties: { omittedResults },
-    results,
   };
   const $schema = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-  return `${JSON.stringify({ $schema, version: '2.1.0', runs: [run] })}\n`;
+  // The results are text already, and go last into the one run.
+  const head = JSON.stringify({ $schema, version: '2.1.0', runs: [run] }).slice(0, -'}]}'.length);
+  return `${head},"results":[${results.join()}]}]}\n`;
 }
 
 /** GitLab takes results of one rule at one line for one. Those that are about a whole file get a line each. */

@@ -6,15 +6,17 @@ import { decode } from './text.ts';
 
 /** A view of the project for linking, by project paths. What cannot be read is empty. */
 export class ProjectFiles {
-  constructor(private readonly root: string) {}
+  constructor(protected readonly root: string) {}
 
-  readonly namesIn = memoize((folder: string): Set<string> => {
+  readonly namesIn = memoize((folder: string) => this.list(folder));
+
+  protected list(folder: string): Set<string> {
     try {
       return new Set(readdirSync(join(this.root, folder)));
     } catch {
       return new Set();
     }
-  });
+  }
 
   exists(path: string): boolean {
     return this.namesIn(posix.dirname(path)).has(posix.basename(path));

@@ -12,7 +12,7 @@ export interface SectionModel {
   step: number;
   bytes: Int8Array;
   /** Where each row's count stands. */
-  starts: number[];
+  starts: Int32Array;
 }
 
 const MOST = 3;
@@ -23,32 +23,34 @@ export function sectionModelOf({ step, pairs }: StoredSections): SectionModel {
   const bytes = new Int8Array(Buffer.from(pairs, 'base64'));
   const starts: number[] = [];
   for (let at = 0; at < bytes.length; at += 1 + 2 * (bytes[at] ?? 0)) starts.push(at);
-  return { step, bytes, starts };
+  return { step, bytes, starts: Int32Array.from(starts) };
 }
 
-const scores = new Float64Array(TESTABLE_SECTIONS.length);
+const SCORES = new Float64Array(TESTABLE_SECTIONS.length);
 
-function highest(): number {
+function highest(scores: Float64Array): number {
   let best = 0;
   for (let at = 1; at < scores.length; at++) if ((scores[at] ?? 0) > (scores[best] ?? 0)) best = at;
   return best;
 }
 
-export function chooseSections({ step, bytes, starts }: SectionModel, { rows, values }: Input): string[] {
-  scores.fill(0);
-  for (let index = 0; index < rows.length; index++) {
-    const start = starts[rows[index] ?? 0] ?? 0;
-    const value = values[index] ?? 0;
-    const end = start + 2 * (bytes[start] ?? 0);
-    for (let at = start + 1; at < end; at += 2) {
-      const section = bytes[at] ?? 0;
-      scores[section] = (scores[section] ?? 0) + value * (bytes[at + 1] ?? 0);
-    }
+/** Apart from its caller, so that this loop is compiled early and stays so. */
+function addRow(scores: Float64Array, bytes: Int8Array, start: number, value: number): void {
+  const end = start + 2 * (bytes[start] ?? 0);
+  for (let at = start + 1; at < end; at += 2) {
+    const section = bytes[at] ?? 0;
+    scores[section] = (scores[section] ?? 0) + value * (bytes[at + 1] ?? 0);
   }
+}
+
+export function chooseSections({ step, bytes, starts }: SectionModel, { rows, values }: Input): string[] {
+  const scores = SCORES.fill(0);
+  for (let index = 0; index < rows.length; index++)
+    addRow(scores, bytes, starts[rows[index] ?? 0] ?? 0, values[index] ?? 0);
   const chosen: string[] = [];
-  const least = (scores[highest()] ?? 0) + LEAST_ODDS / step;
+  const least = (scores[highest(scores)] ?? 0) + LEAST_ODDS / step;
   while (chosen.length < MOST) {
-    const best = highest();
+    const best = highest(scores);
     if ((scores[best] ?? 0) < least) break;
     chosen.push(TESTABLE_SECTIONS[best] ?? '');
     scores[best] = -Infinity;

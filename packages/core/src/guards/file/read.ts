@@ -38,9 +38,10 @@ export async function readOutline(file: string, language: Language, bytes: Uint8
   const isMinified = text.length > LONGEST_LINE && text.length / text.split('\n').length > LONGEST_LINE / 10;
   const isGenerated = GENERATED.test(text.slice(0, 1000)) && !web.setUp.test(text) && !web.annotatesRoutes?.test(text);
   if (isGenerated || file.includes('.min.') || web.isClient?.(file, text)) return emptyOutline(file, language);
-  if (isMinified) return emptyOutline(file, language, { message: 'Its lines are as long as those of minified code.' });
+  if (isMinified)
+    return emptyOutline(file, language, { message: 'Its lines are as long as those of minified code.', line: 1 });
   if (text.includes('\0\0') || /^(?:[^\0]\0|\0[^\0]){8}/.test(text))
-    return emptyOutline(file, language, { message: 'It is not UTF-8 text.' });
+    return emptyOutline(file, language, { message: 'It is not UTF-8 text.', line: 1 });
   const parse = await parserOf(language);
   try {
     const module = parse({ file, text });

@@ -14,12 +14,16 @@ const babel = createRequire(import.meta.url)('#babel') as typeof BabelParser;
 const sandbox = createContext({});
 const runWork = new Script('work()');
 
-/** Babel is exponential on nested `<T>(`, and only `vm` can interrupt it. */
+/** Where Babel may try one reading and then another. It is exponential in how deeply these nest. */
+const AMBIGUOUS = /[>?]\s*[(/]/g;
+const MOST_UNWATCHED = 8;
+
+/** Only `vm` can interrupt Babel, and it starts a thread for that, which costs more than parsing a small file. */
 function parseInTime({ file, text }: SourceFile): File {
   const syntax: BabelParser.ParserPlugin[] = /\.[cm]?ts$/.test(file)
     ? ['typescript']
     : ['jsx', file.endsWith('.tsx') ? 'typescript' : 'flow'];
-  sandbox.work = (): File =>
+  const work = (): File =>
     babel.parse(text, {
       sourceType: 'unambiguous',
       // Faults that leave the tree whole, such as a name declared twice, are the compiler's business.
@@ -35,6 +39,8 @@ function parseInTime({ file, text }: SourceFile): File {
         'explicitResourceManagement',
       ],
     });
+  if ((text.match(AMBIGUOUS)?.length ?? 0) <= MOST_UNWATCHED) return work();
+  sandbox.work = work;
   try {
     return runWork.runInContext(sandbox, { timeout: LIMITS.parseSeconds * 1000 }) as File;
   } catch (error) {

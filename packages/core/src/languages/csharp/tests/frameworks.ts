@@ -1,5 +1,4 @@
 import type { Annotation } from '../../../model/facts.ts';
-import type { Check } from '../../../model/test-case.ts';
 import { unique } from '../../../support/collections.ts';
 import { mayDeclareByName } from '../../shared/tests/class-platform.ts';
 import { type Dialect, firstValue, type Resolved, templateTitle } from '../../shared/tests/dialect.ts';
@@ -59,7 +58,7 @@ export const csharpDialect: Dialect = {
   runsInside: () => false,
   isDisabled: ({ own, around }) => own.some(disables) || around.some(disables),
 
-  describe({ test, method, own, around }) {
+  describe({ method, own, around }) {
     const stated = own.flatMap(({ name, args }) =>
       name.startsWith('ExpectedException') ? (args['0'] ?? ['']) : (args.ExpectedResult ?? []),
     );
@@ -67,9 +66,7 @@ export const csharpDialect: Dialect = {
     const isExpected = stated.length > 0 || (method.givesValue && own.some(({ name }) => name === 'TestCaseSource'));
     const library = own.some(({ name }) => name.startsWith('ExpectedException')) ? 'MSTest' : 'NUnit';
     const expects = `expected ${unique(stated).join(', ')}`.trim();
-    const expectations: Check[] = isExpected
-      ? [{ kind: 'outcome', library, line: test.startLine, shows: 'outcome', expects }]
-      : [];
+    const expectations = isExpected ? [{ library, expects }] : [];
     const displayName =
       firstValue(own, LIBRARY_MARKER, 'DisplayName') ?? firstValue(own, /^(DisplayName|(Data)?TestMethod)$/, '0');
     return {

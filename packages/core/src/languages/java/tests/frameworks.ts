@@ -1,5 +1,4 @@
 import type { Title } from '../../../model/facts.ts';
-import type { Check } from '../../../model/test-case.ts';
 import { unique } from '../../../support/collections.ts';
 import { type Dialect, firstValue, type Resolved, templateTitle } from '../../shared/tests/dialect.ts';
 import { javaNaming, mayDeclareClass } from './naming.ts';
@@ -63,13 +62,11 @@ export const javaDialect: Dialect = {
     return own.some(isSwitch) || around.some(isSwitch) || marker?.args.enabled?.[0] === 'false';
   },
 
-  describe({ test, own, around }) {
-    const expectations = own.flatMap(({ name, args }): Check[] => {
+  describe({ own, around }) {
+    const expectations = own.flatMap(({ name, args }) => {
       const library = args.expected ? 'JUnit' : args.expectedExceptions ? 'TestNG' : undefined;
       const expects = `expected ${(args.expected ?? args.expectedExceptions ?? []).join(', ')}`;
-      return name === 'Test' && library
-        ? [{ kind: 'outcome', library, line: test.startLine, shows: 'outcome', expects }]
-        : [];
+      return name === 'Test' && library ? [{ library, expects }] : [];
     });
     const displayName = firstValue(own, /^DisplayName$/, '0') ?? firstValue(own, /^Test$/, 'description');
     const marker = [...own, ...around].find(({ name }) => name === 'Test');
