@@ -1,50 +1,41 @@
 /** See `docs/performance.md`. */
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { benchClassifier } from './classifier.ts';
-import { seconds, sideBySide } from './measure.ts';
+import { benchGrowth } from './growth.ts';
 import { benchModel } from './model.ts';
 import { benchPage } from './page.ts';
 import { benchGuards, benchScale } from './scale.ts';
-import { benchScans } from './scans.ts';
+import { benchCheckouts, benchPeer } from './scans.ts';
+import { benchSuite } from './suites.ts';
 
-const repeatable = { type: 'string', multiple: true, default: [] as string[] } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: {
-    only: repeatable,
-    rounds: { type: 'string', default: '5' },
-    suite: repeatable,
-    without: repeatable,
-    with: repeatable,
-  },
+  options: { rounds: { type: 'string', default: '5' } },
 });
-const [checkouts] = positionals;
+const [chosen, ...args] = positionals;
+const [first = '', second = '', third = ''] = args;
 const rounds = Number(values.rounds);
 
-/** A prepared suite, run by the given commands without MethodAtlas and with it. */
-async function benchSuites(): Promise<void> {
-  for (const [index, folder] of values.suite.entries()) {
-    const without = values.without[index];
-    const including = values.with[index];
-    if (!without || !including) throw new Error('Each --suite needs a --without and a --with command.');
-    const [plain, cold, warm] = await sideBySide(['sh', '-c', without], ['sh', '-c', including], folder, rounds);
-    const added = (time: number): string =>
-      `${Math.round((time - plain) * 1000)} ms (${((time / plain - 1) * 100).toFixed(1)}%)`;
-    console.log(`${folder}: ${seconds(plain)} without; added cold ${added(cold)}, warm ${added(warm)}`);
-  }
-}
-
-const PARTS = {
-  ...(checkouts && { scans: () => benchScans(checkouts, rounds), classifier: () => benchClassifier(checkouts) }),
-  suites: benchSuites,
-  scale: benchScale,
-  guards: benchGuards,
-  page: benchPage,
-  model: benchModel,
+/** Each part, after the arguments that it needs. */
+const PARTS: Record<string, [needs: string[], measure: () => Promise<void>]> = {
+  checkouts: [['RELEASE_COMMAND', 'CHECKOUT...'], () => benchCheckouts(args.slice(1), first, rounds)],
+  peer: [['CHECKOUT', 'FILE_ENDINGS', 'PEER_COMMAND'], () => benchPeer(first, second, third, rounds)],
+  suite: [['FOLDER', 'COMMAND_WITHOUT', 'COMMAND_WITH'], () => benchSuite(first, second, third, rounds)],
+  scale: [[], benchScale],
+  growth: [[], benchGrowth],
+  guards: [[], benchGuards],
+  page: [[], benchPage],
+  model: [[], benchModel],
 };
 
+const parts = Object.entries(PARTS).filter(
+  ([name, [needs]]) => (chosen ?? name) === name && needs.length <= args.length,
+);
+if (parts.length === 0)
+  throw new Error(
+    Object.entries(PARTS)
+      .map(([name, [needs]]) => `\n  npm run bench -- ${[name, ...needs].join(' ')}`)
+      .join(''),
+  );
 console.log(`${availableParallelism()} cores, ${cpus()[0]?.model ?? ''}, Node.js ${process.version}`);
-if (!checkouts) console.log('Without a folder of checkouts, the scans and the classifier are left out.');
-for (const [name, measure] of Object.entries(PARTS))
-  if (values.only.length === 0 || values.only.includes(name)) await measure();
+for (const [, [, measure]] of parts) await measure();

@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 export const ROOT = resolve(import.meta.dirname, '..');
 export const METHODATLAS = [process.execPath, join(ROOT, 'dist/methodatlas.js')];
 /** Discovery, checks, classification and CSV. */
-export const WHOLE_JOB = [...METHODATLAS, '-ai', '-ai-provider', 'builtin', '-details'];
+export const SCANNER = ['-ai', '-ai-provider', 'builtin', '-details'];
 
 const scratch = mkdtempSync(join(tmpdir(), 'methodatlas-bench-'));
 const cache = join(scratch, 'cache');
@@ -48,19 +48,23 @@ function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 
-/** Median seconds. The three take turns, so that a slow minute of the machine hits all alike. */
-export async function sideBySide(
-  other: string[],
-  ours: string[],
-  cwd: string,
-  rounds: number,
-): Promise<[other: number, cold: number, warm: number]> {
-  const times: [number[], number[], number[]] = [[], [], []];
-  for (let round = 0; round < rounds; round++) {
-    emptyCache();
-    for (const [index, command] of [other, ours, ours].entries()) times[index]?.push((await run(command, cwd)).seconds);
-  }
-  return [median(times[0]), median(times[1]), median(times[2])];
+/** The median seconds of each step. They take turns, so that a slow minute of the machine hits all alike. */
+export async function inTurns(steps: (() => Promise<Timed>)[], rounds: number): Promise<number[]> {
+  const times = steps.map((): number[] => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, step] of steps.entries()) times[index]?.push((await step()).seconds);
+  return times.map(median);
 }
+
+export const coldAndWarm = (command: string[], cwd: string): (() => Promise<Timed>)[] => [
+  () => {
+    emptyCache();
+    return run(command, cwd);
+  },
+  () => run(command, cwd),
+];
+
+/** A command as the user typed it, which gets further arguments unchanged. */
+export const inShell = (command: string): string[] => ['sh', '-c', `exec ${command} "$@"`, 'sh'];
 
 export const seconds = (value: number): string => `${value.toFixed(2)} s`;

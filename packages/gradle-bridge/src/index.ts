@@ -53,6 +53,7 @@ else {
     name: `${isDotnet ? 'dotnet test' : 'gradle'} ${basename(values.out ?? '')}`.trim(),
     options,
     began: values.began ?? '',
+    ownsProcess: true,
     sources: { paths: positionals, language: isDotnet ? 'csharp' : 'java' },
   });
   const passes = await run.finish({

@@ -1,6 +1,6 @@
 import { formerNames } from '../config/java-tool.ts';
 import { decimal } from '../evidence/entry.ts';
-import { groupBy, unique } from '../support/collections.ts';
+import { groupBy, memoize, unique } from '../support/collections.ts';
 import { compareText, oneLine } from '../support/text.ts';
 import type { ScanTable } from './scan-csv.ts';
 
@@ -58,13 +58,13 @@ const SIGNS = { added: '+', removed: '-', changed: '~' };
 /** Gives the rows of the Java tool's CSV today's names. It lists a nested class's test twice. */
 function renamed(olds: readonly Row[], news: readonly Row[]): Row[] {
   const byMethod = groupBy(news, ({ method }) => method);
+  const namesakesOf = memoize((method: string) => new Set(byMethod.get(method)?.map(({ fqcn = '' }) => fqcn)));
   const present = new Set(olds.map(({ fqcn = '', method = '' }) => `${fqcn} ${method}`));
   const formerly = new Map<string, string>();
   return olds.flatMap((old): Row[] => {
     const { fqcn: name = '', method = '' } = old;
-    const namesakes = unique((byMethod.get(method) ?? []).map(({ fqcn = '' }) => fqcn));
-    if (old.test_id !== undefined || namesakes.includes(name)) return [old];
-    const meant = namesakes.filter(
+    if (old.test_id !== undefined || namesakesOf(method).has(name)) return [old];
+    const meant = [...namesakesOf(method)].filter(
       (fqcn) => !present.has(`${fqcn} ${method}`) && (formerNames(fqcn).includes(name) || fqcn.endsWith(`.${name}`)),
     );
     const [fqcn] = meant;

@@ -87,6 +87,6 @@ export class Derived<T> {
   }
 
   private store(hash: string, stored: Stored<T>): void {
-    this.cache?.set(WHOLE_PROJECT, this.reading, { stamp: '', hash, json: Buffer.from(JSON.stringify(stored)) });
+    this.cache?.set(WHOLE_PROJECT, this.reading, { stamp: '', hash, json: JSON.stringify(stored) });
   }
 }

@@ -15,7 +15,8 @@ const SUM_LENGTH = 8;
 export const WHOLE_PROJECT = '.';
 
 export interface Cached extends Version {
-  json: Buffer;
+  /** New facts stay text until they are saved, as the system does not take back the memory of many small buffers. */
+  json: Buffer | string;
 }
 
 /** A file, and which of its readings. */
@@ -99,6 +100,7 @@ export class FactsCache {
     part.isChanged = true;
   }
 
+  /** The last use of a cache. */
   saveOrWarn(log: Log): void {
     try {
       const changed = [...this.parts.values()].filter(({ isChanged }) => isChanged);
@@ -111,12 +113,16 @@ export class FactsCache {
         `The cache in ${dirname(this.folder)} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
       );
     }
+    // They take about as much memory as the facts.
+    for (const { entries } of this.parts.values()) entries.clear();
   }
 
   private save({ path, entries, used }: Part): void {
     const kept = [...entries].filter(([key]) => used.has(key) || existsSync(join(this.root, fileOf(key))));
-    const heads = kept.map(([key, { stamp, hash, json }]): Head => [key, stamp, hash, json.length]);
-    const body = Buffer.concat([Buffer.from(`${JSON.stringify(heads)}\n`), ...kept.map(([, { json }]) => json)]);
+    const heads = kept.map(([key, { stamp, hash, json }]): Head => [key, stamp, hash, Buffer.byteLength(json)]);
+    const body = Buffer.concat(
+      [`${JSON.stringify(heads)}\n`, ...kept.map(([, { json }]) => json)].map((piece) => Buffer.from(piece)),
+    );
     writeWhole(path, [sumText(crc32(body)), body]);
   }
 

@@ -71,9 +71,7 @@ export async function load<T extends { problem?: Problem }>(
       loaded.push(facts);
       // A failure that has no line may be the machine's, for lack of time or memory.
       const isLasting = 'json' in answer && (!facts.problem || !!facts.problem.line);
-      const entry = isLasting
-        ? { stamp: stamps.get(file) ?? '', hash: answer.hash, json: Buffer.from(answer.json) }
-        : undefined;
+      const entry = isLasting ? { stamp: stamps.get(file) ?? '', hash: answer.hash, json: answer.json } : undefined;
       if (entry) cache?.set(file, reading, entry);
       onRead?.(file, entry);
     })

@@ -3,8 +3,8 @@ import { LANGUAGES } from '../languages/index.ts';
 import type { Diagnostic } from '../model/atlas.ts';
 import { type Declared, type DiscoveredTest, emptyFacts, type FileFacts } from '../model/facts.ts';
 import type { Finder } from '../model/reference.ts';
+import type { Check } from '../model/test-case.ts';
 import { groupBy, once, releaseScanMemos } from '../support/collections.ts';
-import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { FactsCache } from './facts-cache.ts';
 import { load, type Loader } from './facts-loader.ts';
@@ -13,8 +13,6 @@ import { inOrder, link, type LinkedTest } from './link.ts';
 import type { AnalysisSettings } from './parse-file.ts';
 import type { AnalysisPool } from './pool.ts';
 import type { Selection } from './selection.ts';
-import { enterStage } from '../support/stages.ts';
-import type { Check } from '../model/test-case.ts';
 
 export interface InventoryRequest {
   root: string;
@@ -22,7 +20,6 @@ export interface InventoryRequest {
   settings: AnalysisSettings;
   pool: AnalysisPool;
   cacheFolder?: string;
-  log: Log;
 }
 
 export interface Inventory {
@@ -37,6 +34,8 @@ export interface Inventory {
   /** Files with tests that their runner is set to pass by. It is known once the results are. */
   uncollected: string[];
   diagnostics: Diagnostic[];
+  /** Still to be saved. That takes memory, so it waits for the end of the other threads. */
+  cache: FactsCache | undefined;
 }
 
 /** The first two stages, discovery and checks: each file by itself, then what spans files. */
@@ -64,6 +63,7 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     wholeFiles: [],
     uncollected: [],
     diagnostics: [...selection.diagnostics],
+    cache,
   };
   const selected = new Set(selection.files);
 
@@ -89,8 +89,6 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
     releaseScanMemos();
   }
 
-  enterStage('writing the cache');
-  cache?.saveOrWarn(request.log);
   // The sorts are stable, and each file's tests are in order already.
   inventory.tests.sort((a, b) => compareText(a.test.file, b.test.file));
   inventory.wholeFiles.sort(compareText);

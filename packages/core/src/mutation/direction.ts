@@ -108,8 +108,22 @@ function inBytecode(changes: [Mutant, BytecodeChange][], site: GuardSite, { line
   });
 }
 
-/** `mutants` are those of the guard's file. */
-export function disablingsOf(site: GuardSite, mutants: readonly Mutant[], file: GuardedFile): Disabling[] {
+/** Finds the mutants of one file that lie in a stretch of it, in the order of their report. */
+export function mutantsNear(mutants: readonly Mutant[], { lines }: GuardedFile): (span: Span) => Mutant[] {
+  const byLine = groupBy(mutants.entries(), ([, { change }]) =>
+    change.kind === 'source' ? lines.line(change.start) : change.line,
+  );
+  return ({ start, end }) => {
+    const first = lines.line(start);
+    return Array.from({ length: lines.line(end) - first + 1 }, (_, at) => byLine.get(first + at) ?? [])
+      .flat()
+      .sort(([a], [b]) => a - b)
+      .map(([, mutant]) => mutant);
+  };
+}
+
+export function disablingsOf(site: GuardSite, near: (span: Span) => Mutant[], file: GuardedFile): Disabling[] {
+  const mutants = near({ start: site.start, end: Math.max(site.end, ...site.removable.map(({ end }) => end)) });
   const compiled = mutants.flatMap((mutant): [Mutant, BytecodeChange][] =>
     mutant.change.kind === 'source' ? [] : [[mutant, mutant.change]],
   );

@@ -8,7 +8,7 @@ import { codeTest } from '../support/globs.ts';
 import type { ProjectFiles } from '../support/project-files.ts';
 import { sha256, shorten } from '../support/text.ts';
 import type { Expression, Span } from '../syntax/expression.ts';
-import { type Disabling, disablingsOf, partsOf } from './direction.ts';
+import { type Disabling, disablingsOf, mutantsNear, partsOf } from './direction.ts';
 import { findGuards, type GuardedFile } from './guards.ts';
 import type { Mutant, Mutations } from './mutant.ts';
 import { mergeGuards, mergeTrials } from './trials.ts';
@@ -65,12 +65,13 @@ function reachingOperands(all: readonly Disabling[]): Disabling[] {
 function guardsIn(path: string, file: GuardedFile, mutants: readonly Mutant[], showing: Showing): Guard[] {
   const { showsSource } = showing;
   const repeats = new Map<string, number>();
+  const near = mutantsNear(mutants, file);
   return file.sites.map((site) => {
     const code = site.condition ? `if (${codeAt(file, site.condition.test)})` : codeAt(file, site);
     const identity = [path, site.routine, code].join('\n');
     repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
     // A change to the whole guard is the plainest to read, so it comes first.
-    const trials = reachingOperands(disablingsOf(site, mutants, file))
+    const trials = reachingOperands(disablingsOf(site, near, file))
       .sort(
         (a, b) => Number(!!a.part) - Number(!!b.part) || Number(a.what === 'reversed') - Number(b.what === 'reversed'),
       )

@@ -23,12 +23,12 @@ import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import { secretRemover } from '../support/secrets.ts';
+import { enterStage } from '../support/stages.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
 import { conclude } from './conclude.ts';
 import { readDecisions } from './decisions.ts';
 import { reachOfScan, scopeOf } from './scope.ts';
-import { enterStage } from '../support/stages.ts';
 import { withThreads } from './threads.ts';
 
 export interface ScanRequest {
@@ -64,6 +64,7 @@ export async function runScan({
   const { root, options, cacheFolder } = project;
   const isReport = purpose !== 'rows';
   const started = timestamp();
+  enterStage('reading decisions');
   const decisions = await readDecisions(project, isReport, log);
   const classifier = given ?? chooseClassifier(project, isReport, log);
   const opening = isReport || options.results ? WorkTree.open(root, selection.around) : undefined;
@@ -81,7 +82,7 @@ export async function runScan({
   // Together, so that the other threads read production code while this one links the tests.
   const [discovered, surveyed] = await withThreads(options, (pool) =>
     Promise.all([
-      takeInventory({ root, selection, settings, pool, cacheFolder, log }),
+      takeInventory({ root, selection, settings, pool, cacheFolder }),
       listsGuards
         ? import('./survey.ts').then(({ surveyWith }) =>
             surveyWith(pool, project, { sources: selection.around(), baseline: decisions.baseline }, log),
@@ -89,6 +90,8 @@ export async function runScan({
         : {},
     ]),
   );
+  enterStage('writing the cache');
+  discovered.cache?.saveOrWarn(log);
   enterStage('git');
   const { tests } = discovered;
   const workTree = await opening;

@@ -109,13 +109,14 @@ export function prioritiesOf({ findings }: Atlas): Map<string, Priority> {
   return priorities;
 }
 
-export function tableOf(atlas: Atlas, options: Options): { columns: Column[]; rows: Value[][] } {
+export function tableOf(
+  atlas: Atlas,
+  options: Options,
+): { columns: Column[]; entries: Entry[]; rowOf: (entry: Entry) => Value[] } {
   const columns = COLUMNS.filter((each) => each.isShown(options));
   const priorities = prioritiesOf(atlas);
-  const rows = atlas.entries
-    .filter((entry) => isListed(entry, options))
-    .map((entry) => columns.map((each) => each.value(entry, priorities)));
-  return { columns, rows };
+  const entries = atlas.entries.filter((entry) => isListed(entry, options));
+  return { columns, entries, rowOf: (entry) => columns.map((each) => each.value(entry, priorities)) };
 }
 
 export function cellText(value: Value, of: Column | undefined): string {

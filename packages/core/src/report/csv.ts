@@ -17,11 +17,13 @@ function guardCell(text: string): string {
 }
 
 export function* csvPieces(atlas: Atlas, options: Options): Generator<string> {
-  const { columns, rows } = tableOf(atlas, options);
+  const { columns, entries, rowOf } = tableOf(atlas, options);
   yield `${metadataLines(atlas, options)}${columns.map(({ name }) => name).join()}\n`;
-  for (const slice of slicesOf(rows)) {
+  for (const slice of slicesOf(entries)) {
     // The library passes over a null at once, and about a third of all cells are empty.
-    const cells = slice.map((row) => row.map((value, index) => guardCell(cellText(value, columns[index])) || null));
+    const cells = slice.map((entry) =>
+      rowOf(entry).map((value, index) => guardCell(cellText(value, columns[index])) || null),
+    );
     yield `${Papa.unparse(cells, { newline: '\n' })}\n`;
   }
 }

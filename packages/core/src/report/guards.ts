@@ -3,8 +3,9 @@ import { isSecurity } from '../evidence/entry.ts';
 import { countsByGuardState, type GuardRow, guardRows, unguarded } from '../evidence/survey.ts';
 import type { Atlas } from '../model/atlas.ts';
 import type { ControlRow } from '../model/control.ts';
+import type { Guard } from '../model/guard.ts';
 import { UNFOLLOWED_CAUSES } from '../model/survey.ts';
-import { groupBy } from '../support/collections.ts';
+import { append, groupBy, unique } from '../support/collections.ts';
 import { plural } from '../support/text.ts';
 
 /** What a control's tests do for its guards. Undefined if it has none that was tried. */
@@ -15,9 +16,22 @@ export function defenceOfControl(
   return atlas.experiments ? guardCounts && countsText(guardCounts) : defenceAmong(atlas, tests);
 }
 
+const guardsByTest = new WeakMap<Guard[], Map<string, Guard[]>>();
+
+function indexByTest(guards: Guard[]): Map<string, Guard[]> {
+  const index = new Map<string, Guard[]>();
+  for (const guard of guards)
+    for (const id of unique(guard.trials.flatMap(({ reachedBy, killedBy }) => [...reachedBy, ...killedBy])))
+      append(index, id, guard);
+  guardsByTest.set(guards, index);
+  return index;
+}
+
 function defenceAmong({ guards = [] }: Atlas, ids: readonly string[]): string | undefined {
+  const index = guardsByTest.get(guards) ?? indexByTest(guards);
   const among = new Set(ids);
-  const defences = guards.flatMap((guard): Defence | [] => defenceOf(guard, (id) => among.has(id)) ?? []);
+  const met = unique(ids.flatMap((id) => index.get(id) ?? []));
+  const defences = met.flatMap((guard): Defence | [] => defenceOf(guard, (id) => among.has(id)) ?? []);
   return defences.length > 0 ? defenceText(defences) : undefined;
 }
 

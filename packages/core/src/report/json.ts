@@ -15,8 +15,10 @@ function* itemLines(items: readonly unknown[]): Generator<string> {
 
 /** The scanner's flat array. */
 export function renderJsonRows(atlas: Atlas, options: Options): string {
-  const { columns, rows } = tableOf(atlas, options);
-  const items = rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
+  const { columns, entries, rowOf } = tableOf(atlas, options);
+  const items = entries
+    .map(rowOf)
+    .map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, row[index] ?? null])));
   return [...itemLines(items), '\n'].join('');
 }
 

@@ -4,8 +4,8 @@ import { oneLine } from '../support/text.ts';
 import { cellText, metadataLines, tableOf } from './columns.ts';
 
 export function renderPlain(atlas: Atlas, options: Options): string {
-  const { columns, rows } = tableOf(atlas, options);
-  const lines = rows.map((row) => {
+  const { columns, entries, rowOf } = tableOf(atlas, options);
+  const lines = entries.map(rowOf).map((row) => {
     const cells = columns.map(
       (column, index) => `${column.label && `${column.label}=`}${cellText(row[index], column) || '-'}`,
     );

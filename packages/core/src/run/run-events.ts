@@ -17,6 +17,8 @@ export interface RunStart {
   name?: string;
   /** What `beginRun` gave, where the run began in another process. Empty if nobody saw its start. */
   began?: string;
+  /** Nothing else runs in this process, so its engine may be set up for a scan. */
+  ownsProcess?: boolean;
 }
 
 export interface RunEnd {

@@ -1,5 +1,6 @@
 /** The thread that `startRun` starts. */
 import { parentPort, workerData } from 'node:worker_threads';
+import { tuneEngine } from '../support/engine.ts';
 import { keepCompiledCode } from '../support/environment.ts';
 import type { FromThread, RunOutput, ThreadStart, ToThread } from './run-events.ts';
 
@@ -22,6 +23,7 @@ const files = new Promise<string[]>((resolve, reject) => {
 files.catch(() => undefined);
 
 const start = workerData as ThreadStart;
+if (start.ownsProcess) tuneEngine();
 const run = runHere(
   { ...start, sources: start.sources ?? (() => files) },
   { info: passTo('info'), warn: passTo('warn'), progress: passTo('progress'), write: passTo('write') },

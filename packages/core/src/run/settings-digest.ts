@@ -35,7 +35,13 @@ export async function settingsDigest(cwd: string, given: Options = {}): Promise<
     // Overrides expire by the day.
     const day = today();
     return sha256(
-      JSON.stringify([ANALYSER, options, contents, day, (await WorkTree.open(root, () => [])).state([], [], false)]),
+      JSON.stringify([
+        ANALYSER,
+        { ...options, performance: undefined },
+        contents,
+        day,
+        (await WorkTree.open(root, () => [])).state([], [], false),
+      ]),
     );
   } catch (error) {
     // The run itself reports it.

@@ -4,6 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 const FLAGS: [flag: string, lastVersion: number][] = [
   ['--no-turbo-inlining', 26],
   ['--semi-space-growth-factor=16', 26],
+  // By default a heap grows to four times what is alive before it is collected.
+  ['--heap-growing-percent=10', 26],
   ['--interrupt-budget=500000', 20],
 ];
 

@@ -6,6 +6,7 @@ import type { Edit } from '../model/edit.ts';
 import type { FileFacts, TestFacts } from '../model/facts.ts';
 import type { Language } from '../model/languages.ts';
 import type { Candidate, TestUnit } from '../model/test-unit.ts';
+import { groupBy } from '../support/collections.ts';
 import { applyEdits } from '../support/edits.ts';
 import { UsageError } from '../support/errors.ts';
 import { respell } from '../support/respell.ts';
@@ -60,12 +61,9 @@ export async function patchFile(request: PatchRequest): Promise<Patch | undefine
   const factsOf = (bytes: Buffer): Promise<FileFacts> =>
     analyseFile({ file, language, isWanted: true }, bytes, settings, undefined);
   const was = await factsOf(saved);
-  const indexes = new Map(
-    changes.map((change) => [
-      change,
-      was.tests.findIndex(({ id, testHash }) => id === change.test.id && testHash === change.test.testHash),
-    ]),
-  );
+  const keyOf = ({ id, testHash }: Pick<TestFacts, 'id' | 'testHash'>): string => `${id} ${testHash}`;
+  const places = groupBy(was.tests.entries(), ([, test]) => keyOf(test));
+  const indexes = new Map(changes.map((change) => [change, places.get(keyOf(change.test))?.[0]?.[0] ?? -1]));
   if (was.problem) throw new UsageError('its file does not parse');
   if ([...indexes.values()].includes(-1)) throw new UsageError('its file changed during the scan');
 

@@ -38,6 +38,7 @@ export class Renewals {
   /** How many hashes it has renewed. */
   count = 0;
   private readonly note: string;
+  private named?: { saved: Buffer; hashes: Set<string> };
 
   constructor(
     private readonly root: string,
@@ -46,10 +47,25 @@ export class Renewals {
     this.note = `${overrideFile}.pending`;
   }
 
+  /** Somebody may save the file at any time, so only its decoding is spared. */
+  private namedHashes(): Set<string> {
+    const saved = readFileSync(this.overrideFile);
+    if (!this.named?.saved.equals(saved))
+      this.named = {
+        saved,
+        hashes: new Set(
+          decode(saved)
+            .match(HASH)
+            ?.map((hash) => hash.toLowerCase()),
+        ),
+      };
+    return this.named.hashes;
+  }
+
   /** Before a patch is written. */
   announce({ file, bytes, renewals }: Patch): void {
-    const text = decode(readFileSync(this.overrideFile)).toLowerCase();
-    const due = renewals.filter(([hash]) => text.includes(hash));
+    const hashes = this.namedHashes();
+    const due = renewals.filter(([hash]) => hashes.has(hash));
     if (due.length > 0) writeWhole(this.note, [JSON.stringify({ file, sha256: sha256(bytes), renewals: due })]);
   }
 

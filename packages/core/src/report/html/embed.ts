@@ -25,6 +25,21 @@ const MOST_EXECUTIONS = 20;
 /** `<` is escaped so that no text can end the script element. */
 const embed = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');
 
+/** The same text, of which little is in memory at a time. */
+function* embedInPieces(data: object): Generator<string> {
+  let before = '{';
+  for (const [key, value] of Object.entries(data).filter(([, each]) => each !== undefined)) {
+    yield `${before}"${key}":`;
+    before = ',';
+    if (Array.isArray(value)) {
+      yield '[';
+      for (const [at, slice] of [...slicesOf(value)].entries()) yield (at > 0 ? ',' : '') + embed(slice).slice(1, -1);
+      yield ']';
+    } else yield embed(value);
+  }
+  yield '}';
+}
+
 function whyNoChecks(test: TestCase): string | undefined {
   if (test.knownFrom) return 'it is known only from results';
   return countChecks(test)
@@ -181,7 +196,9 @@ export function* embeddedData(atlas: Atlas, metrics: Metrics): Generator<string>
   const indexOf = new Map(atlas.entries.map(({ test }, index) => [test.id, index]));
   const guards = new PageGuards(atlas, indexOf);
   const detailOf = detailReader(atlas, guards);
-  yield `<script type="application/json" id="data">${embed(pageData(atlas, metrics, indexOf, guards))}</script>\n`;
+  yield '<script type="application/json" id="data">';
+  yield* embedInPieces(pageData(atlas, metrics, indexOf, guards));
+  yield '</script>\n';
   yield '<script type="application/x-ndjson" id="details">';
   for (const slice of slicesOf(atlas.entries)) yield slice.map((entry) => `${embed(detailOf(entry))}\n`).join('');
   yield '</script>\n<script type="application/x-ndjson" id="guard-details">';

@@ -1,7 +1,7 @@
 /** Names a type in an edit of Java or Kotlin. */
 import { posix } from 'node:path';
 import type { Edit } from '../../../model/edit.ts';
-import { ownValue } from '../../../support/collections.ts';
+import { memoize, ownValue } from '../../../support/collections.ts';
 import { lastPart } from '../../../support/text.ts';
 import type { TagContext } from '../../language.ts';
 import { insertion } from '../../shared/tests/edits.ts';
@@ -11,8 +11,17 @@ export interface TypeName {
   edits: Edit[];
 }
 
+/** Each answer reads the whole file, and is the same for all of its tests. */
+const known = new WeakMap<TagContext['unit'], (type: string) => TypeName>();
+
 /** The simple name, imported if need be; or the full one where the simple one means something else. */
-export function nameType({ file, text, unit, project }: TagContext, type: string): TypeName {
+export function nameType(context: TagContext, type: string): TypeName {
+  const names = known.get(context.unit) ?? memoize((each: string) => chooseName(context, each));
+  known.set(context.unit, names);
+  return names(type);
+}
+
+function chooseName({ file, text, unit, project }: TagContext, type: string): TypeName {
   const name = lastPart(type);
   const home = type.slice(0, -name.length - 1);
   const { types, open = [] } = unit.imports ?? {};
