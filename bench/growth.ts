@@ -42,7 +42,8 @@ export async function benchGrowth(): Promise<void> {
   ] as const;
   for (const [index, command] of COMMANDS.entries()) {
     const figures = shapes.map(([name, small, large]) => {
-      const [usual = NaN, tenfold = NaN] = [small[index], large[index]];
+      const usual = small[index] ?? NaN;
+      const tenfold = large[index] ?? NaN;
       return `${name} ${seconds(usual)} to ${seconds(tenfold)} (${(tenfold / usual).toFixed(1)}×)`;
     });
     console.log(`${command}\n  ${figures.join(', ')}`);

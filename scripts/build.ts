@@ -1,5 +1,5 @@
 /** Bundles the workspaces into `dist/`, which is the installable package. */
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { build } from 'esbuild';
 import { build as bundle } from 'rolldown';
@@ -68,6 +68,8 @@ const { output } = await bundle({
     codeSplitting: { groups: TOGETHER.map(([name, test]) => ({ name, test })) },
   },
 });
+
+for (const program of Object.values(manifest.bin)) chmodSync(program, 0o755);
 
 // Only CommonJS can be loaded before a program without delaying it.
 await build({

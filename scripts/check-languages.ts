@@ -33,8 +33,8 @@ const EXEMPT = [
 
 /** People read these, or they are words of attacks and no names of ours. */
 const PROSE = [
-  'cli/help.ts',
-  'config/flags.ts',
+  'cli/command-table.ts',
+  'cli/flag-table.ts',
   'report/html/page.ts',
   'classify/builtin/hostile.ts',
   'vocabulary/concepts.ts',

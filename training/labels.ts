@@ -27,13 +27,17 @@ export const placeOf = ({ repo, file, line }: Pick<Label, 'repo' | 'file' | 'lin
 /** The other strata were drawn for their words, or for the classifier's doubt. */
 export const isFairSample = ({ stratum }: Label): boolean => stratum === 'random' || stratum === 'mocks';
 
+export const readLines = <T>(path: string): T[] =>
+  readFileSync(path, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line) as T);
+
 export function readLabels(folder = FOLDER): Label[] {
   return readdirSync(folder)
     .filter((name) => name.endsWith('.jsonl'))
     .sort(compareText)
-    .flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n'))
-    .filter(Boolean)
-    .map((line) => JSON.parse(line) as Label);
+    .flatMap((name) => readLines<Label>(join(folder, name)));
 }
 
 /** Of two labels for one test, the later stays. */

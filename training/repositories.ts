@@ -1,14 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Papa from 'papaparse';
-import { parseFile } from '../packages/core/src/inventory/parse-file.ts';
+import { parseFile, subjectsOf } from '../packages/core/src/inventory/parse-file.ts';
 import { languageOf } from '../packages/core/src/languages/index.ts';
-import type { Atlas, Entry } from '../packages/core/src/model/atlas.ts';
+import type { Entry } from '../packages/core/src/model/atlas.ts';
 import type { Language } from '../packages/core/src/model/languages.ts';
 import type { Place } from '../packages/core/src/model/test-case.ts';
 import type { Subject } from '../packages/core/src/model/test-unit.ts';
-import { groupBy, once } from '../packages/core/src/support/collections.ts';
+import { once } from '../packages/core/src/support/collections.ts';
 import { decode } from '../packages/core/src/support/text.ts';
 
 export interface Repository {
@@ -16,12 +17,6 @@ export interface Repository {
   repo: string;
   commit: string;
   kind: 'security' | 'application' | 'plain';
-}
-
-export interface ReadTest<T> {
-  place: T;
-  text: string;
-  subject: Subject;
 }
 
 export function readRepositories(): Repository[] {
@@ -41,38 +36,38 @@ export function checkoutOf(checkouts: string, repo: string): string {
 }
 
 /** The built package's view of a checkout's tests in one language, or in all. */
-export function scanCheckout(root: string, language?: Language): Entry[] {
-  const script =
-    "const { scan } = await import('methodatlas/core'); console.log(JSON.stringify(await scan([process.argv[1]], { noSource: true })))";
-  const json = execFileSync(process.execPath, ['--input-type=module', '-e', script, root], {
+export function scanCheckout(root: string, language?: Language, paths = ['.']): Entry[] {
+  const core = pathToFileURL(join(import.meta.dirname, '../dist/core.js'));
+  const script = `const { scan } = await import(${JSON.stringify(core)});
+    const { entries } = await scan(process.argv.slice(1), { noSource: true });
+    console.log(JSON.stringify(entries));`;
+  const json = execFileSync(process.execPath, ['--input-type=module', '-e', script, ...paths], {
+    cwd: root,
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
-  return (JSON.parse(json) as Atlas).entries.filter(({ test }) => test.language === (language ?? test.language));
+  return (JSON.parse(json) as Entry[]).filter(({ test }) => test.language === (language ?? test.language));
 }
 
-/** A file's tests, as the classifier would get them in a scan. */
-export async function testsIn(file: string, text: string): Promise<{ line: number; subject: Subject }[]> {
-  const { unit, lines, checks } = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
-  return unit.candidates.flatMap((candidate, index) => {
-    const analysis = checks.tests[index];
-    const line = lines.line(candidate.nameStart);
-    return analysis
-      ? { line, subject: { file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers } }
-      : [];
-  });
+export interface ReadFile {
+  text: string;
+  tests: { line: number; subject: Subject; mockFacts?: string[] }[];
 }
 
-export async function readTests<T extends Place>(root: string, places: T[]): Promise<ReadTest<T>[]> {
-  const tests: ReadTest<T>[] = [];
-  for (const [file, inFile] of groupBy(places, (place) => place.file)) {
-    const text = decode(readFileSync(join(root, file)));
-    const found = await testsIn(file, text);
-    for (const place of inFile) {
-      const subject = found.find(({ line }) => line === place.line)?.subject;
-      if (!subject) throw new Error(`No test at ${root}/${file}:${place.line}. Is the checkout at its pinned commit?`);
-      tests.push({ place, text, subject });
-    }
-  }
-  return tests;
+/** A file's tests, as the learned models get them in a scan. */
+export async function readTestFile(root: string, file: string): Promise<ReadFile> {
+  const text = decode(readFileSync(join(root, file)));
+  const parsed = await parseFile({ file, text }, languageOf(file) ?? 'javascript', {});
+  const tests = subjectsOf(file, parsed).map((subject, at) => ({
+    line: parsed.lines.line(subject.candidate.nameStart),
+    subject,
+    mockFacts: parsed.checks.tests[at]?.mockFacts,
+  }));
+  return { text, tests };
+}
+
+export function indexAt({ tests }: ReadFile, root: string, { file, line }: Place): number {
+  const at = tests.findIndex((test) => test.line === line);
+  if (at < 0) throw new Error(`No test at ${root}/${file}:${line}. Is the checkout at its pinned commit?`);
+  return at;
 }

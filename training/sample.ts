@@ -10,7 +10,7 @@ import type { Entry } from '../packages/core/src/model/atlas.ts';
 import { verdictOf } from '../packages/core/src/evidence/entry.ts';
 import { compareText, decode, sha256 } from '../packages/core/src/support/text.ts';
 import { placeOf, readLabels } from './labels.ts';
-import { checkoutOf, readRepositories, readTests, type Repository, scanCheckout } from './repositories.ts';
+import { checkoutOf, readRepositories, indexAt, readTestFile, type Repository, scanCheckout } from './repositories.ts';
 
 const SHEET_CHARACTERS = 85_000;
 const LONGEST_HELPER = 1300;
@@ -84,9 +84,10 @@ function brief(root: string, { file, line, endLine }: Entry['test']): string {
 }
 
 async function whole(root: string, test: Entry['test']): Promise<string> {
-  const [read] = await readTests(root, [test]);
-  if (!read) return '';
-  const { text, subject } = read;
+  const read = await readTestFile(root, test.file);
+  const { text } = read;
+  const subject = read.tests[indexAt(read, root, test)]?.subject;
+  if (!subject) return '';
   const helpers = subject.helpers.map(
     ({ start, end }) =>
       `\n-- same-file helper:\n${tidy(text.slice(text.lastIndexOf('\n', start) + 1, end)).slice(0, LONGEST_HELPER)}`,

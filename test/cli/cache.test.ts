@@ -52,7 +52,8 @@ describe('the cache', () => {
       if (text) project.write({ [file]: text });
       else if (project.exists(file)) project.remove(file);
       await settle();
-      const [cached, fresh] = [await reportOf(project), await reportOf(project, '-no-cache', '-workers', '2')];
+      const cached = await reportOf(project);
+      const fresh = await reportOf(project, '-no-cache', '-workers', '2');
       expect(cached, `${file}, version ${version}`).toBe(fresh);
     }
   });

@@ -86,6 +86,13 @@ it('gives a row to each scenario of a loop', async () => {
   ).toEqual(ROWS);
 });
 
+it('keeps one row, with its checks, for a loop whose functions are only input', async () => {
+  const source = `for (const [name, change] of [['bare', (n) => n], ['doubled', (n) => 2 * n]])
+    test(\`stays zero when \${name}\`, () => { expect([0].map((n) => change(n))).toEqual([0]); });`;
+  const rows = await new Project({ 'a.test.js': source }).rows();
+  expect(rows.map((row) => [row.line, row.check_strength])).toEqual([['2', 'outcome']]);
+});
+
 it('tells calls apart by a list of titles and by an option, and counts an expected failure as skipped', async () => {
   const files = {
     'test/one.js': `export function one(id, body, options) {

@@ -1,6 +1,5 @@
 import type { CheckFacts, HelperCall, HelperFacts } from '../model/facts.ts';
 import type { CheckRules } from '../model/library.ts';
-import type { Check } from '../model/test-case.ts';
 import type { TestUnit } from '../model/test-unit.ts';
 import { groupBy, memoize, once, unique } from '../support/collections.ts';
 import type { LineIndex } from '../support/lines.ts';
@@ -12,14 +11,15 @@ import { CheckAnalyser } from './analyser.ts';
 import type { Analysis } from './analysis.ts';
 import { Given } from './given.ts';
 import { matcherFor } from './matcher.ts';
+import type { PinningContext } from './pinning.ts';
 import { digestsOf } from './rows.ts';
-import { judge } from './worth.ts';
+import { judge, judgeTest } from './worth.ts';
 
 const LONGEST_EXPECTATION = 300;
 
 export interface LocalChecks {
   /** One for each of the unit's candidates. */
-  tests: (CheckFacts & Pick<Analysis, 'spans' | 'helpers' | 'rows'>)[];
+  tests: (CheckFacts & Pick<Analysis, 'spans' | 'helpers' | 'rows'> & { mockFacts?: string[] })[];
   helpers: HelperFacts[];
 }
 
@@ -69,9 +69,9 @@ export function findLocalChecks(
         ?.map(({ body }) => body) ?? [];
     return new Given(laysDown, scope.parent && givenIn(scope.parent)).read(code, scope, []);
   });
-  const checksOf = ({ probes, spans, helpers }: Analysis, code: Expression[], scope: Scope, title = ''): Check[] => {
+  const contextOf = ({ spans, helpers }: Analysis, code: Expression[], scope: Scope, title = ''): PinningContext => {
     const given = once(() => new Given(laysDown, givenIn(scope)).read([...code, ...helpers], scope, spans));
-    return probes.map((probe) => judge(probe, { given, match, isDecisive, title }, rules.callWords));
+    return { given, match, isDecisive, title };
   };
 
   const tests = unit.candidates.map(({ body, scope, inputs, method, table }) => {
@@ -81,17 +81,14 @@ export function findLocalChecks(
       table && (table.rows.length > 0 || table.cases === 0)
         ? [...digestsOf(table.rows, scope), ...(analysis.rows ?? [])]
         : analysis.rows;
-    return {
-      checks: checksOf(analysis, [body, ...inputs], scope, method.split(' > ').at(-1)),
-      calls,
-      spans,
-      helpers,
-      rows,
-    };
+    const context = contextOf(analysis, [body, ...inputs], scope, method.split(' > ').at(-1));
+    const { checks, mockFacts } = judgeTest(analysis.probes, context, rules.callWords);
+    return { checks, mockFacts, calls, spans, helpers, rows };
   });
   const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
     const analysis = analyser.analyse(lambda, scope, routine.name);
-    const checks = checksOf(analysis, [lambda], scope);
+    const context = contextOf(analysis, [lambda], scope);
+    const checks = analysis.probes.map((probe) => judge(probe, context, rules.callWords));
     const expects = shorten(unique(checks.flatMap((check) => check.expects ?? [])).join(', '), LONGEST_EXPECTATION);
     return {
       ...routine,

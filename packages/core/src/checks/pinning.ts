@@ -22,9 +22,10 @@ const SEVERAL = 3;
 const CAPTURED = 'it asserts on a value that the code handed over';
 const pinned = (why: string): Pinning => ({ isPinned: true, why });
 const hollow = (why: string): Pinning => ({ isPinned: false, why });
-const shown = (callee: string): string => (callee && !/^verify(?:All)?$/i.test(callee) ? `\`${callee}\`` : 'a mock');
+export const shown = (callee: string): string =>
+  callee && !/^verify(?:All)?$/i.test(callee) ? `\`${callee}\`` : 'a mock';
 
-function saysNoCall({ check, chain, isVerification }: Probe, { isCount, values }: VerifiedCall): boolean {
+export function saysNoCall({ check, chain, isVerification }: Probe, { isCount, values }: VerifiedCall): boolean {
   if (check.never) return true;
   if (isCount && values.some((value) => value.kind === 'literal' && /^(?:0|false)$/.test(value.text))) return true;
   const isNothing = (name: string): boolean =>

@@ -41,11 +41,16 @@ export function manualClassifier(
   };
 }
 
-function originOf({ ai = {}, failOn = [], baseline, emitControls }: Options, isReport: boolean): Origin | undefined {
+function originOf(
+  { ai = {}, failOn = [], baseline, emitControls, securityOnly }: Options,
+  isReport: boolean,
+): Origin | undefined {
   const isConfigured = [ai.provider, ai.model, ai.cache, ai.cacheOnly].some(Boolean);
   if (ai.enabled ?? (isReport && isConfigured)) return ai.provider === 'builtin' ? 'builtin' : 'llm';
   // Without verdicts a gate would pass everything.
-  return isReport || !!emitControls || failOn.length > 0 || baseline !== undefined ? 'builtin' : undefined;
+  return isReport || !!emitControls || !!securityOnly || failOn.length > 0 || baseline !== undefined
+    ? 'builtin'
+    : undefined;
 }
 
 /** An answer that was stored without sections gets the built-in classifier's. */
@@ -64,11 +69,7 @@ export function chooseClassifier(project: Project, isReport: boolean, log: Log):
   const manualAnswers = origin && ai.provider !== 'builtin' ? manualAnswersOf(project) : undefined;
   if (origin === 'builtin' && ai.taxonomyFile && !manualAnswers)
     log.warn('The built-in classifier has its own taxonomy. Only a model uses yours.');
-  if (
-    !origin &&
-    (options.securityOnly === true || ai.provider !== undefined || /sarif|github/.test(options.outputMode ?? '')) &&
-    !options.overrideFile
-  )
+  if (!origin && (ai.provider !== undefined || /sarif|github/.test(options.outputMode ?? '')) && !options.overrideFile)
     log.warn('Nothing is classified without -ai. Add "-ai -ai-provider builtin", which needs no model.');
 
   // A model's answers are kept by the source that it read, so a bare name is always judged offline.

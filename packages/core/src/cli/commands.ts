@@ -3,11 +3,16 @@ import { VERSION } from '../support/build-info.ts';
 import { UsageError } from '../support/errors.ts';
 import { describeStages } from '../support/stages.ts';
 import { type Log, print } from '../support/terminal.ts';
-import { type Arguments, RUN_USAGE } from './arguments.ts';
-import { helpText } from './help.ts';
+import type { Arguments } from './arguments.ts';
+import { usageOf } from './command-table.ts';
+import { helpOf, overview } from './help.ts';
 
 /** Returns the exit code. */
 export async function runCommand(given: Arguments, log: Log): Promise<number> {
+  if (given.asks) {
+    print({ overview, help: () => helpOf(given.command), version: () => `${VERSION}\n` }[given.asks]());
+    return 0;
+  }
   let { options } = given;
   const code = await dispatch(given, log, async (paths) => {
     const typed = paths.length > 0 || given.command === 'merge' ? paths : ['.'];
@@ -25,16 +30,14 @@ async function dispatch(
   open: (paths: readonly string[]) => Promise<Project>,
 ): Promise<number> {
   const { command, operands, options, flags } = given;
+  const lacks = (what: string): UsageError => new UsageError(`This command needs ${what}.\n${usageOf(command)}`);
   switch (command) {
-    case 'help':
-      print(helpText());
+    case 'diff': {
+      const [before, after, ...rest] = operands;
+      if (!before || !after || rest.length > 0) throw lacks('two files');
+      print((await import('../commands/diff.ts')).diffFiles(before, after, log));
       return 0;
-    case 'version':
-      print(`${VERSION}\n`);
-      return 0;
-    case 'diff':
-      print((await import('../commands/diff.ts')).diffFiles(operands, log));
-      return 0;
+    }
     case 'init':
       if (operands.join() === 'controls')
         print(await (await import('../commands/init-controls.ts')).startControls(await open([]), log));
@@ -44,7 +47,7 @@ async function dispatch(
       await (await import('../commands/baseline.ts')).writeBaseline(await open(operands), given.update, log);
       return 0;
     case 'review':
-      if (!flags.import || operands.length > 0) throw new UsageError('Usage: methodatlas review -import FILE');
+      if (!flags.import || operands.length > 0) throw lacks('one file, after -import');
       await (await import('../commands/review.ts')).importDecisions(flags.import, await open([]), log);
       return 0;
     case 'apply-tags':
@@ -53,7 +56,7 @@ async function dispatch(
     case 'manual-prepare':
     case 'manual-consume': {
       const [work, responses, ...paths] = operands;
-      if (!work || !responses) throw new UsageError(`Usage: methodatlas -${command} WORK RESPONSES [path...]`);
+      if (!work || !responses) throw lacks('a folder for the prompts and one for the replies');
       return (await import('../commands/manual.ts')).askManually(
         await open(paths),
         { work, responses },
@@ -61,18 +64,15 @@ async function dispatch(
         log,
       );
     }
-    case 'scan': {
-      if (options.out)
-        throw new UsageError('The scanner prints to standard output. For files, run "methodatlas report -out DIR".');
+    case 'scan':
       return (await import('../commands/scan.ts')).scanCommand(await open(operands), log);
-    }
     case 'report':
       return (await import('../commands/report.ts')).report(await open(operands), options, log);
     case 'run':
-      if (given.testCommand.length === 0) throw new UsageError(RUN_USAGE);
+      if (given.testCommand.length === 0) throw lacks('your test command, after --');
       return (await import('../commands/run.ts')).run(await open(operands), given.testCommand, options, log);
     case 'guards':
-      print(await (await import('../commands/guards.ts')).listGuards(await open(operands), options, log));
+      print(await (await import('../commands/guards.ts')).listGuards(await open(operands), log));
       return 0;
     case 'prove': {
       const budgetSec = flags['budget-sec'] === undefined ? undefined : Number(flags['budget-sec']);
@@ -89,8 +89,7 @@ async function dispatch(
     }
     case 'pack': {
       const [reports, ...rest] = operands;
-      if (!reports || rest.length > 0 || !options.out)
-        throw new UsageError('Usage: methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME]');
+      if (!reports || rest.length > 0 || !options.out) throw lacks('the folder of one report, and -out');
       const limit = { framework: flags.framework, controls: flags.control?.split(/\s*,\s*/) };
       const request = { ...limit, reports, out: options.out, key: flags.key, keyEnv: flags['key-env'] };
       await (await import('../commands/pack.ts')).pack(request, await open([]), log);
@@ -98,13 +97,14 @@ async function dispatch(
     }
     case 'verify': {
       const [path, ...rest] = operands;
-      if (!path || rest.length > 0) throw new UsageError('Usage: methodatlas verify PACK [-key PUBLIC_KEY]');
+      if (!path || rest.length > 0) throw lacks('one pack');
       const { isSound, text } = (await import('../commands/verify.ts')).verify(path, flags.key);
       print(text);
       return isSound ? 0 : 1;
     }
     case 'merge': {
       const project = await open([]);
+      if (operands.length === 0 || !project.options.out) throw lacks('folders with reports, and -out');
       const { mergeReports } = await import('../commands/merge.ts');
       const { writeReport } = await import('../commands/report.ts');
       return writeReport(await mergeReports(operands, project, log), project, options, log);

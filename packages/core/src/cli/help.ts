@@ -1,43 +1,41 @@
-import { FLAGS } from '../config/flags.ts';
+import { type Command, COMMAND_NAMES, COMMANDS, typedName } from './command-table.ts';
+import { type Flag, FLAG_GROUPS } from './flag-table.ts';
 
-export function helpText(): string {
-  const rows: [string, string][] = [
-    ...FLAGS.map(({ name, value, help }): [string, string] => [`-${name} ${value ?? ''}`, help]),
-    ['-help', 'This text'],
-    ['-version', 'The version'],
-  ];
-  return `MethodAtlas shows which tests verify security controls.
+export const flagUsage = (name: string, { value }: Flag): string => (value ? `-${name} ${value}` : `-${name}`);
+export const flagHelp = ({ help, repeats }: Flag): string => (repeats ? `${help} (repeatable)` : help);
 
-Usage:
-  methodatlas [options] [path...]              One row a test, on standard output
-  methodatlas run [options] -- COMMAND         Run your tests, watch them, and write the report files
-  methodatlas report [path...] [-results GLOB] [-out DIR]
-                                               Write the report files
-  methodatlas guards [path...] [-json]         One row a guard, with the entry points that it protects
-  methodatlas merge DIR... -out DIR            Join the reports of shards, modules and languages
-  methodatlas baseline [-update [TEST_ID...]]  Write the gate's baseline, or renew it
-  methodatlas init controls                    Write a controls file to start from
-  methodatlas prove [path...] [-guard ID] [-control ID] [-since REF] [-budget-sec N] [-- COMMAND]
-                                               The same as run, then switch each guard off and see which tests notice
-  methodatlas pack REPORTS -out DIR|FILE.zip [-key FILE | -key-env NAME] [-framework NAME] [-control ID]
-                                               Make the auditor's package
-  methodatlas verify PACK [-key PUBLIC_KEY]    Check one
-  methodatlas review -import FILE              Record decisions from the report's page, or from a CSV
-  methodatlas -apply-tags [-dry-run] [path...] Write the verdicts into the source as tags
-  methodatlas -apply-tags-from-csv FILE [-dry-run] [-mismatch-limit N] [-verbose] [path...]
-                                               Make the source's tags those of a CSV
-  methodatlas -manual-prepare WORK RESPONSES [path...]
-  methodatlas -manual-consume WORK RESPONSES [path...]
-                                               Ask a model without a connection to it
-  methodatlas -diff BEFORE.csv AFTER.csv       What changed between two scans
-  methodatlas init [gradle|maven|dotnet|jest|vitest|kotlin|python|go]
-                                               Add MethodAtlas to a build
+const line = (left: string, right: string): string => `  ${left.padEnd(24)} ${right}`;
 
-To classify offline: methodatlas -ai -ai-provider builtin
+export function overview(): string {
+  const lines = COMMAND_NAMES.map((name) =>
+    line(name === 'scan' ? 'PATH...' : typedName(name), COMMANDS[name].summary),
+  );
+  const firstOther = COMMAND_NAMES.indexOf('init');
+  return `MethodAtlas shows which tests verify security controls, and whether they would notice if one broke.
 
-Options, with one dash or two:
-${rows.map(([flag, help]) => `  ${flag.padEnd(25)}${help}`).join('\n')}
+Usage: methodatlas COMMAND [flags]
 
-Exit 0: done. Exit 1: the gate failed. Exit 2: bad usage, configuration or I/O.
+From a first look to the auditor:
+${lines.slice(0, firstOther).join('\n')}
+
+Other commands:
+${lines.slice(firstOther).join('\n')}
+${line('-version', 'Print the version')}
+
+Start with: methodatlas prove
+A command's flags: methodatlas prove -help. The scanner's: methodatlas . -help
+Exit 0: done. Exit 1: the gate or a check failed. Exit 2: bad usage, configuration or I/O.
 `;
+}
+
+export function helpOf(command: Command): string {
+  const { usage, summary, more, example, flags } = COMMANDS[command];
+  const groups = Object.entries(FLAG_GROUPS).flatMap(([title, group], index) => {
+    const lines = Object.entries<Flag>(group)
+      .filter(([name]) => flags.some((own) => own === name))
+      .map(([name, flag]) => line(flagUsage(name, flag), flagHelp(flag)));
+    return lines.length > 0 ? `${index === 0 ? 'Its own flags' : title}:\n${lines.join('\n')}` : [];
+  });
+  const about = more ? `${summary}.\n${more}` : `${summary}.`;
+  return `${[`Usage: methodatlas ${usage}`, about, `Example:\n  methodatlas ${example}`, ...groups].join('\n\n')}\n`;
 }

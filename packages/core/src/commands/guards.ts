@@ -1,6 +1,5 @@
 /** `methodatlas guards`: lists the guards, and runs nothing. */
 import type { Project } from '../config/project.ts';
-import type { Options } from '../config/schema.ts';
 import { guardRows, withoutGuardText } from '../evidence/survey.ts';
 import { listAround } from '../inventory/files.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
@@ -12,7 +11,6 @@ import { csvText } from '../report/csv.ts';
 import { guardsTable, unfollowedForms } from '../report/guards.ts';
 import { unique } from '../support/collections.ts';
 import { today } from '../support/environment.ts';
-import { UsageError } from '../support/errors.ts';
 import { isWithin } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine } from '../support/text.ts';
@@ -29,10 +27,8 @@ function within({ guards, entryPoints, unfollowed }: Survey, paths: readonly str
   };
 }
 
-export async function listGuards(project: Project, typed: Options, log: Log): Promise<string> {
+export async function listGuards(project: Project, log: Log): Promise<string> {
   const { root, options } = project;
-  if (typed.out ?? (typed.outputMode && !/^(?:csv|json)$/.test(typed.outputMode)))
-    throw new UsageError('"methodatlas guards" prints CSV, or JSON with -json. For files, run "methodatlas report".');
   const { overrides } = await readDecisions({ ...project, options: { ...options, baseline: undefined } }, true, log);
   const { paths, around } = selectFromPaths(root, project.paths, options);
   const inPaths = listAround(root, paths);

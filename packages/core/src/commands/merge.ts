@@ -24,7 +24,7 @@ import type { Log } from '../support/terminal.ts';
 /** Each operand is a report, or a folder with reports anywhere below it. */
 function findReports(operand: string, { out, baseline }: Project['options']): string[] {
   const stats = statSync(operand, { throwIfNoEntry: false });
-  if (!stats) throw new UsageError(`Cannot merge ${operand}: it does not exist.`);
+  if (!stats) throw new UsageError(`Cannot merge ${operand}: it does not exist. Name a folder that holds reports.`);
   if (stats.isFile()) return [resolve(operand)];
   const found = globSync('**/methodatlas.json', {
     cwd: operand,
@@ -37,13 +37,14 @@ function findReports(operand: string, { out, baseline }: Project['options']): st
     // An earlier merge's result is no part of this one.
     .filter((path) => dirname(path) !== out && path !== baseline);
   if (found.length === 0)
-    throw new UsageError(`Cannot merge ${operand}: it holds no methodatlas.json outside the folder for the result.`);
+    throw new UsageError(
+      `Cannot merge ${operand}: it holds no methodatlas.json outside the folder for the result. Check that the parts' reports were copied there.`,
+    );
   return found;
 }
 
 export async function mergeReports(operands: readonly string[], project: Project, log: Log): Promise<Atlas> {
   const { root, options } = project;
-  if (operands.length === 0 || !options.out) throw new UsageError('Usage: methodatlas merge DIR... -out DIR');
   const decisions = await readDecisions(project, true, log);
   const paths = unique(operands.flatMap((operand) => findReports(operand, options))).sort();
   const parts = paths.map(readStoredReport);

@@ -53,7 +53,8 @@ function signingKey({ key, keyEnv }: PackRequest): KeyObject | undefined {
   if (keyEnv === undefined) return undefined;
   const pem = process.env[keyEnv];
   const name = /^\w{1,60}$/.test(keyEnv) ? keyEnv : 'that -key-env names';
-  if (!pem?.trim()) throw new UsageError(`The environment variable ${name} holds no key.`);
+  if (!pem?.trim())
+    throw new UsageError(`The environment variable ${name} holds no key. Set it to the private key in PEM form.`);
   return readKey(pem, `in ${name}`, 'private');
 }
 

@@ -34,7 +34,8 @@ export function readCatalogue(path: string): Catalogue {
   const stem = basename(path).replace(/\.\w+$/, '');
   if (/\.[ct]sv$/i.test(path)) {
     const sheet = readSheet(readUserFile(path, 'catalogue'), path, /^(?=.*\bid\b)(?=.*\btitle\b).*$/im);
-    if (!sheet) throw new UsageError(`The catalogue ${path} has no header with id and title.`);
+    if (!sheet)
+      throw new UsageError(`The catalogue ${path} has no header with id and title. Make its first line "id,title".`);
     const items = sheet.rows.map(({ cells }) => cells);
     return catalogueOf(stem, items, (at, cause) => sheet.refusal(sheet.rows[at]?.number ?? sheet.headerNumber, cause));
   }
@@ -43,7 +44,7 @@ export function readCatalogue(path: string): Catalogue {
   const official = officialTexts(file.value);
   if (official.length > 0) {
     if (official.length !== REQUIREMENTS.size || official.some(([number]) => !REQUIREMENTS.has(number)))
-      throw new UsageError(`The catalogue ${path} is not that of ASVS 5.0.`);
+      throw new UsageError(`The catalogue ${path} is not that of ASVS 5.0. Use OWASP's JSON of that version.`);
     const texts = new Map(official);
     const requirements = asvsRequirements().map((each) => ({
       ...each,

@@ -29,12 +29,12 @@ export function readMapping(path: string): Mapping {
   try {
     value = JSON.parse(text);
   } catch {
-    throw new UsageError(`The coverage mapping ${path} is not whole JSON.`);
+    throw new UsageError(`The coverage mapping ${path} is not whole JSON. Mend its syntax.`);
   }
   const parsed = mappingSchema.safeParse(value);
   if (parsed.success) return { ...parsed.data, path };
   throw new UsageError(
-    `The coverage mapping ${path} has no valid ${parsed.error.issues[0]?.path.map(String).join('.') ?? ''}.`,
+    `The coverage mapping ${path} has no valid ${parsed.error.issues[0]?.path.map(String).join('.') ?? ''}. Correct that entry.`,
   );
 }
 

@@ -9,7 +9,7 @@ import { unique } from '../support/collections.ts';
 import { applyEdits } from '../support/edits.ts';
 import { describeError } from '../support/errors.ts';
 import { decode, NOT_UTF8, sha256 } from '../support/text.ts';
-import { type AnalysisSettings, frontEndOf, type ParsedFile, parseFile } from './parse-file.ts';
+import { type AnalysisSettings, frontEndOf, type ParsedFile, parseFile, subjectsOf } from './parse-file.ts';
 import { shapeOf } from './shape.ts';
 
 export interface Job {
@@ -19,7 +19,8 @@ export interface Job {
   isWanted: boolean;
 }
 
-export type Judge = (subject: Subject) => Verdict;
+/** Gives a verdict for each of a file's tests. */
+export type Judge = (subjects: readonly Subject[]) => Verdict[];
 
 /** Everything that follows from one file's path and bytes. Workers run this too. */
 export async function analyseFile(
@@ -66,9 +67,11 @@ function withDamage(facts: FileFacts, text: string): FileFacts {
 function factsOf(
   facts: FileFacts,
   { file, text }: SourceFile,
-  { unit, lines, checks, tags }: ParsedFile,
+  parsed: ParsedFile,
   judge: Judge | undefined,
 ): FileFacts {
+  const { unit, lines, checks, tags } = parsed;
+  const verdicts = judge?.(subjectsOf(file, parsed));
   const containerAt = new Map<string, number>();
   const repeats = new Map<string, number>();
 
@@ -109,7 +112,7 @@ function factsOf(
         declaration,
         checks: analysis.checks,
         calls: analysis.calls,
-        verdict: judge?.({ file, candidate, checkSpans: analysis.spans, helpers: analysis.helpers }),
+        verdict: verdicts?.[index],
       },
     ];
   });

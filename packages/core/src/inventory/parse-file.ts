@@ -2,7 +2,7 @@ import { findLocalChecks, type LocalChecks, type OwnNames } from '../checks/loca
 import { functionNamesIn } from '../config/java-tool.ts';
 import { LANGUAGES, type SourceFile, type TagIdiom } from '../languages/index.ts';
 import type { Language } from '../model/languages.ts';
-import type { TestUnit } from '../model/test-unit.ts';
+import type { Subject, TestUnit } from '../model/test-unit.ts';
 import { memoize } from '../support/collections.ts';
 import { LineIndex } from '../support/lines.ts';
 
@@ -59,4 +59,12 @@ export async function parseFile(
     tags,
     checks: findLocalChecks({ rules, text: source.text, lines, unit }, settings),
   };
+}
+
+/** What the built-in classifier gets, for each of the file's candidates. */
+export function subjectsOf(file: string, { unit, checks }: ParsedFile): Subject[] {
+  return unit.candidates.map((candidate, at) => {
+    const { spans = [], helpers = [] } = checks.tests[at] ?? {};
+    return { file, candidate, checkSpans: spans, helpers };
+  });
 }

@@ -28,7 +28,7 @@ export function readMutations(
     reading = readingOf(text, { ...context, source });
   } catch (error) {
     throw new UsageError(
-      `Cannot read the mutation report ${path}: ${error instanceof SyntaxError ? 'it is not whole JSON' : describeError(error).replace(/\.$/, '')}.`,
+      `Cannot read the mutation report ${path}: ${error instanceof SyntaxError ? 'it is not whole JSON' : describeError(error).replace(/\.$/, '')}. Name Stryker's JSON or PIT's mutations.xml.`,
     );
   }
   const read = {

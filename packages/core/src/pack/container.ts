@@ -42,7 +42,9 @@ function sizeCounter(path: string): (bytes: number) => void {
   let count = 0;
   return (bytes) => {
     if ((total += bytes) > MOST_BYTES || ++count > MOST_FILES)
-      throw new UsageError(`The pack ${path} is past the limit of ${MOST_BYTES / 2 ** 20} MB or ${MOST_FILES} files.`);
+      throw new UsageError(
+        `The pack ${path} is past the limit of ${MOST_BYTES / 2 ** 20} MB or ${MOST_FILES} files. Pack less, with -no-source or -control.`,
+      );
   };
 }
 
@@ -138,6 +140,8 @@ export function openPack(path: string): Opened {
   } catch (error) {
     throw error instanceof UsageError
       ? error
-      : new UsageError(`Cannot read the pack ${path}: ${describeError(error)}.`);
+      : new UsageError(
+          `Cannot read the pack ${path}: ${describeError(error)}. Name the zip or the folder that "pack" wrote.`,
+        );
   }
 }

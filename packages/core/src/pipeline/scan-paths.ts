@@ -45,7 +45,10 @@ export async function scanPaths(
 
 /** The mapping is read at once, so that a broken one is refused before the scan. */
 async function coverageWriter({ cwd, options }: Project, log: Log): Promise<(atlas: Atlas) => void> {
-  if (!options.coverageMapping) throw new UsageError('The option -emit-coverage needs -coverage-mapping FILE.');
+  if (!options.coverageMapping)
+    throw new UsageError(
+      'The option -emit-coverage needs -coverage-mapping FILE. Name your mapping from tags to controls.',
+    );
   const { readMapping, renderCoverage } = await import('../controls/coverage.ts');
   const mapping = readMapping(options.coverageMapping);
   const path = options.coverageFile ?? join(cwd, 'controls-coverage.json');

@@ -21,7 +21,8 @@ export interface Narrowing {
 
 function changedSince(root: string, since: string): string[] {
   const [commit] = gitRecords(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${since}^{commit}`]);
-  if (!commit) throw new UsageError(`The option -since needs a git ref, and "${since}" is none here.`);
+  if (!commit)
+    throw new UsageError(`The option -since needs a git ref, and "${since}" is none here. Fetch it, or name another.`);
   const edited = gitRecords(root, ['diff', '-z', '--name-only', '--no-renames', '--no-ext-diff', commit.trim(), '--']);
   return [...edited, ...gitRecords(root, ['ls-files', '-z', '--others', '--exclude-standard'])];
 }

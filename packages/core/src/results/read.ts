@@ -55,7 +55,8 @@ export function findResultFiles(patterns: readonly string[], cwd: string, mayBeM
       followSymbolicLinks: false,
       ignore: ['**/node_modules', '**/.git'],
     });
-    if (found.length === 0 && !mayBeMissing) throw new UsageError(`No results file matches ${pattern}.`);
+    if (found.length === 0 && !mayBeMissing)
+      throw new UsageError(`No results file matches ${pattern}. Check the pattern, and that the tests have run.`);
     return found.map((file) => resolve(file));
   });
   return unique(files).sort(compareText);
@@ -114,6 +115,9 @@ export async function readResults(root: string, paths: readonly string[], filter
       warn(`The results file is not used: ${describeError(error)}.`);
     }
   }
-  if (filter && read.files.length === 0) throw new UsageError('The test run left no TRX file in the results folder.');
+  if (filter && read.files.length === 0)
+    throw new UsageError(
+      'The test run left no TRX file in the results folder. Choose the folder with --results-directory.',
+    );
   return read;
 }

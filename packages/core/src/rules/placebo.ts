@@ -54,5 +54,7 @@ export const placebo: Rule = {
 
 function priorityOf({ test, classification }: SecurityEntry): Priority {
   if (strengthOf(test) !== 'hollow') return 'low';
-  return classification.confidence >= 0.5 ? 'critical' : 'medium';
+  return classification.confidence >= 0.5 && !test.checks.some(({ isUncertain }) => isUncertain)
+    ? 'critical'
+    : 'medium';
 }

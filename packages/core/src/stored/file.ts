@@ -17,7 +17,11 @@ export function openStored(path: string, what: string): StoredFile {
     const value: unknown = JSON.parse(json);
     return { value: isRecord(value) ? value : {}, refuse };
   } catch {
-    throw refuse(/^<{7} /m.test(json) ? 'holds the markers of a merge conflict' : 'is damaged: it is not whole JSON');
+    throw refuse(
+      /^<{7} /m.test(json)
+        ? 'holds the markers of a merge conflict. Resolve it, or write the file again'
+        : 'is damaged: it is not whole JSON. Restore it, or write it again',
+    );
   }
 }
 

@@ -37,7 +37,7 @@ export function writeWhole(
     return replaces;
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
-    throw new UsageError(`Cannot write ${path}: ${describeError(error)}.`);
+    throw new UsageError(`Cannot write ${path}: ${describeError(error)}. Mend that, or choose another place.`);
   }
 }
 

@@ -26,7 +26,7 @@ export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    throw new UsageError(`Cannot scan ${path}: ${describeError(error)}.`);
+    throw new UsageError(`Cannot scan ${path}: ${describeError(error)}. Name a file or folder of the project.`);
   }
 }
 

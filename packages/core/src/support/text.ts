@@ -13,7 +13,7 @@ export function readUserFile(path: string, what: string): string {
   try {
     return decode(readFileSync(path));
   } catch (error) {
-    throw new UsageError(`Cannot read the ${what} ${path}: ${describeError(error)}.`);
+    throw new UsageError(`Cannot read the ${what} ${path}: ${describeError(error)}. Check the path.`);
   }
 }
 

@@ -4,7 +4,8 @@ import type { Subject } from '../../model/test-unit.ts';
 import { VERSION } from '../../support/build-info.ts';
 import { spoken } from '../../support/words.ts';
 import { securityName, securityTags } from '../../vocabulary/tags.ts';
-import { categoryChances, chooseCategories, inputOf, securityOdds } from './network.ts';
+import { compareNeighbours } from './neighbours.ts';
+import { categoryChances, chooseCategories, effectOf, inputOf, kinInputOf, securityOdds, sumsOf } from './network.ts';
 import { cluesOf, NO_SIGN, reasonAgainst, reasonFor } from './reason.ts';
 import { chooseSections, sectionModelOf } from './sections.ts';
 import { attackAmong, type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
@@ -13,16 +14,23 @@ import { type Calibration, chanceWith, networkOf } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
 const FAINT = 0.2;
+/** Neighbours that add these log odds are named in the reason. */
+const NOTABLE_ODDS = 1;
 const MOST_CONFIDENCE = 0.99;
 
 // Before any test is read: a word that was met earlier would not be the vocabulary's own term.
 const network = networkOf(weights);
 const sectionModel = sectionModelOf(weights.sections);
 
-export function classifyOffline(subject: Subject): Verdict {
-  const { candidate } = subject;
-  const name = titlesOf(candidate).at(-1) ?? '';
-  return judge(signalsOf(subject), weights.calibration, candidate.declaration.kind === 'call' ? name : asWords(name));
+/** The tests of one file. */
+export function classifyOffline(subjects: readonly Subject[]): Verdict[] {
+  const tests = subjects.map(signalsOf);
+  const kinSums = sumsOf(network, kinInputOf(network.vocabulary, compareNeighbours(tests)));
+  return subjects.map(({ candidate }, at) => {
+    const name = titlesOf(candidate).at(-1) ?? '';
+    const scenario = candidate.declaration.kind === 'call' ? name : asWords(name);
+    return judge(tests[at] ?? [], weights.calibration, scenario, { kinSums, isAlone: tests.length === 1 });
+  });
 }
 
 export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Verdict {
@@ -34,9 +42,15 @@ export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Ver
   return { ...verdict, reason: `Judged by its name alone. ${reason}` };
 }
 
-function judge(signals: Signal[], calibration: Calibration, scenario: string): Verdict {
+function judge(
+  signals: Signal[],
+  calibration: Calibration,
+  scenario: string,
+  file?: { kinSums: number[]; isAlone: boolean },
+): Verdict {
   const input = inputOf(network.vocabulary, signals);
-  const { logOdds, slopes } = securityOdds(network, input);
+  const sums = sumsOf(network, input, file?.kinSums);
+  const { logOdds, slopes } = securityOdds(sums);
   const attack = attackAmong(signals);
   const chance = chanceWith(calibration, logOdds, attack !== undefined);
   const isSecurity = chance >= calibration.threshold;
@@ -51,10 +65,11 @@ function judge(signals: Signal[], calibration: Calibration, scenario: string): V
     confidence: Math.min(MOST_CONFIDENCE, Math.round((isSecurity ? chance : 1 - chance) * 100) / 100),
   };
   if (!isSecurity) return verdict;
-  const categories = chooseCategories(categoryChances(network, input));
+  const categories = chooseCategories(categoryChances(sums));
+  const isLikeKin = !!file && !file.isAlone && effectOf(file.kinSums, slopes) >= NOTABLE_ODDS;
   return {
     ...verdict,
-    reason: reasonFor(cluesOf(network, signals, input, slopes), categories[0] ?? '', scenario, attack),
+    reason: reasonFor(cluesOf(network, signals, input, slopes), categories[0] ?? '', scenario, attack, isLikeKin),
     tags: securityTags(categories),
     displayName: securityName(categories[0] ?? '', scenario),
   };

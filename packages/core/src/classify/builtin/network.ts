@@ -1,11 +1,13 @@
 /** The learned part: a network with one small hidden layer over the signals. Training uses the same arithmetic. */
+import { sigmoid } from '../../support/numbers.ts';
 import { TAXONOMY_MEANINGS } from '../../vocabulary/tags.ts';
+import type { Kin } from './neighbours.ts';
 import { type Role, ROLES, type Signal } from './signals.ts';
 import type { Term } from './terms.ts';
 
 export const CATEGORIES = [...TAXONOMY_MEANINGS.keys()];
 /** The first unit is linear. Of the others, which are rectified, half speak for security and half against. */
-export const UNITS = 9;
+export const UNITS = 33;
 /** A term's row holds a weight for each unit, then one for each category. */
 export const ROW = UNITS + CATEGORIES.length;
 /** How much each role's terms count before any is learned. */
@@ -20,8 +22,12 @@ const SHARES: Record<Role, number> = {
   pair: 1,
   any: 3,
   folder: 1.2,
+  edge: 1.5,
+  own: 2,
+  kin: 1.5,
 };
 const CONCEPT_BOOST = 1.5;
+const NOTHING = Array.from(new Float64Array(ROW));
 
 /** For each role, the row of each term's id. Row 0 is the bias, and stands for an unknown term. */
 export type Vocabulary = Int32Array[];
@@ -69,31 +75,44 @@ export function inputOf(vocabulary: Vocabulary, signals: readonly Signal[]): Inp
   return input;
 }
 
-/** The weighted sums of `count` columns from `first` on. */
-function sumsOf({ weights, step }: Network, { rows, values }: Input, first: number, count: number): number[] {
-  const sums: number[] = [];
-  for (let column = first; column < first + count; column++) {
-    let sum = 0;
-    for (let index = 0; index < rows.length; index++)
-      sum += (values[index] ?? 0) * (weights[(rows[index] ?? 0) * ROW + column] ?? 0);
-    sums.push(sum * step);
+/** What all the tests of a file get besides their own input. */
+export function kinInputOf(vocabulary: Vocabulary, kin: readonly Kin[]): Input {
+  const strength = SHARES.kin / Math.sqrt(kin.reduce((sum, { share }) => sum + share, 4));
+  const known = kin.filter((signal) => rowOf(vocabulary, signal) > 0);
+  return {
+    rows: known.map((signal) => rowOf(vocabulary, signal)),
+    values: known.map(({ share }) => strength * Math.sqrt(share)),
+  };
+}
+
+/** The weighted sum of each column, on top of `start`. */
+export function sumsOf(
+  { weights, step }: Network,
+  { rows, values }: Input,
+  start: readonly number[] = NOTHING,
+): number[] {
+  const sums = start.slice();
+  for (let index = 0; index < rows.length; index++) {
+    const value = (values[index] ?? 0) * step;
+    const first = (rows[index] ?? 0) * ROW;
+    for (let column = 0; column < ROW; column++)
+      sums[column] = (sums[column] ?? 0) + value * (weights[first + column] ?? 0);
   }
   return sums;
 }
 
-export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+/** The log odds that these sums add, given what each unit's sum is multiplied by. */
+export const effectOf = (sums: readonly number[], slopes: readonly number[]): number =>
+  slopes.reduce((total, slope, unit) => total + slope * (sums[unit] ?? 0), 0);
 
 /** The log odds of a security test, and what each unit's sum was multiplied by to get them. */
-export function securityOdds(network: Network, input: Input): { logOdds: number; slopes: number[] } {
-  const sums = sumsOf(network, input, 0, UNITS);
-  const slopes = sums.map((sum, unit): number => (unit === 0 ? 1 : sum <= 0 ? 0 : unit % 2 ? 1 : -1));
-  return { logOdds: sums.reduce((total, sum, unit) => total + sum * (slopes[unit] ?? 0), 0), slopes };
+export function securityOdds(sums: readonly number[]): { logOdds: number; slopes: number[] } {
+  const slopes = sums.slice(0, UNITS).map((sum, unit): number => (unit === 0 ? 1 : sum <= 0 ? 0 : unit % 2 ? 1 : -1));
+  return { logOdds: effectOf(sums, slopes), slopes };
 }
 
 /** For a security test, the chance of each category. */
-export function categoryChances(network: Network, input: Input): number[] {
-  return sumsOf(network, input, UNITS, CATEGORIES.length).map(sigmoid);
-}
+export const categoryChances = (sums: readonly number[]): number[] => sums.slice(UNITS).map(sigmoid);
 
 /** The likeliest category, and up to two more that are likelier than not. */
 export function chooseCategories(chances: number[]): string[] {

@@ -71,13 +71,19 @@ function describe(clues: Clue[], most: number): string {
 
 export const NO_SIGN = 'Too little in its name, calls and checks points to a security control.';
 
-export function reasonFor(clues: Clue[], category: string, name: string, attack: string | undefined): string {
+export function reasonFor(
+  clues: Clue[],
+  category: string,
+  name: string,
+  attack: string | undefined,
+  isLikeKin: boolean,
+): string {
   const inFavour = clues.filter(({ effect, shown }) => effect > 0 && shown !== attack);
   const signs = [describe(inFavour, MOST_CLUES), attack && `it uses the hostile input '${oneLine(attack)}'`].filter(
     Boolean,
   );
   const whole = `no one word decides, but it is much like tests of that, and is named '${shorten(oneLine(name), 80)}'`;
-  return `It seems to be about ${TAXONOMY_MEANINGS.get(category) ?? category}: ${signs.join('; ') || whole}.`;
+  return `It seems to be about ${TAXONOMY_MEANINGS.get(category) ?? category}: ${signs.join('; ') || whole}.${isLikeKin ? ' So do the other tests of its file.' : ''}`;
 }
 
 export function reasonAgainst(clues: Clue[]): string {

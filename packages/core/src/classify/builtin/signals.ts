@@ -6,8 +6,25 @@ import { attackIn, hostilityOf } from './hostile.ts';
 import { pairOf, type Term, termOf } from './terms.ts';
 import { type Word, wordsOf } from './words.ts';
 
-/** `any` repeats every word, so that the roles share what they learn. */
-export const ROLES = ['name', 'suite', 'check', 'act', 'setUp', 'text', 'hostile', 'pair', 'any', 'folder'] as const;
+/**
+ * `any` repeats every word, so that the roles share what they learn. `edge` is the first and last word of the
+ * name. `own` are the words that set a test apart in its file, and `kin` those that are common there.
+ */
+export const ROLES = [
+  'name',
+  'suite',
+  'check',
+  'act',
+  'setUp',
+  'text',
+  'hostile',
+  'pair',
+  'any',
+  'folder',
+  'edge',
+  'own',
+  'kin',
+] as const;
 export type Role = (typeof ROLES)[number];
 const NAME = 0;
 const SUITE = 1;
@@ -17,8 +34,11 @@ const SET_UP = 4;
 const TEXT = 5;
 const HOSTILE = 6;
 const PAIR = 7;
-const ANY = 8;
+export const ANY = 8;
 const FOLDER = 9;
+const EDGE = 10;
+export const OWN = 11;
+export const KIN = 12;
 
 export interface Signal {
   /** An index into `ROLES`. */
@@ -44,6 +64,8 @@ const literalOf = memoizeForScan((text: string) => ({
   attack: attackIn(text),
 }));
 const openingOf = memoizeForScan((term: Term) => termOf(`^${term.name}`));
+
+const subjectOf = memoizeForScan((term: Term) => termOf(`of:${term.name}`));
 
 const ATTACK = 'attack';
 
@@ -97,6 +119,11 @@ function readNames(file: string, titles: string[], signals: Signal[]): void {
     add(signals, NAME, previous ? pairOf('next')(previous.stem)(word.stem) : openingOf(word.concept ?? word.stem));
     previous = word;
   }
+  const [first] = name;
+  const subject = suiteWords(titles.at(-1) ?? '').at(-1);
+  if (first) add(signals, EDGE, openingOf(first.stem));
+  if (previous) add(signals, EDGE, previous.stem);
+  if (subject) add(signals, EDGE, subjectOf(subject.stem));
   const fileName = file.slice(file.lastIndexOf('/') + 1, file.lastIndexOf('.'));
   for (const title of [...titles.reverse(), fileName]) addWords(signals, SUITE, suiteWords(title));
   for (const folder of file.split('/').slice(-1 - MOST_FOLDERS, -1)) addWords(signals, FOLDER, suiteWords(folder), '');

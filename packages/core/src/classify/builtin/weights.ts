@@ -1,5 +1,6 @@
 /** The trained classifier as `weights.json` holds it. */
-import { type Network, sigmoid, vocabularyOf } from './network.ts';
+import { sigmoid } from '../../support/numbers.ts';
+import { type Network, vocabularyOf } from './network.ts';
 import type { StoredSections } from './sections.ts';
 import { type Role, ROLES } from './signals.ts';
 import { lastingTerm } from './terms.ts';

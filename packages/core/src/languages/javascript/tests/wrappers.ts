@@ -1,6 +1,6 @@
 /** Functions that declare a test for their caller, such as `slow(title, body)`. */
 import type { Forwarding, TitleTemplate } from '../../../model/facts.ts';
-import { type Call, childrenOf, type Expression, type Lambda } from '../../../syntax/expression.ts';
+import { type Call, chainOf, childrenOf, type Expression, type Lambda } from '../../../syntax/expression.ts';
 import { openScope, type Scope } from '../../../syntax/scope.ts';
 import { collectionOf } from '../../../syntax/tables.ts';
 import { GivenValues } from './given.ts';
@@ -21,6 +21,10 @@ interface Around {
 }
 
 const isSkip = ({ runner }: Passage): boolean => runner.modifiers.includes('skip');
+
+const holdsAssertion = (expression: Expression): boolean =>
+  (expression.kind === 'call' && /^(?:expect|assert)$/.test(chainOf(expression).links[0]?.name ?? '')) ||
+  childrenOf(expression).some(holdsAssertion);
 
 /**
  * The one runner that a function gives a title and a body of its caller's. A function that writes the
@@ -49,7 +53,10 @@ export function forwardingOf(
     // A function further on may take both in one object.
     const takesOne = (title.kind === 'group' && title.role === 'list') || (!!runner.forwarding && rest.length === 0);
     const hasTitle = isTitled === true || given.mentions(title, scope) || (!!table && given.mentions(table, scope));
-    const passes = hasTitle && (takesOne ? call.args : rest).some((each) => given.isBody(each, scope, table));
+    // A loop whose test has checks of its own has rows, and their functions are only input.
+    const hasOwnBody = !!scenarios && rest.some(holdsAssertion);
+    const passes =
+      hasTitle && !hasOwnBody && (takesOne ? call.args : rest).some((each) => given.isBody(each, scope, table));
     if (!passes && runner.wrapper) return false;
     const args = call.args.map((argument) => templateOf(argument, runner, scope));
     if (rest.length > 0 || passes)
