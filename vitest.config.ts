@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { leftToCi } from './test/support/left-to-ci.ts';
+import { leftToCi, SLOW } from './test/support/left-to-ci.ts';
 import { noSkips } from './test/support/no-skips.ts';
 
-const project = (name: string, include: string, testTimeout: number) => ({
-  test: { name, include: [`test/${include}/*.test.ts`], testTimeout, hookTimeout: testTimeout },
+const project = (name: string, testTimeout: number, include = [`test/${name}/*.test.ts`], exclude: string[] = []) => ({
+  test: { name, include, exclude, testTimeout, hookTimeout: testTimeout },
 });
 
 export default defineConfig({
@@ -13,12 +13,12 @@ export default defineConfig({
     maxWorkers: availableParallelism(),
     reporters: process.env.METHODATLAS_REQUIRE_TOOLCHAINS ? ['default', noSkips] : ['default', leftToCi],
     projects: [
-      project('main', '!(slow|toolchains|install|live)', 400_000),
-      project('slow', 'slow', 400_000),
-      project('toolchains', 'toolchains', 600_000),
+      project('main', 400_000, ['test/!(toolchains|install|live)/*.test.ts'], SLOW),
+      project('slow', 400_000, SLOW),
+      project('toolchains', 600_000),
       // These two need the network.
-      project('install', 'install', 900_000),
-      project('live', 'live', 900_000),
+      project('install', 900_000),
+      project('live', 900_000),
     ],
   },
 });

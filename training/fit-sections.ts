@@ -1,6 +1,7 @@
 /** Softmax regression for the suggestions of ASVS sections. */
 import { type Input, inputOf, type Network, ROW } from '../packages/core/src/classify/builtin/network.ts';
 import type { StoredSections } from '../packages/core/src/classify/builtin/sections.ts';
+import { OWN } from '../packages/core/src/classify/builtin/signals.ts';
 import { TESTABLE_SECTIONS } from '../packages/core/src/vocabulary/asvs.ts';
 import { type Example, seededRandom, thinned } from './fit.ts';
 
@@ -13,7 +14,7 @@ const PATIENCE = 5;
 const SHARING = 0.5;
 const CHAPTER_OF = TESTABLE_SECTIONS.map((section) => parseInt(section));
 /** A smaller weight is not stored. */
-const LEAST_WEIGHT = 0.02;
+const LEAST_WEIGHT = 0.035;
 
 function chancesOf(weights: Float32Array, { rows, values }: Input): Float32Array {
   const scores = new Float32Array(WIDTH);
@@ -32,10 +33,19 @@ export function fitSections(examples: Example[], network: Network): StoredSectio
   const rowCount = network.weights.length / ROW;
   const weights = new Float32Array(rowCount * WIDTH);
   const absorbed = new Float32Array(rowCount).fill(PATIENCE);
+  // A test's own words repeat others, and would only make the model larger.
   const inputs = examples
     .map(({ label, signals }) => ({ section: TESTABLE_SECTIONS.indexOf(label.section ?? ''), signals, order: 0 }))
     .flatMap(({ signals, ...each }) =>
-      each.section < 0 ? [] : { ...each, input: inputOf(network.vocabulary, signals) },
+      each.section < 0
+        ? []
+        : {
+            ...each,
+            input: inputOf(
+              network.vocabulary,
+              signals.filter(({ role }) => role !== OWN),
+            ),
+          },
     );
 
   for (let epoch = 0; epoch < EPOCHS; epoch++) {

@@ -205,3 +205,21 @@ it('tells an edited test from its neighbours in a diff', async () => {
     /^~ a {2}a {2}\[source\]\n\n.*1 changed, 1 unchanged/,
   );
 });
+
+it('makes a placebo critical only where tests like it are mostly hollow', async () => {
+  const project = new Project({
+    'a.test.js': `
+      it('hashes the password', () => { register('alice', 'secret'); expect(bcrypt.hash).toHaveBeenCalled(); });
+      it('refreshes the token after a 401, when the token is expired', () => { client.get(); expect(transport.send).toHaveBeenCalledTimes(2); });
+      it('denies a guest', () => { guard(request, response); expect(response.sendStatus).toHaveBeenCalledWith(403); });`,
+  });
+  await project.findings();
+  const placebos = project.json().findings.filter(({ rule }: { rule: string }) => rule === 'security-test/placebo');
+  expect(placebos.map(({ line, priority }: Record<string, unknown>) => [line, priority])).toEqual([
+    [2, 'critical'],
+    [3, 'medium'],
+    [4, 'low'],
+  ]);
+  // A doubt lowers the priority, and never makes the test count as evidence.
+  expect(project.csv().map((row) => row.check_strength)).toEqual(['hollow', 'hollow', 'pinned']);
+});

@@ -75,6 +75,16 @@ it('quotes no everyday word of the code as a reason', async () => {
   expect(row.ai_reason).toMatch(/^It seems to be about (?!.*'verify')/);
 });
 
+it('is surer of a vague test among security tests than among plain ones', async () => {
+  const vague = "it('keeps the result', () => { expect(run(token).ok).toBe(true); });";
+  const chanceAmong = async (cases: typeof CASES) => {
+    const others = cases.map(([title, body]) => `it("${title}", () => { ${body}; });`);
+    const [row] = await classify({ 'a.test.js': [vague, ...others].join('\n') });
+    return row.ai_security_relevant === 'true' ? Number(row.ai_confidence) : 1 - Number(row.ai_confidence);
+  };
+  expect(await chanceAmong(CASES.slice(0, 3))).toBeGreaterThan(await chanceAmong(CASES.slice(6)));
+});
+
 it('is smaller than 10 MB', () => {
   expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/weights.json')).size).toBeLessThan(1e7);
 });

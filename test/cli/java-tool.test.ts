@@ -16,7 +16,7 @@ const methods = async (...args: string[]) => (await project().rows(...args)).map
 it.each([
   [['-file-suffix', 'java:Test.java'], 'abe'],
   [['-file-suffix', 'java:Check.java', '-file-suffix', 'typescript:.spec.js', '-file-suffix', 'cobol:.cbl'], 'c'],
-  [['-file-suffix', 'Test.java', '-verbose', '-sarif-omit-scores'], 'ab'],
+  [['-file-suffix', 'Test.java', '-sarif-omit-scores'], 'ab'],
   [['-test-annotation', 'Probe'], 'd'],
   [['-property', 'functionNames=scenario'], 'cabf'],
 ])('takes %j', async (args, expected) => {

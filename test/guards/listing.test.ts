@@ -218,7 +218,7 @@ def known(name, password): return find(name, password)
 def show(): return ''
 `,
   });
-  expect((await listed(project)).map((row) => row.guard)).toEqual(['@auth.login_required']);
+  expect((await listed(project)).map((row) => row.guard)).toEqual(["'@auth.login_required"]);
 });
 
 it('takes a gin middleware for a guard if a helper of its own stops the chain', async () => {

@@ -1,22 +1,28 @@
 import type { Reporter } from 'vitest/node';
 
-/** The projects that `npm test` does not run. */
-const LEFT_TO_CI = {
-  slow: 'they start Jest, Vitest and bundlers hundreds of times, which takes minutes',
-  toolchains: 'they need Java, .NET, Python, Go and browsers',
-  install: 'they need the npm registry',
-};
+export const SLOW = [
+  'test/prove/*.test.ts',
+  'test/runners/*.test.ts',
+  'test/manual/commands.test.ts',
+  'test/classify/providers.test.ts',
+  'test/cli/robustness.test.ts',
+  'test/decisions/write-back.test.ts',
+  'test/gate/rows.test.ts',
+];
 
-/** Says what a run has not covered. */
+const LEFT_TO_CI = [
+  `npm run test:slow, as they start a runner or the program hundreds of times, or wait for time limits:\n    ${SLOW.join('\n    ')}`,
+  'npm run test:toolchains, as they need Java, .NET, Python, Go and browsers',
+  'npm run test:install, as they need the npm registry',
+];
+
+/** Says what `npm test` has not covered. */
 export const leftToCi: Reporter = {
   onTestRunEnd(modules) {
-    const ran = new Set(modules.map(({ project }) => project.name));
+    if (!modules.some(({ project }) => project.name === 'main')) return;
     const skipped = modules.flatMap((module) => [...module.children.allTests('skipped')]).length;
-    const lines = Object.entries(LEFT_TO_CI).flatMap(([name, why]) =>
-      ran.has(name) ? [] : `  test/${name}/ (npm run test:${name}), as ${why}`,
-    );
-    if (skipped > 0)
-      lines.push(`  ${skipped} skipped here, as they need openssl, cosign, Node.js 26 or METHODATLAS_SAMPLES`);
-    if (ran.has('main')) console.log(['Left to .ci/run:', ...lines].join('\n'));
+    const more =
+      skipped > 0 ? [`${skipped} that were skipped here, as they need openssl, cosign or METHODATLAS_SAMPLES`] : [];
+    console.log(['These tests are left to .ci/run:', ...LEFT_TO_CI, ...more].join('\n  '));
   },
 };

@@ -28,7 +28,7 @@ describe('login @security', () => {
   });
 
   // A placebo: it still passes if logging out leaves the session alive.
-  it('revokes the session token on logout', () => {
+  it('revokes access on logout', () => {
     const { token } = service.login('clerk', 'battery staple');
     service.logout(token);
     expect(audit.record).toHaveBeenCalled();

@@ -77,13 +77,14 @@ export function parseArguments(argv: readonly string[]): Arguments {
   if (has('help')) return { ...given, asks: argv.length === 1 ? 'overview' : 'help' };
   if (has('version')) return { ...given, asks: 'version' };
 
-  const first = own.find((token) => token.kind === 'positional')?.value;
-  if (first !== undefined && !existsSync(first)) {
-    const mistake = command === 'scan' && wrongCommand(first);
+  // What follows an unknown flag may be its value, and that flag is then the mistake to name.
+  const first = own.find((token) => token.kind === 'positional' || (token.kind === 'option' && !FLAGS.has(token.name)));
+  if (first?.kind === 'positional' && !existsSync(first.value)) {
+    const mistake = command === 'scan' && wrongCommand(first.value);
     if (mistake) throw new UsageError(mistake);
     if (runsTests && end === argv.length)
       throw new UsageError(
-        `"${first}" is no path. Put -- before the command that runs your tests.\n${usageOf(command)}`,
+        `"${first.value}" is no path. Put -- before the command that runs your tests.\n${usageOf(command)}`,
       );
   }
 

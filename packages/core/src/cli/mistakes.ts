@@ -36,6 +36,8 @@ export function wrongCommand(word: string): string | undefined {
     ['help', '-help'],
     ['version', '-version'],
   ]);
-  const nearest = typed.get(closest(word.toLowerCase(), [...typed.keys()])) ?? '';
-  return `"${word}" is no command, and no such path exists. The nearest command is "methodatlas ${nearest}". "methodatlas -help" lists them all.`;
+  const nearest = closest(word.toLowerCase(), [...typed.keys()]);
+  if (distance(word.toLowerCase(), nearest) > word.length / 2)
+    return `Cannot scan ${word}: it does not exist. Name a path, or one of the commands that "methodatlas -help" lists.`;
+  return `"${word}" is no command, and no such path exists. The nearest command is "methodatlas ${typed.get(nearest) ?? ''}". "methodatlas -help" lists them all.`;
 }
