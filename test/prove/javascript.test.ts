@@ -245,3 +245,30 @@ it("raises no alarm where Jest's transformer reads the file by itself", async ()
   );
   expectStates(project, (await prove(project)).output);
 });
+
+it('raises no alarm for a call whose missing value fails the request all the same', async () => {
+  const project = await committed(
+    {
+      ...CONFIGS.jest,
+      'src/auth.js': `function verifyToken(token) {
+  if (!token.isSigned) throw new Error('Unauthorized'); // is defended
+  return { sub: token.sub };
+}
+exports.handle = (token) => {
+  try {
+    const claims = verifyToken(token); // is unknown
+    return { status: 200, user: claims.sub };
+  } catch {
+    return { status: 401 };
+  }
+};`,
+      'test/auth.test.js': `const { handle } = require('../src/auth.js');
+it('rejects a forged token', () => expect(handle({ sub: 'admin' }).status).toBe(401));
+it('accepts a signed token', () => expect(handle({ sub: 'alice', isSigned: true }).status).toBe(200));`,
+    },
+    'jest',
+  );
+  const { output } = await prove(project, '-guard', 'src/auth.js:2', '-guard', 'src/auth.js:7');
+  expectStates(project, output);
+  expect(output).toMatch(/^ {2}src\/auth.js:2 is defended$/m);
+});

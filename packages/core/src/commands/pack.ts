@@ -60,6 +60,10 @@ function signingKey({ key, keyEnv }: PackRequest): KeyObject | undefined {
 
 /** The report files, if they are as they were written. */
 function untouchedFiles(folder: string): PackFiles {
+  if (!existsSync(join(folder, CHECKSUMS)))
+    throw new UsageError(
+      `${folder} holds no whole report, as ${CHECKSUMS} is missing. Name the folder of one, such as reports/methodatlas.`,
+    );
   const sums = readUserFile(join(folder, CHECKSUMS), 'list of checksums');
   const listed = new Map(
     Array.from(sums.matchAll(/^([\da-f]{64}) {2}(methodatlas[\w.-]+)$/gm), ([, hash, name = '']) => [name, hash]),

@@ -3,9 +3,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../config/project.ts';
 import type { Options } from '../config/schema.ts';
+import { guardRows } from '../evidence/survey.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import { languageOf } from '../languages/index.ts';
+import type { Atlas } from '../model/atlas.ts';
 import type { Launch } from '../model/journal.ts';
+import { testFilesAround } from '../pipeline/left-out.ts';
 import { scanOffline, scanPaths } from '../pipeline/scan-paths.ts';
 import { surveyProject } from '../pipeline/survey.ts';
 import { experimentsOf } from '../prove/conclusions.ts';
@@ -22,14 +25,13 @@ import { shownCommand } from '../runners/command-line.ts';
 import { ownCommand } from '../runners/own-command.ts';
 import { groupBy, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
-import { ancestors, isWithin, projectPath } from '../support/paths.ts';
+import { ancestors, isWithin, projectPath, shownPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
 import type { Log } from '../support/terminal.ts';
 import { isNamedAsTest } from '../support/test-code.ts';
-import { plural } from '../support/text.ts';
+import { oneLine, plural } from '../support/text.ts';
 import { writeReport } from './report.ts';
 import { removeEarlierReports, supervised, widenedByRun } from './run.ts';
-import { testFilesAround } from '../pipeline/left-out.ts';
 
 export interface ProveRequest extends Narrowing {
   command: string[];
@@ -109,7 +111,7 @@ async function observe(
   const refusals = suites.flatMap(({ trials }) => trials);
   if (refusals.length > 0)
     log.info(
-      `MethodAtlas: ${plural(unique(refusals.map(({ guard }) => guard)).length, 'guard')} refused, in ${plural(unique(refusals.flatMap(({ tests }) => tests)).length, 'test')}. Trying them.`,
+      `MethodAtlas: ${plural(unique(refusals.map(({ guard }) => guard)).length, 'guard')} refused, in ${plural(unique(refusals.flatMap(({ tests }) => tests)).length, 'test')}. Each refusal is now let through.`,
     );
   let isFinished = false;
   const seen = (): Observations => ({ ...observationsOf(recording, suites, wanted, project.root), isFinished });
@@ -124,6 +126,17 @@ async function observe(
     earlier.write(seen());
   }
   return seen();
+}
+
+/** The answer to `-guard`, which the summary of the whole report would bury. */
+function statesOf(atlas: Atlas, ids: ReadonlySet<string | undefined>, root: string): string {
+  const lines = guardRows(atlas)
+    .filter(({ id }) => ids.has(id))
+    .map(
+      ({ file, line, state, cause }) =>
+        `  ${oneLine(shownPath(root, file))}:${line} is ${state}${cause ? `: ${cause}` : ''}`,
+    );
+  return ['Only these guards were tried. For a whole report, run prove without -guard.', ...lines].join('\n');
 }
 
 export async function prove(project: Project, request: ProveRequest, typed: Options, log: Log): Promise<number> {
@@ -183,6 +196,7 @@ export async function prove(project: Project, request: ProveRequest, typed: Opti
     ];
     atlas.provenance.caveats.push(...limits.filter((each) => typeof each === 'string'));
     const gate = await writeReport(atlas, project, typed, log);
+    if (request.guardIds) log.info(statesOf(atlas, new Set(wanted.map((number) => guards[number]?.id)), root));
     return watched.exitCode || gate;
   });
 }

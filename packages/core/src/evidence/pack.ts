@@ -62,7 +62,10 @@ function gapsOf(atlas: Atlas): string[] {
       'security test',
       'did not plainly pass: skipped, retried, not run in whole, or without a current result',
     ),
-    ...counted(unchecked.length, 'security test', 'passed without a known real check'),
+    ...named(
+      `${plural(unchecked.length, 'security test')} passed without a known real check`,
+      unchecked.map(({ test }) => `${posix.basename(test.file)}:${test.line}`),
+    ),
     ...named(
       'Controls in scope that are not verified',
       (matrix?.rows ?? []).filter(isUnmet).map(({ id }) => id),

@@ -73,7 +73,7 @@ export function renderSummary(atlas: Atlas, folder: string, show: ShowPath): str
     ...shown.map(([finding, ...others]) => {
       if (!finding) return '';
       const more = others.length > 0 ? ` The same in ${plural(others.length, 'more place')}.` : '';
-      return `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 300)}${more} [${finding.rule}]`;
+      return `  ${finding.priority.padEnd(8)}  ${placeOf(finding, show)}  ${shorten(finding.message, 500)}${more} [${finding.rule}]`;
     }),
     ...(notes.length > 0 ? [`  and ${notes.join('; ')}`] : []),
     `Reports: ${oneLine(show(`${folder}/methodatlas.html`))} (and .csv, .sarif, .json, .md, .sha256, -controls.csv, -guards.csv)`,

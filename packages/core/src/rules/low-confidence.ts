@@ -16,7 +16,7 @@ export const lowConfidence: Rule = {
         return about(
           entry,
           lowConfidence.id,
-          `${nameOf(entry.test)} is a security test with only ${percent}% confidence.`,
+          `${nameOf(entry.test)} is a security test with only ${percent}% confidence. Settle it in the report's Review view.`,
         );
       }),
 };

@@ -21,7 +21,7 @@ import { type Beginning, endOfWatch, markOf } from './watch.ts';
 const HOOKS: Hook[] = [javascriptHook, pytestHook, goHook, mavenHook, gradleHook, dotnetHook];
 
 export const NOTHING_SEEN =
-  'No test run was seen. MethodAtlas knows pytest, go test, Maven, Gradle, dotnet test, Jest and Vitest on this machine. For any other runner, or one in a container, name its results files with -results.';
+  'No test run was seen. If the command failed before its tests, mend that first. MethodAtlas knows pytest, go test, Maven, Gradle, dotnet test, Jest and Vitest on this machine. For any other runner, or one in a container, name its results files with -results.';
 
 /** The command could not be started. A shell gives the same codes. */
 export class NotStarted extends Error {
