@@ -85,7 +85,7 @@ export function ReviewerField({
       {(id) => (
         <input
           id={id}
-          type={type}
+          {...(type === 'date' ? { type: 'date' } : { type: 'text' })}
           value={reviewer()[name] ?? ''}
           onInput={({ currentTarget }) => {
             setReviewer({ [name]: currentTarget.value });
