@@ -32,6 +32,7 @@ export function judgeTest(
       ? {
           ...check,
           shows: 'hollow',
+          isDemoted: true,
           why: `the check on ${shown(call.callee)} shows little more than that it was called`,
         }
       : check;

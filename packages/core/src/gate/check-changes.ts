@@ -51,7 +51,10 @@ export function checkChange(before: BaselineTest, test: TestCase): Pick<Regressi
   const isGain = !wasReal && isReal(strength);
   if (before.hadOutcome && (countChecks(test)?.outcome ?? 0) === 0 && !isGain) return { kind: 'lost-checks' };
   const weaker = strength && WEAKER[strength];
-  if (wasReal && weaker) return { kind: 'lost-strength', detail: lost.length > 0 ? `${weaker}. ${change}` : weaker };
+  // The model also weighs a test's name, and a new name or release takes nothing from the same body.
+  const isJudgedAnew = before.bodyHash === test.bodyHash && test.checks.some(({ isDemoted }) => isDemoted);
+  if (wasReal && weaker && !isJudgedAnew)
+    return { kind: 'lost-strength', detail: lost.length > 0 ? `${weaker}. ${change}` : weaker };
   if (wasReal && !isRough && !before.isGuarded && isGuarded(test) && before.bodyHash !== test.bodyHash)
     return { kind: 'lost-strength', detail: 'now reaches them only under a condition' };
   const fewer = before.expects.length + (before.repeats ?? 0) - allExpectations(test).length;

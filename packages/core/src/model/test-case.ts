@@ -26,6 +26,8 @@ export interface Check {
   shows?: Exclude<Strength, 'none'>;
   /** Why an interaction check is pinned or hollow, as a clause. */
   why?: string;
+  /** It reads as pinned, and is hollow only because tests like its own mostly are. */
+  isDemoted?: true;
   /** It reads as hollow, but tests like its own are mostly sound. */
   isUncertain?: true;
   /** It reads as hollow, and is pinned only because its test noticed a disabled guard. */

@@ -44,6 +44,7 @@ const testCase = z.object({
       via: z.optional(text),
       shows: z.optional(z.enum(['outcome', 'pinned', 'hollow', 'trivial'])),
       why: z.optional(text),
+      isDemoted: z.optional(z.literal(true)),
       isUncertain: z.optional(z.literal(true)),
       expects: z.optional(text),
     }),
