@@ -33,6 +33,14 @@ export class Tab {
   go = (hash: string) => this.navigate(() => this.page.evaluate((to) => void (location.hash = to), hash));
   back = () => this.navigate(() => this.page.evaluate('history.back()'));
 
+  /** Reloads from inside. The browser learns late of a change of address, so its own reload may load the one before. */
+  async reload() {
+    await this.page.evaluate('window.isOld = true');
+    // The page may be gone before it answers.
+    await this.page.evaluate('location.reload()').catch(() => undefined);
+    await this.page.waitForFunction("!window.isOld && document.readyState === 'complete'");
+  }
+
   /** The visible link, button or label that holds this text. */
   async find(text: string, selector = 'a, button, label') {
     const found = await this.page.evaluateHandle(

@@ -45,7 +45,7 @@ async function downloaded(tab: Tab, project: Project) {
 async function importAndReload(tab: Tab, project: Project) {
   expect((await project.cli('review', '-import', DOWNLOAD)).code).toBe(0);
   await project.findings();
-  await tab.page.reload();
+  await tab.reload();
 }
 
 async function pending(tab: Tab) {
@@ -90,7 +90,7 @@ describe.skipIf(!chromium.path).each([1280, 390])('deciding at %i pixels', (widt
     await tab.follow('rounds');
     await justify(tab, 'Added later.');
     await tab.press('k');
-    await tab.page.reload();
+    await tab.reload();
     await tab.press('y', 'u', 'n');
     await tab.fill('Usual justification', 'Usual.');
     expect(await pending(tab)).toEqual([

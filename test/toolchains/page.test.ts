@@ -68,7 +68,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     await tab.choose('show', 'all');
     await tab.choose('result', 'failed');
     expect(await tab.listed()).toEqual([PLAIN]);
-    await tab.page.reload();
+    await tab.reload();
     expect([await tab.listed(), await tab.value('result')]).toEqual([[PLAIN], 'failed']);
     await tab.choose('result', 'weak');
     expect(await tab.text('#inventory tbody')).toContain('Passed, but weak');
@@ -138,7 +138,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     await tab.press('Enter', 'y', 'u', '3', 'j', 'k', 'w');
     await tab.page.keyboard.type('Only sums.');
     await tab.press('Enter', 'n');
-    await tab.page.reload();
+    await tab.reload();
     expect(await tab.text('.keys [role=status]')).toContain('2 of 4 decided');
     expect(await tab.text('.source')).toContain('divide(4, 2)');
     await tab.press('N');
@@ -163,7 +163,7 @@ describe.each(BROWSERS.filter(({ path }) => path))('the page in $name', (browser
     expect(own.read('reports/methodatlas/methodatlas.md')).toMatch(
       /not a security test \| Security team \| \d{4}-.*Only sums/,
     );
-    await tab.page.reload();
+    await tab.reload();
     expect(await tab.text('.keys [role=status]')).toContain('0 decisions to download');
   });
 
