@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { FRAMEWORK, testProject } from '../support/dotnet-adapter.ts';
@@ -99,6 +99,32 @@ describe.skipIf(!DOTNET)('dotnet test', () => {
     expect(await run()).toMatchObject({ code: 0, output: expect.stringContaining('applies no gate') });
     expect(project.read('runs')).toBe('ran\n');
     expect((await run('-p:MethodAtlasFailOn=high')).code).toBe(1);
+  });
+
+  it('lets no gate pass in silence when global.json chooses Microsoft.Testing.Platform', async () => {
+    const earlier = 'One/TestResults/methodatlas/One/net10.0/methodatlas-guards.csv';
+    const project = new Project({
+      'global.json': '{ "test": { "runner": "Microsoft.Testing.Platform" } }',
+      'One/One.csproj': `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework><OutputType>Exe</OutputType>
+        <UseAppHost>false</UseAppHost><IsTestingPlatformApplication>true</IsTestingPlatformApplication></PropertyGroup>
+        <Import Project="../node_modules/methodatlas/msbuild/MethodAtlas.targets" /></Project>`,
+      'One/Program.cs': 'System.IO.File.WriteAllText(System.Environment.GetEnvironmentVariable("RAN"), "");',
+      'nuget.config': '<configuration><packageSources><clear /></packageSources></configuration>',
+      'methodatlas.yaml': '# failOn: high\nexclude: [docs]',
+      [earlier]: '',
+    }).link();
+    const run = async (args: string[], env = {}) => {
+      rmSync(project.path('ran'), { force: true });
+      const { output } = await test(project, ['--project', 'One', ...args], { RAN: project.path('ran'), ...env });
+      return { output, hasRun: project.exists('ran') };
+    };
+    const said = expect.stringContaining('applies no gate');
+    expect(await run([])).toEqual({ hasRun: true, output: said });
+    expect(project.exists(earlier)).toBe(false);
+    project.write({ 'methodatlas.yaml': 'failOn: high' });
+    expect(await run([])).toEqual({ hasRun: false, output: said });
+    expect(await run(['--no-build'])).toMatchObject({ hasRun: false });
+    expect(await run([], { METHODATLAS_WATCH: project.dir })).toMatchObject({ hasRun: true });
   });
 
   it('runs a globally installed MethodAtlas from the files that init writes', async () => {
