@@ -108,17 +108,6 @@ def when(guard: int, refuses_if: bool, value: Any) -> bool:
     return not refuses_if
 
 
-_givers: set[int] = set()
-_throwers: set[int] = set()
-
-
-def _note_call(guard: int, among: set[int]) -> None:
-    """With its exception dropped, a call that gives a value gives none, and the request may fail just as before."""
-    among.add(guard)
-    if guard in _givers and guard in _throwers:
-        note("a", guard)
-
-
 def call(guard: int, function: Any) -> Any:
     def checked(*args: Any, **options: Any) -> Any:
         before = _refusals
@@ -126,21 +115,15 @@ def call(guard: int, function: Any) -> Any:
         def finish(value: Any) -> Any:
             # It has refused in some other way than by an exception.
             note("a", guard) if _refusals != before else passes(guard)
-            if value is not None and not isinstance(value, bool):
-                _note_call(guard, _givers)
             return value
-
-        def threw() -> bool:
-            _note_call(guard, _throwers)
-            return refuses(guard)
 
         try:
             result = function(*args, **options)
         except Exception:
-            if threw():
+            if refuses(guard):
                 raise
             return None
-        return then(result, finish, threw)
+        return then(result, finish, lambda: refuses(guard))
 
     return checked
 

@@ -246,13 +246,19 @@ it("raises no alarm where Jest's transformer reads the file by itself", async ()
   expectStates(project, (await prove(project)).output);
 });
 
-it('raises no alarm for a call whose missing value fails the request all the same', async () => {
-  const project = await committed(
-    {
-      ...CONFIGS.jest,
-      'src/auth.js': `function verifyToken(token) {
+it.each([
+  ['an object', '{ sub: token.sub }', 'it'],
+  ['text', 'token.sub', 'it'],
+  ['a value that no test ever gets', '{ sub: token.sub }', 'it.skip'],
+])(
+  'raises no alarm for a call that gives %s, without which the request fails all the same',
+  async (_, value, accepts) => {
+    const project = await committed(
+      {
+        ...CONFIGS.jest,
+        'src/auth.js': `function verifyToken(token) {
   if (!token.isSigned) throw new Error('Unauthorized'); // is defended
-  return { sub: token.sub };
+  return ${value};
 }
 exports.handle = (token) => {
   try {
@@ -262,13 +268,35 @@ exports.handle = (token) => {
     return { status: 401 };
   }
 };`,
-      'test/auth.test.js': `const { handle } = require('../src/auth.js');
+        'test/auth.test.js': `const { handle } = require('../src/auth.js');
 it('rejects a forged token', () => expect(handle({ sub: 'admin' }).status).toBe(401));
-it('accepts a signed token', () => expect(handle({ sub: 'alice', isSigned: true }).status).toBe(200));`,
+${accepts}('accepts a signed token', () => expect(handle({ sub: 'alice', isSigned: true }).status).toBe(200));`,
+      },
+      'jest',
+    );
+    const { output } = await prove(project, '-guard', 'src/auth.js:2', '-guard', 'src/auth.js:7');
+    expectStates(project, output);
+    expect(output).toMatch(/^ {2}src\/auth.js:2 is defended$/m);
+  },
+);
+
+it('says that nobody notices a call whose value is not used', async () => {
+  const project = await committed(
+    {
+      ...CONFIGS.jest,
+      'src/auth.js': `async function requireAdmin(user) {
+  if (!user.isAdmin) throw new Error('Forbidden'); // is unnoticed
+  return user;
+}
+exports.wipe = async (user) => {
+  await requireAdmin(user); // is unnoticed
+  return 'wiped';
+};`,
+      'test/auth.test.js': `const { wipe } = require('../src/auth.js');
+it('rejects a guest', async () => expect(await wipe({}).catch(String)).toBeDefined());
+it('accepts an admin', async () => expect(await wipe({ isAdmin: true })).toBe('wiped'));`,
     },
     'jest',
   );
-  const { output } = await prove(project, '-guard', 'src/auth.js:2', '-guard', 'src/auth.js:7');
-  expectStates(project, output);
-  expect(output).toMatch(/^ {2}src\/auth.js:2 is defended$/m);
+  expectStates(project, (await prove(project)).output);
 });

@@ -169,6 +169,25 @@ public class Api {
   @GetMapping("/secured") public String secured() { return ""; }
   @GetMapping({"/audit/log", "/keyed"}) public String log() { return ""; }
 }`,
+      'core/src/main/java/demo/Tokens.java': `package demo;
+class Tokens {
+  static String verifyToken(String token) {
+    if (!token.startsWith("signed")) throw new SecurityException("unauthorized"); // is defended
+    return token;
+  }
+  static int status(String token) {
+    try {
+      String user = verifyToken(token); // is unknown
+      return user.isEmpty() ? 404 : 200;
+    } catch (RuntimeException error) {
+      return 401;
+    }
+  }
+}`,
+      'it/src/test/java/demo/TokensTest.java': `package demo;
+class TokensTest {
+  @org.junit.jupiter.api.Test void forged() { org.junit.jupiter.api.Assertions.assertEquals(401, Tokens.status("forged")); }
+}`,
       'core/src/main/java/demo/Exports.java': `package demo;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.web.bind.annotation.*;
@@ -206,7 +225,7 @@ class ApiTest {
     expectStates(project, output);
     expect(code).toBe(0);
     expect(output).toContain('the build fails with the switches of 1 guard');
-    expect(statusesOf(project)).toEqual({ refuses: 'passed', exports: 'passed' });
+    expect(statusesOf(project)).toEqual({ refuses: 'passed', exports: 'passed', forged: 'passed' });
     expect(readdirSync(project.path('core')).sort()).toEqual(['pom.xml', 'src']);
   });
 });

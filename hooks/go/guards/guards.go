@@ -106,6 +106,9 @@ func methodatlasCheck[F interface{}](guard int, function F) F {
 			methodatlasNote("a", guard)
 		} else if !methodatlasWhen(guard, true, !results[last].IsNil()) {
 			results[last] = methodatlasReflect.Zero(results[last].Type())
+		} else if last > 0 {
+			// The values beside the error are missing, so without the error the request may fail just as before.
+			methodatlasNote("a", guard)
 		}
 		return results
 	}).Interface().(F)

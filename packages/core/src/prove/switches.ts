@@ -17,6 +17,8 @@ export interface Switches {
   compiled: Map<string, string>;
   /** Why a guard has no switch, by its number. */
   missing: Map<number, Cause>;
+  /** Calls such as `claims = verify(token)`, whose value the code goes on with. */
+  givers: number[];
 }
 
 /** A guard's number is its place in the list. */
@@ -53,7 +55,7 @@ export async function makeSwitches(
   sources: readonly string[],
   unbuildable: ReadonlySet<number>,
 ): Promise<Switches> {
-  const switches: Switches = { loaded: new Map(), compiled: new Map(), missing: new Map() };
+  const switches: Switches = { loaded: new Map(), compiled: new Map(), missing: new Map(), givers: [] };
   const readShipped = memoize((path: string) => readFileSync(shipped(path), 'utf8'));
   for (const [language, ofLanguage] of groupBy(guards, ({ file }) => languageOf(file))) {
     const support = language && LANGUAGES[language];
@@ -89,18 +91,10 @@ export async function makeSwitches(
       );
       const made = own.map(({ spot, kind, number }) => {
         // What is no UTF-8 would be damaged by writing it again.
-        const isFit = spot && !unbuildable.has(number) && !source.includes('\ufffd');
-        const wrappings = isFit
-          ? switcher.switchOf({
-              ...spot,
-              kind,
-              number,
-              source,
-              module,
-              nodes: byStart.get(spot.at) ?? [],
-              findAnywhere,
-            })
-          : undefined;
+        if (!spot || unbuildable.has(number) || source.includes('\ufffd')) return { number };
+        const request = { ...spot, kind, number, source, module, nodes: byStart.get(spot.at) ?? [], findAnywhere };
+        if (kind === 'call' && switcher.usesValue?.(request)) switches.givers.push(number);
+        const wrappings = switcher.switchOf(request);
         return { number, wrappings };
       });
       const textWith = (some: typeof made): string =>

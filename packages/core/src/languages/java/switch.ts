@@ -4,7 +4,16 @@ import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
 import { best } from '../../support/collections.ts';
 import type { Call } from '../../syntax/expression.ts';
 import { expressionsOf } from '../../syntax/module.ts';
-import { around, decoratorAt, guardingCall, standsAlone, testOf, textOf, valueOf } from '../shared/switches.ts';
+import {
+  around,
+  decoratorAt,
+  guardingCall,
+  standsAlone,
+  testOf,
+  textOf,
+  usesValue,
+  valueOf,
+} from '../shared/switches.ts';
 
 export const RUNTIME = 'methodatlas.Guards';
 
@@ -119,4 +128,4 @@ export const companions: NonNullable<Switcher['companions']> = (file, { namespac
   return [[posix.join(sourceRoot, 'methodatlas/Guards.java'), shipped('hooks/jvm/methodatlas/Guards.java')]];
 };
 
-export const switcher: Switcher = { switchOf, companions };
+export const switcher: Switcher = { switchOf, usesValue, companions };

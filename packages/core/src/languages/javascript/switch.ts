@@ -1,6 +1,6 @@
 /** The text that makes a guard switchable. `runners/javascript/guards.ts` is what it calls. */
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
-import { around, decoratorAt, guardingCall, testOf, textOf, valueOf } from '../shared/switches.ts';
+import { around, decoratorAt, guardingCall, testOf, textOf, usesValue, valueOf } from '../shared/switches.ts';
 
 /** Runners copy `process` into their sandboxes. */
 const RUNTIME = 'globalThis.process.methodAtlas';
@@ -27,4 +27,4 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   return value && around(value, `${RUNTIME}.${isWrapper ? 'wrapper' : 'middleware'}(${number}, `);
 }
 
-export const switcher: Switcher = { switchOf };
+export const switcher: Switcher = { switchOf, usesValue };

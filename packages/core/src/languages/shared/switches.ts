@@ -86,3 +86,8 @@ export const decoratorAt = ({ module, at }: SwitchRequest): Decorator | undefine
 /** Whether the call is all of its statement. */
 export const standsAlone = ({ nodes }: SwitchRequest, call: Call): boolean =>
   nodes.some((each) => each.kind === 'group' && each.role === 'statement' && each.items[0] === call);
+
+export function usesValue(request: SwitchRequest): boolean {
+  const call = guardingCall(request);
+  return !!call && !standsAlone(request, call);
+}

@@ -46,29 +46,15 @@ export function given(guard: number, value: unknown): unknown {
   return value;
 }
 
-const givers = new Set<number>();
-const throwers = new Set<number>();
-
-/**
- * A call such as `verify(token)` gives what the code goes on with. With its exception dropped it gives
- * nothing, and the request may fail just as before. That a test then passes is no reason for an alarm.
- */
-function noteCall(guard: number, among: Set<number>): void {
-  among.add(guard);
-  if (givers.has(guard) && throwers.has(guard)) note('a', guard);
-}
-
 export function call(guard: number, check: () => unknown): unknown {
   const before = refusals;
   const returned = (value: unknown): unknown => {
     // It has refused in some other way than by throwing, or leaves that to the function that it gives.
     if (refusals !== before || isFunction(value)) note('a', guard);
     else passes(guard);
-    if (value && typeof value === 'object') noteCall(guard, givers);
     return value;
   };
   const threw = (error: unknown): undefined => {
-    noteCall(guard, throwers);
     if (refuses(guard)) throw error;
   };
   let result: unknown;
