@@ -19,8 +19,6 @@ function application(name: string) {
 const LIMITS: Record<string, string[]> = {
   // Permissions that a method chooses.
   django: ['GET /api/users/'],
-  // An exception for one method of a path is taken for all of them.
-  express: ['POST /api/items'],
   // Guards that look at a route's own settings.
   fastify: ['GET /team/logo'],
   nestjs: ['GET /api/noroles'],
@@ -41,6 +39,20 @@ it.each(readdirSync(APPLICATIONS))('lists the routes of %s, and guards for those
   expect(wrong.map(([route]) => route)).toEqual(LIMITS[name] ?? []);
 });
 
+it('says under which condition a guard is set up, and keeps each method of a NestJS middleware to its path', async () => {
+  const project = application('nestjs').edit(
+    'main.ts',
+    /consumer\.apply.*/,
+    `if (process.env.KEY) consumer.apply(KeyMiddleware).forRoutes(
+      { path: 'hooks/ping', method: RequestMethod.POST }, { path: 'health', method: RequestMethod.GET });`,
+  );
+  const { stdout, stderr } = await project.cli('guards', '-json');
+  expect(JSON.parse(stdout).guards.filter(({ guard }) => guard.startsWith('KeyMiddleware'))).toMatchObject([
+    { guard: 'KeyMiddleware (only if process.env.KEY)', entry_points: ['GET /health'] },
+  ]);
+  expect(stderr).toMatch(/^\d+ guards and 10 entry points, \d of them without a guard/m);
+});
+
 type Edit = [application: string, file: string, from: string | RegExp, to: string];
 
 async function rulesAfter([name, file, from, to]: Edit) {
@@ -57,6 +69,7 @@ describe('the gate', () => {
   it.each<Edit>([
     ['express', 'app.js', '.all(requireUser)', ''],
     ['express', 'auth.js', 'return res', 'res'],
+    ['express', 'app.js', "methods: ['GET']", "methods: ['GET', 'POST']"],
     ['fastify', 'notes.js', /^.*addHook.*$/m, ''],
     ['django', 'views.py', '[IsStaff()]', '[AllowAny()]'],
     ['django', 'views.py', '= [IsStaff]', '= [IsStaff | AllowAny]'],
@@ -71,7 +84,22 @@ describe('the gate', () => {
     expect(await rulesAfter(edit)).toContain('guard/removed');
   });
 
+  const ADMIN = "app.use('/admin', requireRole('admin'));";
+  it.each<[...Edit, string]>([
+    ['express', 'app.js', ADMIN, `if (process.env.AUTH) ${ADMIN}`, 'changed'],
+    ['express', 'app.js', ADMIN, `process.env.AUTH && ${ADMIN}`, 'changed'],
+    ['express', 'app.js', ADMIN, `if (isDev) {} else { ${ADMIN} }`, 'changed'],
+    ['express', 'app.js', ADMIN, `if (false) ${ADMIN}`, 'removed'],
+    ['express', 'app.js', ADMIN, `if (false && isLive) ${ADMIN}`, 'removed'],
+    ['chi', 'main.go', 'r.Use(auth.Require)', 'if secure {\nr.Use(auth.Require)\n}', 'changed'],
+    ['nestjs', 'main.ts', 'consumer.apply', 'if (process.env.KEY) consumer.apply', 'changed'],
+    ['spring-kotlin', KOTLIN, /authorize\(anyRequest, authenticated\)/, 'if (isLive) { $& }', 'changed'],
+  ])('in %s, notices that %s puts %s under a condition: %s', async (name, file, from, to, rule) => {
+    expect(await rulesAfter([name, file, from, to])).toEqual([`guard/${rule}`]);
+  });
+
   it.each<Edit>([
+    ['express', 'app.js', /^app\.use\('\/admin'.*\n.*$/m, 'if (hasAdmin) { $& }'],
     ['express', 'app.js', /^app\.get\('\/me'.*$/m, ''],
     ['chi', 'main.go', '"/notes"', '"/v2/notes"'],
     ['chi', 'main.go', /\bid\b(?!["}])/g, 'noteID'],

@@ -72,7 +72,7 @@ async function dispatch(
       if (given.testCommand.length === 0) throw lacks('your test command, after --');
       return (await import('../commands/run.ts')).run(await open(operands), given.testCommand, options, log);
     case 'guards':
-      print(await (await import('../commands/guards.ts')).listGuards(await open(operands), log));
+      await (await import('../commands/guards.ts')).listGuards(await open(operands), log);
       return 0;
     case 'prove': {
       const budgetSec = flags['budget-sec'] === undefined ? undefined : Number(flags['budget-sec']);

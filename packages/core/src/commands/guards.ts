@@ -1,6 +1,6 @@
 /** `methodatlas guards`: lists the guards, and runs nothing. */
 import type { Project } from '../config/project.ts';
-import { guardRows, withoutGuardText } from '../evidence/survey.ts';
+import { type GuardRow, guardRows, withoutGuardText } from '../evidence/survey.ts';
 import { listAround } from '../inventory/files.ts';
 import { selectFromPaths } from '../inventory/selection.ts';
 import { type Survey, UNFOLLOWED_CAUSES } from '../model/survey.ts';
@@ -8,11 +8,11 @@ import { withGuardDecisions } from '../overrides/guards.ts';
 import { readDecisions } from '../pipeline/decisions.ts';
 import { surveyProject } from '../pipeline/survey.ts';
 import { csvText } from '../report/csv.ts';
-import { guardsTable, unfollowedForms } from '../report/guards.ts';
+import { guardsTable, surveyHeadline, unfollowedForms } from '../report/guards.ts';
 import { unique } from '../support/collections.ts';
 import { today } from '../support/environment.ts';
 import { isWithin } from '../support/paths.ts';
-import type { Log } from '../support/terminal.ts';
+import { type Log, print } from '../support/terminal.ts';
 import { oneLine } from '../support/text.ts';
 
 const MOST_PLACES = 5;
@@ -27,7 +27,7 @@ function within({ guards, entryPoints, unfollowed }: Survey, paths: readonly str
   };
 }
 
-export async function listGuards(project: Project, log: Log): Promise<string> {
+export async function listGuards(project: Project, log: Log): Promise<void> {
   const { root, options } = project;
   const { overrides } = await readDecisions({ ...project, options: { ...options, baseline: undefined } }, true, log);
   const { paths, around } = selectFromPaths(root, project.paths, options);
@@ -48,7 +48,13 @@ export async function listGuards(project: Project, log: Log): Promise<string> {
       ),
     );
   if (rows.length === 0) log.warn(`No guard was found in ${oneLine(paths.join(', '))}.`);
-  if (options.outputMode !== 'json') return csvText(guardsTable(rows));
+  print(options.outputMode === 'json' ? asJson(rows, shown, survey) : csvText(guardsTable(rows)));
+  const headline = surveyHeadline({ survey: shown });
+  if (headline && rows.length > 0)
+    log.info(`${headline}. To see which guards your tests defend, run "methodatlas prove".`);
+}
+
+function asJson(rows: readonly GuardRow[], shown: Survey, survey: Survey): string {
   const guards = rows.map(({ file, line, kind, state, text, entryPoints, defendedBy, id, cause, within: home }) => ({
     file,
     line,

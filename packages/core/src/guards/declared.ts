@@ -34,6 +34,8 @@ const startOf = (term: Term): Term => (term.is === 'member' ? startOf(term.objec
 export class Declared {
   /** By place, as code that sets up may be followed more than once. */
   readonly uses = new Map<string, Use>();
+  /** In the order in which they were first met. */
+  readonly order: Use[] = [];
 
   constructor(
     private readonly program: Program,
@@ -46,6 +48,7 @@ export class Declared {
   declare(use: Use): Use {
     const key = `${use.file.file} ${use.at} ${use.text}`;
     const known = this.uses.get(key) ?? use;
+    if (!this.uses.has(key)) this.order.push(use);
     this.uses.set(key, known);
     return known;
   }

@@ -2,14 +2,15 @@
 import type { Term } from '../model/outline.ts';
 import type { Argument, FunctionRef, Reach, Route, Use, Value } from '../model/wiring.ts';
 import { lastPart } from '../support/text.ts';
-import { COMPUTED, flattened, isObject, optionsIn, textIn } from '../support/values.ts';
+import { COMPUTED, flattened, forItsMethods, isObject, optionsIn, textIn } from '../support/values.ts';
 import { inside } from './program.ts';
 
-/** Of a regular expression, the fixed start. A listed method is left out of account, so that too little is claimed. */
+/** Of a regular expression, the fixed start. */
 function patternsIn(args: readonly Argument[]): string[] {
   return flattened(args).flatMap((each) => {
     const { value, term } = each;
-    if (isObject(value)) return patternsIn(optionsIn([{ ...each, name: undefined }], /^(?:path|url)$/));
+    if (isObject(value))
+      return forItsMethods(each, patternsIn(optionsIn([{ ...each, name: undefined }], /^(?:path|url)$/)));
     if (term.is !== 'constant') return textIn(value).replace(/\/\*$/, '/**');
     const start = /^\/\^?((?:\\\/|[\w-])+)/.exec(term.text)?.[1];
     return start
@@ -74,7 +75,7 @@ export function holdsFor(
 ): boolean {
   const { only, except = [], methods } = reach;
   const isExcepted = (written: string): boolean =>
-    written.startsWith('/') ? matches(written) : route.handlers[0]?.routine.name === lastPart(written);
+    /^(?:[A-Z]+ )?\//.test(written) ? matches(written) : route.handlers[0]?.routine.name === lastPart(written);
   return (
     (!only || only.some(matches)) &&
     !except.some(isExcepted) &&

@@ -37,12 +37,16 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
       .sort(([a], [b]) => a.at - b.at)
       .map(([guard, { file }]) => {
         const { kind, line, text, within } = guard;
-        const spelling = spellingOf(text.replace(/^@/, ''));
+        const onlyIf = 'onlyIf' in guard ? guard.onlyIf : undefined;
+        // To gain or lose a condition is a change. To rename what is in it is none.
+        const mark = onlyIf === undefined ? '' : ' if';
+        const spelling = spellingOf(text.replace(/^@/, '')) + mark;
         const identity = [file, kind, within, spelling].join('\n');
         repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
         const id = sha256(`${identity}\n${repeats.get(identity) ?? 0}`).slice(0, 20);
         const isInline = kind === 'condition' || kind === 'call';
-        const shape = ('digest' in guard ? guard.digest : undefined) ?? digestOf(isInline ? shapeOf(text) : spelling);
+        const digest = 'digest' in guard ? guard.digest : undefined;
+        const shape = digest && !mark ? digest : digestOf(digest ?? (isInline ? shapeOf(text) : spelling));
         return [
           guard,
           {
@@ -50,7 +54,7 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
             file,
             line,
             kind,
-            text: shown(text),
+            text: onlyIf === undefined ? shown(text) : `${shown(text)} (only if ${onlyIf})`,
             within,
             spelling: digestOf(spelling),
             shape,
@@ -67,8 +71,16 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
   );
 }
 
-function blanketsOver(route: Route, method: string, blankets: readonly Blanket[], testOf: typeof pathTest): Use[] {
-  const matches = (patterns: readonly string[]): boolean => patterns.some((pattern) => testOf(pattern)(route.path));
+/** A pattern may start with the one method that it is for. */
+function routeTest(pattern: string): (method: string, path: string) => boolean {
+  const [, only, rest = ''] = /^(?:([A-Z]+) )?(.*)/s.exec(pattern) ?? [];
+  const test = pathTest(rest);
+  return (method, path) => (only ?? method) === method && test(path);
+}
+
+function blanketsOver(route: Route, method: string, blankets: readonly Blanket[], testOf: typeof routeTest): Use[] {
+  const matches = (patterns: readonly string[]): boolean =>
+    patterns.some((pattern) => testOf(pattern)(method, route.path));
   const decided = new Set<string>();
   return blankets.flatMap(({ use, paths, only, except = [], methods, list, unless }) => {
     if (list !== undefined && decided.has(list)) return [];
@@ -118,7 +130,7 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
     ]),
   );
   const blanketsOf = memoize((file: Outline) => application.ofApplication(application.blankets, file));
-  const testOf = memoize(pathTest);
+  const testOf = memoize(routeTest);
   const found = routes.flatMap((route) =>
     route.methods.map((method): EntryPoint => {
       const { file, line, path, handlers, exemptions } = route;
@@ -127,7 +139,8 @@ async function surveyPlatform(files: Outline[], project: ProjectFiles, named: Na
       );
       const uses = standing.filter(
         (use) =>
-          application.isInForce(use) && holdsFor(use, standing, route, method, (pattern) => testOf(pattern)(path)),
+          application.isInForce(use) &&
+          holdsFor(use, standing, route, method, (pattern) => testOf(pattern)(method, path)),
       );
       const inline = handlers.flatMap((handler) =>
         inside(refusing.guardsIn(handler.file), ({ at }) => at, handler.routine),

@@ -20,7 +20,9 @@ export type Term = Position &
     | { is: 'binding'; targets: Target[]; value?: Term; declares?: true; type?: string }
     | { is: 'loop'; targets: Target[]; over: Term; body: Term[] }
     /** `any` runs its items, and is the first of them that is known. */
-    | { is: 'list' | 'spread' | 'sum' | 'any' | 'block' | 'return'; items: Term[] }
+    | { is: 'list' | 'spread' | 'sum' | 'any' | 'return'; items: Term[] }
+    /** A branch has its condition, as written. */
+    | { is: 'block'; items: Term[]; onlyIf?: string }
   );
 
 /** A decorator, an annotation or an attribute. */

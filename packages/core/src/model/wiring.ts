@@ -71,8 +71,11 @@ export interface Reach {
   methods?: string[];
 }
 
-/** A guard that is declared, where it is used. */ export interface Use extends Where {
+/** A guard that is declared, where it is used. */
+export interface Use extends Where {
   reach?: Reach;
+  /** It is set up only under this condition, and its routes are there without it too. */
+  onlyIf?: string;
   /** It is called with the handler, and gives a new one. */
   isWrapper?: true;
   /** It only marks a route. Another guard of the route must read one of these names. */
@@ -222,7 +225,7 @@ export interface ControllerTable {
 /** What stands before all the routes of an application that it matches. */
 export interface Blanket extends Where {
   use?: Use;
-  /** Patterns, in which `*` is within a segment and `**` is any number of them. Absent for all paths. */
+  /** Patterns, in which `*` is within a segment and `**` is any number of them. A method may come first. Absent for all paths. */
   paths?: string[];
   except?: string[];
   /** The paths of the filter chain that it is a part of, if that is not for all. */

@@ -88,3 +88,9 @@ export const together = (all: readonly Protection[]): Protection => ({
   uses: all.flatMap(({ uses }) => uses),
   exemptions: all.flatMap(({ exemptions }) => exemptions),
 });
+
+/** Patterns for only the methods that an object such as `{ path, method }` names, if it names any. */
+export function forItsMethods(object: Argument, patterns: readonly string[]): string[] {
+  const methods = methodsIn(optionsIn([{ ...object, name: undefined }], /^methods?$/));
+  return methods.length > 0 ? methods.flatMap((method) => patterns.map((each) => `${method} ${each}`)) : [...patterns];
+}

@@ -1,10 +1,12 @@
 /** Turns the code that sets an application up into terms, which are kept. */
 import type { Position, Term } from '../../model/outline.ts';
 import type { LineIndex } from '../../support/lines.ts';
-import type { Expression, Group, Lambda } from '../../syntax/expression.ts';
+import type { Conditional, Expression, Group, Lambda } from '../../syntax/expression.ts';
+import { onOneLine, shown } from '../spelling.ts';
 
 const MOST_ITEMS = 2000;
 const LONGEST_TEXT = 300;
+const NEVER = /^\(?(?:[fF]alse|0)(?:\)?$| (?:&&|and) (?!.*(?:\|\||\bor\b)))/;
 
 export class TermWriter {
   /** `indexOf` adds a function to the file's, and gives its number. */
@@ -68,10 +70,24 @@ export class TermWriter {
         };
       }
       case 'conditional':
-        return { ...position, is: 'block', items: this.all([node.then, ...(node.otherwise ? [node.otherwise] : [])]) };
+        return this.branches(node, position);
       case 'group':
         return this.group(node, position);
     }
+  }
+
+  /** A branch that can never be taken is left out. */
+  private branches(
+    { test, then, otherwise }: Pick<Conditional, 'test' | 'then' | 'otherwise'>,
+    position: Position,
+  ): Term {
+    const written = shown(onOneLine(this.text.slice(test.start, test.end)));
+    const branch = (body: Expression | undefined, onlyIf?: string): Term[] =>
+      body ? [{ ...position, is: 'block', items: [this.one(body)], onlyIf }] : [];
+    const items = NEVER.test(written)
+      ? branch(otherwise)
+      : [...branch(then, written), ...branch(otherwise, `not (${written})`)];
+    return { ...position, is: 'block', items };
   }
 
   private group({ role, operator, items, isLoop, isArray, start }: Group, position: Position): Term {
@@ -91,7 +107,13 @@ export class TermWriter {
         targets: [{ name: first.name }],
         value: { ...position, is: 'sum', items: this.all(items) },
       };
-    if (role === 'statement' && first && items.length === 1) return this.one(first);
+    if (role === 'statement' && first && items.length === 1) {
+      const [test, then] =
+        first.kind === 'group' && first.operator === '&&' && first.items.length === 2 ? first.items : [];
+      return test && then?.kind === 'call' && test.kind !== 'call'
+        ? this.branches({ test, then }, position)
+        : this.one(first);
+    }
     if (role === 'throw') return { ...position, is: 'block', items: [] };
     if (role === 'list' || isArray) return { ...position, is: 'list', items: this.all(items.slice(0, MOST_ITEMS)) };
     if (role === 'text' || operator === '+' || this.text.startsWith('$"', start))

@@ -236,6 +236,15 @@ export class Application implements Web, Libraries {
     this.note(where, 'limit');
   }
 
+  /** A branch that adds routes too takes them away with their guards, which leaves nothing open. */
+  inBranch(onlyIf: string, run: () => void): void {
+    const growth = (): number => this.routers.length + this.calls.additions;
+    const [before, known] = [growth(), this.declared.order.length];
+    run();
+    if (growth() > before) return;
+    for (const use of this.declared.order.slice(known)) if (use.kind !== 'annotation') use.onlyIf ??= onlyIf;
+  }
+
   ofApplication<T extends Where>(items: readonly T[], file: Outline): T[] {
     const moduleOf = ({ file: path }: Outline): string => this.moduleOf(posix.dirname(path));
     const byModule = groupBy(items, (item) => moduleOf(item.file));

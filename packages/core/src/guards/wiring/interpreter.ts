@@ -20,6 +20,7 @@ export interface Libraries {
   subclassed(type: Extract<Value, { kind: 'type' }>, args: Argument[]): Value | undefined;
   configure(router: Router, args: Argument[]): void;
   tooInvolved(where: Where): void;
+  inBranch(onlyIf: string, run: () => void): void;
 }
 
 const DEEPEST = 40;
@@ -123,14 +124,18 @@ export class Interpreter implements Evaluator {
       case 'return':
         this.returned.push(...term.items.slice(0, 1).map((item) => this.valueOf(item, environment)));
         return UNKNOWN;
-      case 'block':
-        this.run(
-          term.items,
-          this.program.support.sharesFolder
-            ? { ...environment, variables: new Map(), parent: environment }
-            : environment,
-        );
+      case 'block': {
+        const { sharesFolder } = this.program.support;
+        const run = (): void => {
+          this.run(
+            term.items,
+            sharesFolder ? { ...environment, variables: new Map(), parent: environment } : environment,
+          );
+        };
+        if (term.onlyIf === undefined) run();
+        else this.libraries.inBranch(term.onlyIf, run);
         return UNKNOWN;
+      }
       default:
         return mostTelling(term.items.map((item) => this.valueOf(item, environment)));
     }

@@ -34,6 +34,9 @@ const NONE: Protection = { uses: [], exemptions: [] };
 export const valueOfRouter = (router: Router): Value => ({ kind: 'router', router });
 
 export class RouterCalls {
+  /** How many calls have added routes so far. */
+  additions = 0;
+
   constructor(
     private readonly web: Web,
     private readonly interpreter: Interpreter,
@@ -140,6 +143,7 @@ export class RouterCalls {
 
   mount(parent: Router, path: string, router: Router, protection = NONE, replacesPrefix?: boolean): void {
     if (router === parent) return;
+    this.additions++;
     router.isMounted = true;
     parent.steps.push({ is: 'mount', path, router, replacesPrefix, ...protection });
   }
@@ -213,7 +217,8 @@ export class RouterCalls {
           isExact: true,
         });
       else
-        for (const route of this.routesTo(handler, methods, table))
+        for (const route of this.routesTo(handler, methods, table)) {
+          this.additions++;
           target.steps.push({
             is: 'route',
             route: {
@@ -231,6 +236,7 @@ export class RouterCalls {
               ]),
             },
           });
+        }
     }
     return valueOfRouter(target);
   }

@@ -3,9 +3,9 @@ import type { Argument, Framework, Web } from '../../../model/wiring.ts';
 import {
   COMPUTED,
   flattened,
+  forItsMethods,
   isObject,
   joinedPath,
-  methodsIn,
   namesIn,
   optionsIn,
   printed,
@@ -21,9 +21,10 @@ function patternsOf(args: readonly Argument[] = [], web: Web): string[] {
     const written =
       value.kind === 'type' ? (marking?.args.map((term) => web.evaluate(term, value.file)) ?? []) : [each];
     const paths = optionsIn(written, /^path$/);
-    return textsIn(paths.length > 0 ? paths : written).map((path) =>
+    const patterns = textsIn(paths.length > 0 ? paths : written).map((path) =>
       `/**/${path.replace(/\/?\{?\/?\*\w*\}?$|\/?\(\.\*\)$/, '')}/**`.replace('**//', ''),
     );
+    return forItsMethods(each, patterns);
   });
 }
 
@@ -117,7 +118,6 @@ export const nest: Framework = {
       const limits = {
         paths: patternsOf(args, web),
         except: patternsOf(argumentsOf('exclude'), web),
-        methods: methodsIn(optionsIn(args, /^method$/)),
       };
       web.blankets.push(
         ...argumentsOf('apply')
