@@ -41,6 +41,14 @@ it.each([
   ]);
 });
 
+it.each([
+  ['A.java', '@Test void', 'void', 'if (!u.isStaff()) throw new AccessDeniedException("no");'],
+  ['A.cs', '[Fact] void', 'void', 'if (!u.IsStaff) throw new UnauthorizedAccessException();'],
+])('lists nothing in the tests of %s, and still what stands beside them', async (file, test, plain, guard) => {
+  const source = `class A {\n${test} tried() { ${guard} }\n${plain} used(User u) { ${guard} } }`;
+  expect((await listed(new Project({ [file]: source }))).map(({ line }) => line)).toEqual(['3']);
+});
+
 const shop = () =>
   new Project({
     '.gitignore': 'reports\npack\n',

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { Version } from './source-file.ts';
+import { Spool, type Spooled } from './spool.ts';
 import { ANALYSER, VERSION } from '../support/build-info.ts';
 import { memoize } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
@@ -15,8 +16,12 @@ const SUM_LENGTH = 8;
 export const WHOLE_PROJECT = '.';
 
 export interface Cached extends Version {
-  /** New facts stay text until they are saved, as the system does not take back the memory of many small buffers. */
   json: Buffer | string;
+}
+
+/** New facts take as much memory again as text, so they wait on disk until they are saved. */
+interface Entry extends Version {
+  json: Buffer | Spooled;
 }
 
 /** A file, and which of its readings. */
@@ -24,7 +29,7 @@ type Head = [key: string, stamp: string, hash: string, length: number];
 
 interface Part {
   path: string;
-  entries: Map<string, Cached>;
+  entries: Map<string, Entry>;
   used: Set<string>;
   isChanged: boolean;
 }
@@ -34,8 +39,8 @@ const fileOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
 const sumText = (sum: number): string => sum.toString(16).padStart(SUM_LENGTH, '0');
 
 /** A checksum, a line with each entry's head, and their JSON. A damaged part is empty. */
-function readEntries(path: string): Map<string, Cached> {
-  const entries = new Map<string, Cached>();
+function readEntries(path: string): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
   let bytes: Buffer;
   try {
     bytes = readFileSync(path);
@@ -58,6 +63,9 @@ export class FactsCache {
   private readonly folder: string;
   private readonly name: string;
   private readonly parts = new Map<string, Part>();
+  private spool: Spool | undefined;
+  /** The first reason why the cache cannot be written. */
+  private failure: string | undefined;
 
   /** `settings` are all that the facts depend on besides the files and the analyser. */
   constructor(
@@ -91,38 +99,56 @@ export class FactsCache {
     const { entries, used } = this.partOf(file, reading);
     const key = keyOf(file, reading);
     used.add(key);
-    return entries.get(key);
+    const entry = entries.get(key);
+    return entry && { ...entry, json: this.bytesOf(entry) };
   }
 
-  set(file: string, reading: string, entry: Cached): void {
-    const part = this.partOf(file, reading);
-    part.entries.set(keyOf(file, reading), entry);
-    part.isChanged = true;
+  private bytesOf({ json }: Entry): Buffer {
+    return Buffer.isBuffer(json) ? json : (this.spool?.read(json) ?? Buffer.alloc(0));
+  }
+
+  set(file: string, reading: string, { stamp, hash, json }: Cached): void {
+    this.unlessFailed(() => {
+      const part = this.partOf(file, reading);
+      const kept = typeof json === 'string' ? (this.spool ??= new Spool(this.folder)).add(json) : json;
+      part.entries.set(keyOf(file, reading), { stamp, hash, json: kept });
+      part.isChanged = true;
+    });
+  }
+
+  private unlessFailed(write: () => void): void {
+    try {
+      if (this.failure === undefined) write();
+    } catch (error) {
+      this.failure = describeError(error).replace(/\.$/, '');
+    }
   }
 
   /** The last use of a cache. */
   saveOrWarn(log: Log): void {
-    try {
+    this.unlessFailed(() => {
       const changed = [...this.parts.values()].filter(({ isChanged }) => isChanged);
       const grows = changed.some(({ path }) => !existsSync(path));
-      if (grows) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       for (const part of changed) this.save(part);
       if (grows) this.evictOldest();
-    } catch (error) {
+    });
+    if (this.failure !== undefined)
       log.warn(
-        `The cache in ${dirname(this.folder)} could not be written: ${describeError(error).replace(/\.$/, '')}. The next run will be slower.`,
+        `The cache in ${dirname(this.folder)} could not be written: ${this.failure}. The next run will be slower.`,
       );
-    }
+    this.spool?.close();
+    this.spool = undefined;
     // They take about as much memory as the facts.
     for (const { entries } of this.parts.values()) entries.clear();
   }
 
   private save({ path, entries, used }: Part): void {
     const kept = [...entries].filter(([key]) => used.has(key) || existsSync(join(this.root, fileOf(key))));
-    const heads = kept.map(([key, { stamp, hash, json }]): Head => [key, stamp, hash, Buffer.byteLength(json)]);
-    const body = Buffer.concat(
-      [`${JSON.stringify(heads)}\n`, ...kept.map(([, { json }]) => json)].map((piece) => Buffer.from(piece)),
-    );
+    const heads = kept.map(([key, { stamp, hash, json }]): Head => [key, stamp, hash, json.length]);
+    const body = Buffer.concat([
+      Buffer.from(`${JSON.stringify(heads)}\n`),
+      ...kept.map(([, entry]) => this.bytesOf(entry)),
+    ]);
     writeWhole(path, [sumText(crc32(body)), body]);
   }
 

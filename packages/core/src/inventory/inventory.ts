@@ -53,13 +53,9 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   };
   const read = new Set(selection.files);
   const unread = (): string[] => selection.around().filter((file) => !read.has(file));
-  const inventory: Inventory = {
+  const inventory: Omit<Inventory, 'unread'> = {
     tests: [],
     finders: [],
-    unread: once(() => {
-      const listed = new Set([...inventory.wholeFiles, ...inventory.tests.map(({ test }) => test.file)]);
-      return listAround(root, ['.']).filter((file) => !listed.has(file));
-    }),
     wholeFiles: [],
     uncollected: [],
     diagnostics: [...selection.diagnostics],
@@ -93,8 +89,12 @@ export async function takeInventory(request: InventoryRequest): Promise<Inventor
   inventory.tests.sort((a, b) => compareText(a.test.file, b.test.file));
   inventory.wholeFiles.sort(compareText);
   inventory.diagnostics.sort((a, b) => compareText(a.file, b.file));
-  return inventory;
+  const listed = new Set([...inventory.wholeFiles, ...inventory.tests.map(({ test }) => test.file)]);
+  return { ...inventory, unread: filesBeside(root, listed) };
 }
+
+const filesBeside = (root: string, listed: ReadonlySet<string>): (() => string[]) =>
+  once(() => listAround(root, ['.']).filter((file) => !listed.has(file)));
 
 function testsOf(
   file: FileFacts,

@@ -298,6 +298,8 @@ export interface WebSupport {
   setUp: RegExp;
   /** Code whose annotations may give routes, which is read even if it is generated. */
   annotatesRoutes?: RegExp;
+  /** The annotations that make a method a test, and so no production code wherever it lies. */
+  marksTest?: RegExp;
   /** Frameworks whose routes are not read, by their imports. */
   unread: RegExp;
   /** The files that show where a module of a build starts. */

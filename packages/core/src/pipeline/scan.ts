@@ -6,7 +6,7 @@ import { withoutMessages } from '../evidence/experiment.ts';
 import { withoutGuardText } from '../evidence/survey.ts';
 import { withExcerpts, withGuardExcerpts } from '../inventory/excerpts.ts';
 import { listAround } from '../inventory/files.ts';
-import { takeInventory, withoutUncollected } from '../inventory/inventory.ts';
+import { type Inventory, takeInventory, withoutUncollected } from '../inventory/inventory.ts';
 import type { Selection } from '../inventory/selection.ts';
 import { WorkTree } from '../inventory/work-tree.ts';
 import { type Atlas, type Entry, type Evidence, REPORT_FORMAT } from '../model/atlas.ts';
@@ -26,7 +26,7 @@ import { secretRemover } from '../support/secrets.ts';
 import { enterStage } from '../support/stages.ts';
 import type { Log } from '../support/terminal.ts';
 import { compareText } from '../support/text.ts';
-import { conclude } from './conclude.ts';
+import { conclude, type Setting } from './conclude.ts';
 import { readDecisions } from './decisions.ts';
 import { reachOfScan, scopeOf } from './scope.ts';
 import { withThreads } from './threads.ts';
@@ -49,8 +49,29 @@ export interface ScanRequest {
   log: Log;
 }
 
-/** The stages in order: discover, checks, classify, join; then those of `conclude`. */
-export async function runScan({
+export async function runScan(request: ScanRequest): Promise<Atlas> {
+  const { root, options } = request.project;
+  const isReport = request.purpose !== 'rows';
+  const { evidence, decisions, reach, unread, uncollected } = await gather(request);
+  enterStage('rules and controls');
+  const showsSource = !options.noSource && (isReport || options.failOn);
+  return conclude(evidence, {
+    decisions,
+    resolver: createResolver(evidence.entries.map(({ test }) => test)),
+    reach,
+    failOn: options.failOn,
+    unread: once(() => [...unread(), ...uncollected]),
+    complete: showsSource ? (entries) => withExcerpts(root, entries, isReport) : undefined,
+  });
+}
+
+/** It holds none of the files' facts, so that their memory is free for the rules. */
+interface Gathered extends Pick<Inventory, 'unread' | 'uncollected'>, Pick<Setting, 'decisions' | 'reach'> {
+  evidence: Evidence;
+}
+
+/** The stages before those of `conclude`, in order: discover, checks, classify, join. */
+async function gather({
   project,
   selection,
   purpose,
@@ -60,7 +81,7 @@ export async function runScan({
   guards,
   budget,
   log,
-}: ScanRequest): Promise<Atlas> {
+}: ScanRequest): Promise<Gathered> {
   const { root, options, cacheFolder } = project;
   const isReport = purpose !== 'rows';
   const started = timestamp();
@@ -192,20 +213,15 @@ export async function runScan({
     evidence.survey.guards = withGuardExcerpts(root, evidence.survey.guards);
   const experiments = experiment?.(evidence, resolver);
   if (experiments) evidence.experiments = options.noSource ? withoutMessages(experiments) : experiments;
-  const showsSource = !options.noSource && (isReport || options.failOn);
   const mutated = options.mutations
     ? await (await import('./mutations.ts')).joinMutations(evidence, project, decisions)
     : evidence;
-  enterStage('rules and controls');
-  return conclude(mutated, {
+  const { unread, uncollected } = inventory;
+  return {
+    evidence: mutated,
     decisions,
-    resolver:
-      sourceless.length > 0 || mutated !== evidence || inventory !== discovered
-        ? createResolver(mutated.entries.map(({ test }) => test))
-        : resolver,
     reach: reachOfScan(root, selection, runScope, inventory),
-    failOn: options.failOn,
-    unread: once(() => [...inventory.unread(), ...inventory.uncollected]),
-    complete: showsSource ? (entries) => withExcerpts(root, entries, isReport) : undefined,
-  });
+    unread,
+    uncollected,
+  };
 }

@@ -93,7 +93,7 @@ export function reachOfScan(
   root: string,
   selection: Selection,
   { names = [], isPartialList }: RunScope,
-  { diagnostics, uncollected }: Inventory,
+  { diagnostics, uncollected }: Pick<Inventory, 'diagnostics' | 'uncollected'>,
 ): Reach {
   const { paths, language, isRunnerList, unseen } = selection;
   const [run] = names;

@@ -176,7 +176,9 @@ class Outliner {
       type.name,
       new Map(),
     );
-    return type.routines.map((routine) => this.addRoutine(routine, type.name, type));
+    return type.routines
+      .filter(({ decorators }) => !decorators.some(({ name }) => this.web.marksTest?.test(name)))
+      .map((routine) => this.addRoutine(routine, type.name, type));
   }
 
   private addRoutine(routine: Routine, owner: string | undefined, type: TypeDeclaration | undefined): number {

@@ -8,3 +8,6 @@ export function typeReference(written: string): string {
 }
 
 const arityOf = (list: string): string => `\`${list.replace(/\([^()]*\)/g, '').split(',').length}`;
+
+/** The test frameworks' own attributes for a test. */
+export const MARKER = /^(Fact|Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$/;

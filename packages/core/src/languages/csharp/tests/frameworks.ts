@@ -3,9 +3,9 @@ import { unique } from '../../../support/collections.ts';
 import { mayDeclareByName } from '../../shared/tests/class-platform.ts';
 import { type Dialect, firstValue, type Resolved, templateTitle } from '../../shared/tests/dialect.ts';
 import { simpleName } from '../../shared/tests/type-index.ts';
+import { MARKER } from '../names.ts';
 import { csharpNaming } from './naming.ts';
 
-const MARKER = /^(Fact|Theory|Test|TestCase|TestCaseSource|TestMethod|DataTestMethod)$/;
 /** Libraries name their derived markers so: `SkippableFact`, `WpfTheory`, `UITestMethod`. */
 const LIBRARY_MARKER = /(Fact|Theory|TestMethod)$/;
 const CATEGORY = /^(Category|TestCategory)$/;

@@ -2,6 +2,7 @@
 import type { Term } from '../../../model/outline.ts';
 import type { Argument, Blanket, Framework, Route, Step, Use, Web, WebSupport } from '../../../model/wiring.ts';
 import { joinedPath, printed, printedStep } from '../../../support/values.ts';
+import { MARKER } from '../names.ts';
 
 function coverAll(step: Step, uses: Use[], web: Web, unless?: Blanket['unless']): void {
   web.blankets.push(...uses.map((use) => ({ file: step.file, line: step.line, at: step.at, use, unless })));
@@ -145,6 +146,7 @@ export const web: WebSupport = {
   buildFile: /\.csproj$/,
   startsApplication: /(?:^|\/)(?:Program|Startup)\.cs$/,
   annotatesRoutes: /\b(?:Http(?:Get|Post|Put|Patch|Delete)|Route)[(\]]/,
+  marksTest: MARKER,
   sharesTypes: true,
   resolver: () => () => [],
 };

@@ -1,9 +1,9 @@
 import type { Title } from '../../../model/facts.ts';
 import { unique } from '../../../support/collections.ts';
 import { type Dialect, firstValue, type Resolved, templateTitle } from '../../shared/tests/dialect.ts';
+import { MARKER } from '../markers.ts';
 import { javaNaming, mayDeclareClass } from './naming.ts';
 
-const MARKER = /^(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|ArchTest)$/;
 /** Libraries name their composed markers so: `@RetryingTest`, `@CartesianTest`, `@FuzzTest`. */
 const LIBRARY_MARKER = /^(?!Before|After|VisibleFor|PrepareFor|ForTest|Generated|Arch)[A-Z]\w*Test$/;
 const TESTNG_CONFIGURATION = /^(DataProvider|Factory|ObjectFactory)$/;

@@ -1,5 +1,6 @@
 import type { WebSupport } from '../../../model/wiring.ts';
 import { groupBy } from '../../../support/collections.ts';
+import { MARKER } from '../markers.ts';
 import { jaxRs } from './jax-rs.ts';
 import { spring } from './spring.ts';
 
@@ -12,6 +13,7 @@ export const web: WebSupport = {
   buildFile: /^(?:pom\.xml|build\.gradle(?:\.kts)?)$/,
   classLiteral: /^(?:class|java)$/,
   annotatesRoutes: /@(?:\w+Mapping|Path)\b/,
+  marksTest: MARKER,
   sharesTypes: true,
   resolver(files) {
     const byPackage = groupBy(files, ({ namespace }) => namespace);
