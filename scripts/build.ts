@@ -100,6 +100,7 @@ const page = await build({
 
 for (const [language, path] of Object.entries(GRAMMARS)) cpSync(path, `dist/grammars/${language}.wasm`);
 cpSync(BABEL, 'dist/grammars/babel.cjs');
+cpSync('packages/core/src/classify/builtin/model', 'dist/model', { recursive: true });
 writeFileSync('dist/methodatlas.schema.json', `${JSON.stringify(z.toJSONSchema(optionsSchema), null, 2)}\n`);
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',

@@ -74,5 +74,5 @@ export function fitSections(examples: Example[], network: Network): StoredSectio
     );
     return [kept.length, ...kept.flatMap(([at, weight]) => [at, Math.round(weight / step)])];
   });
-  return { step, pairs: Buffer.from(Int8Array.from(bytes.flat()).buffer).toString('base64') };
+  return { step, bytes: Int8Array.from(bytes.flat()) };
 }

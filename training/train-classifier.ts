@@ -22,7 +22,7 @@ import {
   type Calibration,
   chanceOf,
   chanceWith,
-  type StoredWeights,
+  type Description,
 } from '../packages/core/src/classify/builtin/weights.ts';
 import { groupBy } from '../packages/core/src/support/collections.ts';
 import { f1, share } from './figures.ts';
@@ -33,7 +33,7 @@ import { checkoutOf, foldOf, indexAt, readRepositories, readTestFile } from './r
 
 /** Below a half, because a missed security test goes unseen, while a doubtful one is flagged for review. */
 const THRESHOLD = 0.35;
-const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/weights.json');
+const MODEL = join(import.meta.dirname, '../packages/core/src/classify/builtin/model');
 
 interface Prediction {
   label: Label;
@@ -116,21 +116,18 @@ function report(name: string, predictions: Prediction[], calibration: Calibratio
   right at confidence 0.8 or more ${share(confident, (each) => isSaid(each) === each.label.security)}`);
 }
 
-function store(examples: Example[], calibration: Calibration, byName: Calibration): StoredWeights {
+function store(examples: Example[], calibration: Calibration, byName: Calibration): void {
   const network = fit(examples);
   const weights = [...network.weights];
   const step = round(weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 126);
   const bytes = Int8Array.from(weights, (weight) => Math.round(weight / step));
   const names = commonTerms(examples).map((terms, role) => [ROLES[role], terms.map(({ name }) => name).join(' ')]);
   const terms = Object.fromEntries(names) as Record<Role, string>;
-  return {
-    calibration,
-    byName,
-    step,
-    terms,
-    weights: Buffer.from(bytes.buffer).toString('base64'),
-    sections: fitSections(examples, network),
-  };
+  const sections = fitSections(examples, network);
+  const description: Description = { calibration, byName, step, sectionStep: sections.step, terms };
+  writeFileSync(join(MODEL, 'classifier.json'), `${JSON.stringify(description, null, 1)}\n`);
+  writeFileSync(join(MODEL, 'network.bin'), bytes);
+  writeFileSync(join(MODEL, 'sections.bin'), sections.bytes);
 }
 
 async function readExamples(checkouts: string): Promise<Example[]> {
@@ -162,5 +159,5 @@ export async function trainClassifier(checkouts: string): Promise<void> {
   for (const key of ['language', 'kind'] as const)
     for (const [name = '', some] of groupBy(predictions, ({ label }) => repositories.get(label.repo)?.[key]))
       report(name, some, calibration);
-  writeFileSync(MODEL, `${JSON.stringify(store(examples, calibration, byName), null, 1)}\n`);
+  store(examples, calibration, byName);
 }

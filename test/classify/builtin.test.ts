@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { BUILTIN, Project, ROOT, type Row } from '../support/project.ts';
@@ -86,5 +86,7 @@ it('is surer of a vague test among security tests than among plain ones', async 
 });
 
 it('is smaller than 10 MB', () => {
-  expect(statSync(join(ROOT, 'packages/core/src/classify/builtin/weights.json')).size).toBeLessThan(1e7);
+  const folder = join(ROOT, 'dist/model');
+  const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+  expect(bytes).toBeLessThan(1e7);
 });

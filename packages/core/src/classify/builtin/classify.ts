@@ -7,10 +7,9 @@ import { securityName, securityTags } from '../../vocabulary/tags.ts';
 import { compareNeighbours } from './neighbours.ts';
 import { categoryChances, chooseCategories, effectOf, inputOf, kinInputOf, securityOdds, sumsOf } from './network.ts';
 import { cluesOf, NO_SIGN, reasonAgainst, reasonFor } from './reason.ts';
-import { chooseSections, sectionModelOf } from './sections.ts';
+import { chooseSections } from './sections.ts';
 import { attackAmong, type Signal, signalsIn, signalsOf, titlesOf } from './signals.ts';
-import weights from './weights.json' with { type: 'json' };
-import { type Calibration, chanceWith, networkOf } from './weights.ts';
+import { type Calibration, chanceWith, loadModel } from './weights.ts';
 
 /** Below this chance no word is worth quoting. */
 const FAINT = 0.2;
@@ -19,8 +18,8 @@ const NOTABLE_ODDS = 1;
 const MOST_CONFIDENCE = 0.99;
 
 // Before any test is read: a word that was met earlier would not be the vocabulary's own term.
-const network = networkOf(weights);
-const sectionModel = sectionModelOf(weights.sections);
+const model = loadModel();
+const { network } = model;
 
 /** The tests of one file. */
 export function classifyOffline(subjects: readonly Subject[]): Verdict[] {
@@ -29,7 +28,7 @@ export function classifyOffline(subjects: readonly Subject[]): Verdict[] {
   return subjects.map(({ candidate }, at) => {
     const name = titlesOf(candidate).at(-1) ?? '';
     const scenario = candidate.declaration.kind === 'call' ? name : asWords(name);
-    return judge(tests[at] ?? [], weights.calibration, scenario, { kinSums, isAlone: tests.length === 1 });
+    return judge(tests[at] ?? [], model.calibration, scenario, { kinSums, isAlone: tests.length === 1 });
   });
 }
 
@@ -37,7 +36,7 @@ export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Ver
   const titles = [fqcn.split(/::|[.\\/](?=\S+$)/).at(-1) ?? '', ...method.split(/::| > /)];
   const name = titles.at(-1) ?? '';
   const signals = signalsIn(knownFrom === 'results' ? '' : file, titles);
-  const verdict = judge(signals, weights.byName, name.includes(' ') ? name : asWords(name));
+  const verdict = judge(signals, model.byName, name.includes(' ') ? name : asWords(name));
   const reason = verdict.reason === NO_SIGN ? 'Nothing in it points to a security control.' : verdict.reason;
   return { ...verdict, reason: `Judged by its name alone. ${reason}` };
 }
@@ -61,7 +60,7 @@ function judge(
     tags: [],
     reason: isSecurity || chance < FAINT ? NO_SIGN : reasonAgainst(cluesOf(network, signals, input, slopes)),
     // A person or a model may yet call it a security test.
-    sections: chooseSections(sectionModel, input),
+    sections: chooseSections(model.sections, input),
     confidence: Math.min(MOST_CONFIDENCE, Math.round((isSecurity ? chance : 1 - chance) * 100) / 100),
   };
   if (!isSecurity) return verdict;

@@ -2,15 +2,13 @@
 import { TESTABLE_SECTIONS } from '../../vocabulary/asvs.ts';
 import type { Input } from './network.ts';
 
-/** Base64 of bytes. For each row of the vocabulary: a count, then as many pairs of a section and a signed weight. */
+/** The bytes hold, for each row of the vocabulary, a count, then as many pairs of a section and a signed weight. */
 export interface StoredSections {
   step: number;
-  pairs: string;
+  bytes: Int8Array;
 }
 
-export interface SectionModel {
-  step: number;
-  bytes: Int8Array;
+export interface SectionModel extends StoredSections {
   /** Where each row's count stands. */
   starts: Int32Array;
 }
@@ -19,8 +17,7 @@ const MOST = 3;
 /** A section that is this much less likely than the first would only be noise. */
 const LEAST_ODDS = Math.log(1 / 200);
 
-export function sectionModelOf({ step, pairs }: StoredSections): SectionModel {
-  const bytes = new Int8Array(Buffer.from(pairs, 'base64'));
+export function sectionModelOf({ step, bytes }: StoredSections): SectionModel {
   const starts: number[] = [];
   for (let at = 0; at < bytes.length; at += 1 + 2 * (bytes[at] ?? 0)) starts.push(at);
   return { step, bytes, starts: Int32Array.from(starts) };

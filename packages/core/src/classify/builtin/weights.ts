@@ -1,7 +1,9 @@
-/** The trained classifier as `weights.json` holds it. */
+/** The trained classifier as the folder `model` holds it. Bytes load far faster from files of their own than from a script. */
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { sigmoid } from '../../support/numbers.ts';
 import { type Network, vocabularyOf } from './network.ts';
-import type { StoredSections } from './sections.ts';
+import { type SectionModel, sectionModelOf } from './sections.ts';
 import { type Role, ROLES } from './signals.ts';
 import { lastingTerm } from './terms.ts';
 
@@ -12,23 +14,38 @@ export interface Calibration {
   threshold: number;
 }
 
-export interface StoredWeights {
+/** `classifier.json`. */
+export interface Description {
   calibration: Calibration;
   /** For a test of which only the names are known. */
   byName: Calibration;
   /** Each role's terms, joined by spaces, in the order of their rows. */
   terms: Record<Role, string>;
-  /** Base64 of signed bytes, which are multiples of `step`. */
-  weights: string;
+  /** What one stands for in the signed bytes of `network.bin`, and in those of `sections.bin`. */
   step: number;
-  sections: StoredSections;
+  sectionStep: number;
+}
+
+interface Model extends Pick<Description, 'calibration' | 'byName'> {
+  network: Network;
+  sections: SectionModel;
 }
 
 const ATTACK_CHANCE = 0.45;
 
-export function networkOf({ terms, weights, step }: StoredWeights): Network {
+const read = (name: string): Buffer => readFileSync(createRequire(import.meta.url).resolve(`#model/${name}`));
+const signed = ({ buffer, byteOffset, length }: Buffer): Int8Array => new Int8Array(buffer, byteOffset, length);
+
+export function loadModel(): Model {
+  const description = JSON.parse(read('classifier.json').toString()) as Description;
+  const { calibration, byName, terms, step, sectionStep } = description;
   const vocabulary = vocabularyOf(ROLES.map((role) => terms[role].split(' ').map(lastingTerm)));
-  return { vocabulary, weights: new Int8Array(Buffer.from(weights, 'base64')), step };
+  return {
+    calibration,
+    byName,
+    network: { vocabulary, weights: signed(read('network.bin')), step },
+    sections: sectionModelOf({ step: sectionStep, bytes: signed(read('sections.bin')) }),
+  };
 }
 
 export function chanceOf({ slope, offset }: Calibration, logOdds: number): number {
