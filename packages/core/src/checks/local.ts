@@ -88,7 +88,7 @@ export function findLocalChecks(
   const helpers = unit.routines.map(({ lambda, scope, ...routine }): HelperFacts => {
     const analysis = analyser.analyse(lambda, scope, routine.name);
     const context = contextOf(analysis, [lambda], scope);
-    const checks = analysis.probes.map((probe) => judge(probe, context, rules.callWords));
+    const checks = analysis.probes.map((probe) => judge(probe, context, rules.callWords).check);
     const expects = shorten(unique(checks.flatMap((check) => check.expects ?? [])).join(', '), LONGEST_EXPECTATION);
     return {
       ...routine,

@@ -1,6 +1,6 @@
 /** What is known of a test that only checks mocks, as the words that its hollowness is learned from. */
 import type { Check } from '../model/test-case.ts';
-import { wordsIn } from '../support/words.ts';
+import { stemOfWord, wordsIn } from '../support/words.ts';
 import { childrenOf, type Expression } from '../syntax/expression.ts';
 import { partOf, promisesOnlyCall } from '../vocabulary/calls.ts';
 import { originsOf } from './origins.ts';
@@ -18,7 +18,7 @@ const MANY = 4;
 const stemsIn = (text: string): string[] =>
   wordsIn(text)
     .split(' ')
-    .flatMap((word) => (word.length < 2 ? [] : word.replace(/(?<=...)(?:ing|ed|es|e|s)$/, '')));
+    .flatMap((word) => (word.length < 2 ? [] : stemOfWord(word)));
 
 const holdsNull = (value: Expression): boolean =>
   value.kind === 'literal' || value.kind === 'name'

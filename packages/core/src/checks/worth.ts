@@ -7,7 +7,14 @@ import { type MockCheck, mockFactsOf } from './mock-facts.ts';
 import { type PinningContext, pinningOf, shown } from './pinning.ts';
 import type { Probe } from './probe.ts';
 import { asksOnlyForFunction, showsOnlyExistence } from './vacuous.ts';
-import { verifiedCall } from './verified-call.ts';
+import { type VerifiedCall, verifiedCall } from './verified-call.ts';
+
+interface Worth {
+  probe: Probe;
+  check: Check;
+  /** Only a check on a mock has one. */
+  call?: VerifiedCall;
+}
 
 /** The test as a whole is judged only where it has nothing better than checks on mocks. */
 export function judgeTest(
@@ -15,19 +22,18 @@ export function judgeTest(
   context: PinningContext,
   words: CallWords,
 ): { checks: Check[]; mockFacts?: string[] } {
-  const checks = probes.map((probe) => judge(probe, context, words));
-  const isOfMock = ({ kind }: Check): boolean => kind === 'interaction';
-  if (checks.some(({ shows }) => shows === 'outcome') || !checks.some(isOfMock)) return { checks };
-  const ofMocks = probes.flatMap((probe, at): MockCheck[] =>
-    isOfMock(probe.check) ? [{ probe, call: verifiedCall(probe, words), shows: checks[at]?.shows }] : [],
+  const worths = probes.map((probe) => judge(probe, context, words));
+  const checks = worths.map(({ check }) => check);
+  const ofMocks = worths.flatMap(({ probe, call, check }): MockCheck | [] =>
+    call ? { probe, call, shows: check.shows } : [],
   );
+  if (ofMocks.length === 0 || checks.some(({ shows }) => shows === 'outcome')) return { checks };
   // What the user has named as the decision is one.
   if (ofMocks.some(({ call }) => context.isDecisive(call.callee))) return { checks };
   const mockFacts = mockFactsOf(ofMocks, context);
   const isHollow = isLikelyHollow(mockFacts);
-  const judged = checks.map((check, at): Check => {
+  const judged = worths.map(({ check, call }): Check => {
     if (!isHollow) return check.shows === 'hollow' ? { ...check, isUncertain: true } : check;
-    const call = ofMocks.find(({ probe }) => probe === probes[at])?.call;
     return call && check.shows === 'pinned'
       ? {
           ...check,
@@ -40,24 +46,17 @@ export function judgeTest(
   return { checks: judged, mockFacts };
 }
 
-export function judge(probe: Probe, context: PinningContext, words: CallWords): Check {
+export function judge(probe: Probe, context: PinningContext, words: CallWords): Worth {
   const { check, chain, at } = probe;
-  if (check.kind === 'vacuous') return check;
-  if (check.kind === 'outcome')
-    return {
-      ...check,
-      shows:
-        showsOnlyExistence(chain.links, at) || asksOnlyForFunction(probe) || context.match(chain).isTrivial
-          ? 'trivial'
-          : 'outcome',
-      expects: expectationOf(probe, undefined) || undefined,
-    };
+  if (check.kind === 'vacuous') return { probe, check };
+  if (check.kind === 'outcome') {
+    const isTrivial =
+      showsOnlyExistence(chain.links, at) || asksOnlyForFunction(probe) || context.match(chain).isTrivial;
+    const expects = expectationOf(probe, undefined) || undefined;
+    return { probe, check: { ...check, shows: isTrivial ? 'trivial' : 'outcome', expects } };
+  }
   const call = verifiedCall(probe, words);
   const { isPinned, why } = pinningOf(probe, call, context);
-  return {
-    ...check,
-    shows: isPinned ? 'pinned' : 'hollow',
-    why,
-    expects: expectationOf(probe, call.link) || undefined,
-  };
+  const expects = expectationOf(probe, call.link) || undefined;
+  return { probe, call, check: { ...check, shows: isPinned ? 'pinned' : 'hollow', why, expects } };
 }

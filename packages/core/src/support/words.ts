@@ -17,3 +17,15 @@ export function spoken(name: string): string {
 }
 
 export const wordsInCode = (code: string): string => wordsIn(code.replace(/\/\/.*|\/\*[^]*?\*\//g, ' '));
+
+/** Crude, but the same for training and use: `validates`, `validated` and `validation` meet in `validat`. */
+export function stemOfWord(word: string): string {
+  if (word.length < 4) return word;
+  return word
+    .replace(/is(?=(e[ds]?|ing|ations?)$)(?<=.{6})/, 'iz')
+    .replace(/(?<=..)ie[ds]$/, 'y')
+    .replace(/(?<=[^su])s$/, '')
+    .replace(/(?<=...[sz])ation$/, '')
+    .replace(/(?<=...)(?:ing|ed|(?<=t)ion|e)$/, '')
+    .replace(/([gnpt])\1$/, '$1');
+}

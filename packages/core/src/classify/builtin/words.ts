@@ -1,5 +1,5 @@
 import { memoize, memoizeForScan } from '../../support/collections.ts';
-import { wordsAsWritten } from '../../support/words.ts';
+import { stemOfWord, wordsAsWritten } from '../../support/words.ts';
 import { CONCEPTS } from '../../vocabulary/concepts.ts';
 import { lastingTerm, type Term, termOf } from './terms.ts';
 
@@ -15,23 +15,11 @@ const FILLER = new Set(
   'a an the test tests should it of to and is be that then given async spec var this await'.split(' '),
 );
 
-/** Crude, but the same for training and use: `validates`, `validated` and `validation` meet in `validat`. */
-function stemOf(word: string): string {
-  if (word.length < 4) return word;
-  return word
-    .replace(/is(?=(e[ds]?|ing|ations?)$)(?<=.{6})/, 'iz')
-    .replace(/(?<=..)ie[ds]$/, 'y')
-    .replace(/(?<=[^su])s$/, '')
-    .replace(/(?<=...[sz])ation$/, '')
-    .replace(/(?<=...)(?:ing|ed|(?<=t)ion|e)$/, '')
-    .replace(/([gnpt])\1$/, '$1');
-}
-
 const CONCEPT_OF = new Map(
   Object.entries(CONCEPTS).flatMap(([concept, words]) =>
     words
       .split(/\s+/)
-      .map((word): [string, Term] => [word.split('_').map(stemOf).join(' '), lastingTerm(`#${concept}`)]),
+      .map((word): [string, Term] => [word.split('_').map(stemOfWord).join(' '), lastingTerm(`#${concept}`)]),
   ),
 );
 
@@ -39,7 +27,7 @@ const PHRASE_STARTS = new Set([...CONCEPT_OF.keys()].flatMap((words) => words.sp
 
 const wordOf = memoizeForScan((written: string): Word => {
   const text = written.toLowerCase();
-  const stem = stemOf(text);
+  const stem = stemOfWord(text);
   const concept = CONCEPT_OF.get(stem);
   const isFiller = !concept && (text.length === 1 || FILLER.has(text) || /^\d/.test(text));
   return { text, stem: termOf(stem), concept, isFiller, startsPhrase: PHRASE_STARTS.has(stem) };
