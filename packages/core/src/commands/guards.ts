@@ -47,7 +47,8 @@ export async function listGuards(project: Project, log: Log): Promise<void> {
         `Not followed, as ${cause}: ${places.slice(0, MOST_PLACES).join(', ')}${places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : ''}.`,
       ),
     );
-  if (rows.length === 0) log.warn(`No guard was found in ${oneLine(paths.join(', '))}.`);
+  if (rows.length === 0)
+    log.warn(`No guard was found in ${paths.join() === '.' ? 'the project' : oneLine(paths.join(', '))}.`);
   print(options.outputMode === 'json' ? asJson(rows, shown, survey) : csvText(guardsTable(rows)));
   const headline = surveyHeadline({ survey: shown });
   if (headline && rows.length > 0)

@@ -56,9 +56,10 @@ function difference(
 ): Pick<Subject, 'lost' | 'gained' | 'redefined'> {
   const ids = new Set(had.map(({ id }) => id));
   const kept = new Set(has.map(({ id }) => id));
-  const gained = has.filter(({ id }) => !ids.has(id));
+  // A list's items speak for it, however it is named or written out.
+  const gained = has.filter(({ id, isList }) => !ids.has(id) && !isList);
   const lost = had.filter((guard) => {
-    if (kept.has(guard.id)) return false;
+    if (kept.has(guard.id) || guard.isList) return false;
     const at = gained.findIndex((each) => isSame(each, guard));
     if (at >= 0) gained.splice(at, 1);
     // To declare the same thing twice guards no more than once.

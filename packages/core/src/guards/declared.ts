@@ -14,6 +14,7 @@ import type {
   Where,
 } from '../model/wiring.ts';
 import { flattened, namesIn, optionsIn, printed, printedStep, together } from '../support/values.ts';
+import { VALIDATES_INPUT } from '../vocabulary/guards.ts';
 import type { Program } from './program.ts';
 import { isVague, ownReach, skippersOf, wrappedReach } from './reach.ts';
 import { isLibraryGuard, type Refusing } from './refusing.ts';
@@ -81,6 +82,7 @@ export class Declared {
         return inner.kind !== 'module' && this.canRefuse(inner, depth + 1);
       }
       case 'foreign': {
+        if (VALIDATES_INPUT.test(value.from ?? '')) return false;
         const names = namesIn(value).filter(Boolean);
         const own = value.from === undefined ? this.program.functionsNamed(names.at(-1) ?? '') : [];
         if (own.length > 0 && own.length < 3) return own.some((ref) => this.functionCanRefuse(ref));
@@ -154,9 +156,12 @@ export class Declared {
     }
     const reach = wrappedReach(value) ?? this.reachOf(value);
     if (isVague(reach)) this.note({ file, line, at }, 'rule');
-    return [
-      this.declare({ file, line, at, kind, text: printed(term), within, reach, ...this.definitionOf(value, term) }),
-    ];
+    // Each guard of a list that is given by name can be removed by itself.
+    const items = (value.kind === 'list' ? flattened([argument]) : [])
+      .filter((item) => writtenNames(item.term).length > 0)
+      .flatMap((item) => this.useOf(item, kind, within, stopsBy));
+    const definition = { ...this.definitionOf(value, term), isList: items.length > 0 || undefined };
+    return [this.declare({ file, line, at, kind, text: printed(term), within, reach, ...definition }), ...items];
   }
 
   private reachOf(value: Value): Reach | undefined {

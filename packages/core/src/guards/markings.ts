@@ -1,8 +1,8 @@
 /** Which decorators, annotations and dependencies are guards or exemptions, the project's own among them. */
 import type { Marking, Outline, ParameterOutline, Term } from '../model/outline.ts';
-import type { Framework, FunctionRef, Protection, TypeRef, Use, Web, Where } from '../model/wiring.ts';
+import type { Framework, FunctionRef, Protection, TypeRef, Use, Value, Web, Where } from '../model/wiring.ts';
 import { memoize, once, unique } from '../support/collections.ts';
-import { namesIn, together } from '../support/values.ts';
+import { namesIn, printed, together } from '../support/values.ts';
 import { wordsIn } from '../support/words.ts';
 import { EXEMPTS, TAKES_CALLBACK } from '../vocabulary/guards.ts';
 import { Declared, writtenNames } from './declared.ts';
@@ -134,12 +134,20 @@ export class Markings {
     return { uses, exemptions: [] };
   }
 
+  /** The guards that NestJS's `applyDecorators` joins into one. */
+  private partsOf(made: Value): string | undefined {
+    const step = made.kind === 'foreign' ? made.steps.at(-1) : undefined;
+    const parts =
+      step?.name === 'applyDecorators' ? step.args?.filter(({ value }) => this.declared.canRefuse(value)) : [];
+    return parts?.length ? parts.map(({ term }) => printed(term)).join(', ') : undefined;
+  }
+
   /** `marks` are the names by which an interceptor may look for one of the project's own. */
   private meaningOf(
     marking: Marking,
     file: Outline,
     depth: number,
-  ): Pick<Use, 'digest' | 'mentions' | 'reach'> & { isGuard: boolean; marks?: string[] } {
+  ): Pick<Use, 'digest' | 'mentions' | 'reach' | 'parts'> & { isGuard: boolean; marks?: string[] } {
     const { name, value: term } = marking;
     const framework = this.frameworks.find(({ guards }) => guards?.test(name));
     if (framework) {
@@ -164,6 +172,7 @@ export class Markings {
       return {
         isGuard: this.declared.canRefuse(made),
         marks,
+        parts: this.partsOf(made),
         ...this.declared.definitionOf(term.is === 'call' ? made : value, term),
       };
     }

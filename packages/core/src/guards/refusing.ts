@@ -1,7 +1,7 @@
 /** Which conditions and calls are guards, and which functions can refuse, once all files are known. */
 import type { Callee, Outline, Site } from '../model/outline.ts';
 import type { FunctionRef, TypeRef } from '../model/wiring.ts';
-import { memoize } from '../support/collections.ts';
+import { memoize, once } from '../support/collections.ts';
 import { wordsIn } from '../support/words.ts';
 import {
   CHECKS,
@@ -52,13 +52,15 @@ export class Refusing {
     );
   });
 
-  private isGuard({ needs, kind, onlyAnswers, within }: Site, file: Outline): boolean {
+  private isGuard({ needs, kind, onlyAnswers, isUnawaited, within }: Site, file: Outline): boolean {
     const said =
       this.named(needs ? namesOf(needs) : []) ??
       (this.named([within, within.split('.').at(-1) ?? '']) === false ? false : undefined);
     if (said !== undefined || !needs) return said ?? true;
-    if (needs.toBe === 'exception') return this.program.typesNamed(needs.name, file).some(this.isRefusal);
+    if (needs.toBe === 'exception')
+      return this.refusingConstants().has(needs.name) || this.program.typesNamed(needs.name, file).some(this.isRefusal);
     const { found, isGuess } = this.program.calleesOf(needs, file);
+    if (isUnawaited && !isGuess && found.length > 0 && found.every(({ routine }) => routine.isAsync)) return false;
     if (needs.toBe === 'refusal') return found.length > 0 && found.every(({ routine }) => routine.alwaysRefuses);
     const words = wordsIn(needs.name);
     if (OF_A_PLAN.test(words)) return false;
@@ -71,6 +73,10 @@ export class Refusing {
       (this.holdsGuard(ref) || (isSaid && ref.routine.mayThrow === true));
     return isGuess && !isCheck ? found.every(checks) : found.some(checks);
   }
+
+  private readonly refusingConstants = once(
+    () => new Set(this.program.files.flatMap(({ refusingConstants = [] }) => refusingConstants)),
+  );
 
   private readonly isRefusal = (type: TypeRef): boolean =>
     this.program

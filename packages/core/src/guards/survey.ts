@@ -40,7 +40,8 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
         const onlyIf = 'onlyIf' in guard ? guard.onlyIf : undefined;
         // To gain or lose a condition is a change. To rename what is in it is none.
         const mark = onlyIf === undefined ? '' : ' if';
-        const spelling = spellingOf(text.replace(/^@/, '')) + mark;
+        const whole = 'parts' in guard && guard.parts ? `${text} (with ${guard.parts})` : text;
+        const spelling = spellingOf(whole.replace(/^@/, '')) + mark;
         const identity = [file, kind, within, spelling].join('\n');
         repeats.set(identity, (repeats.get(identity) ?? 0) + 1);
         const id = sha256(`${identity}\n${repeats.get(identity) ?? 0}`).slice(0, 20);
@@ -54,10 +55,11 @@ function listed(found: ReadonlyMap<Use | Site, Outline>): Map<Use | Site, Listed
             file,
             line,
             kind,
-            text: onlyIf === undefined ? shown(text) : `${shown(text)} (only if ${onlyIf})`,
+            text: onlyIf === undefined ? shown(whole) : `${shown(whole)} (only if ${onlyIf})`,
             within,
             spelling: digestOf(spelling),
             shape,
+            isList: 'isList' in guard ? guard.isList : undefined,
             before: 'before' in guard ? guard.before : undefined,
             spot: {
               at: guard.at,

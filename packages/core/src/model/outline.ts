@@ -55,6 +55,8 @@ export interface Site extends Position {
   refusesIf?: boolean;
   /** It only gives the answer no. Its caller does the refusing. */
   onlyAnswers?: true;
+  /** Nothing waits for the call, so it stops nobody if its function is asynchronous. */
+  isUnawaited?: true;
   /** The first function that is called behind it, where it stands in a branch. */
   before?: string;
 }
@@ -87,6 +89,7 @@ export interface FunctionOutline extends Position {
   /** The simple name of the type that it gives. */
   returns?: string;
   callsNext?: true;
+  isAsync?: true;
   /** It gives a function of its own making. */
   returnsHandler?: true;
   /** Of its body, so that it is known again under another name. */
@@ -134,6 +137,8 @@ export interface Outline {
   pathTests: { at: number; paths: string[]; skips: boolean }[];
   /** The callbacks that sites may be `within`, beside its functions. */
   callbacks: string[];
+  /** The constants that hold an access exception. */
+  refusingConstants?: string[];
   /** Why guards may be missing. */
   problem?: { message: string; line?: number };
 }

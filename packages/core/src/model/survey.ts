@@ -30,6 +30,8 @@ export interface ListedGuard extends Place {
   /** Digests of what it asks for: as it is spelled, and apart from the names that a refactoring changes. */
   spelling: string;
   shape: string;
+  /** It names a list, whose items are guards too. */
+  isList?: boolean;
   /** The first function that is called behind it, where it stands in a branch. */
   before?: string;
   /** The lines around it, for the HTML report. */

@@ -76,6 +76,10 @@ export interface Use extends Where {
   reach?: Reach;
   /** It is set up only under this condition, and its routes are there without it too. */
   onlyIf?: string;
+  /** It names a list, whose items are guards too. */
+  isList?: true;
+  /** The guards that it stands for, as its definition writes them. */
+  parts?: string;
   /** It is called with the handler, and gives a new one. */
   isWrapper?: true;
   /** It only marks a route. Another guard of the route must read one of these names. */

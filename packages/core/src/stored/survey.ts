@@ -15,6 +15,7 @@ const guard = {
   within: text,
   spelling: text,
   shape: text,
+  isList: z.optional(z.boolean()),
   before: z.optional(text),
 };
 const entryPoint = {
@@ -62,8 +63,8 @@ export function knownGuardsIn({
 
 /** One line each, without line numbers. */
 export const guardLines = ({ guards }: KnownGuards): string[] =>
-  guards.map(({ file, within, kind, text: code, before, id, spelling, shape }) =>
-    JSON.stringify({ file, within, kind, text: code, before, id, spelling, shape }),
+  guards.map(({ file, within, kind, text: code, before, id, spelling, shape, isList }) =>
+    JSON.stringify({ file, within, kind, text: code, before, id, spelling, shape, isList }),
   );
 
 export const entryPointLines = ({ entryPoints }: KnownGuards): string[] =>

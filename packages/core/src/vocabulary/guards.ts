@@ -72,8 +72,12 @@ export const OF_A_PLAN = /\b(?:premium|plan|quota|seats?|subscribed|feature|lice
 export const FINDS_OWN =
   /^(?:await )?(?!.*\b(?:create|update|delete|save|insert)\b).*\b(?:(?:req|request|ctx|context|session|auth|locals|state|g) (?:user|tenant|account)\b|current (?:user|tenant)|principal|(?<=\bid\b.*)(?:user|owner|tenant) id\b|(?:user|owner|tenant) id\b.*\bid\b|and (?:owner|user|tenant)\b)/;
 
-/** Something is there already, which is no matter of security. */
-export const CLASHES = /\b(?:already (?:used|exists?|taken|in use)|duplicate)\b/;
+/** Something is there already, or was typed twice and differently. Neither is a matter of security. */
+export const CLASHES =
+  /\b(?:already (?:used|exists?|taken|in use)|duplicate|passwords (?:\w+ ){0,2}(?:match|differ))\b/;
+
+/** Its middleware judges input, whatever the project's callbacks in it throw. */
+export const VALIDATES_INPUT = /^(?:express-validator|celebrate)$/;
 
 export const VERIFIES_TOKEN = /^(?:jw[st]|jsonwebtoken)\.verify$/i;
 

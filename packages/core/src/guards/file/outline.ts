@@ -39,6 +39,7 @@ class Outliner {
   private readonly indexes = new Map<Lambda, number>();
   private readonly terms: TermWriter;
   private readonly finder: SiteFinder;
+  private readonly constants = new Map<string, Expression>();
   private isSettingUp = false;
 
   constructor(
@@ -49,12 +50,17 @@ class Outliner {
     this.terms = new TermWriter(text, lines, (lambda, name = '') =>
       this.addFunction(lambda, lambda, { name, isNested: true }, lambda.decorators),
     );
-    this.finder = new SiteFinder(text, lines);
+    this.finder = new SiteFinder(text, lines, (name) => this.constants.get(name));
   }
 
   read(module: Module): Omit<Outline, 'file' | 'language'> {
     const { finder, terms } = this;
     const declared = allTypes(module);
+    const loose = [...module.statements, ...module.fields.map(({ binding }) => binding)].sort(byStart);
+    const fields = declared.flatMap((type) => type.fields.map(({ binding }) => binding));
+    for (const each of [...fields, ...loose])
+      if (each.kind === 'binding' && each.value && each.value.kind !== 'lambda' && each.targets.length === 1)
+        this.constants.set(each.targets[0]?.name ?? '', each.value);
     const types = declared.map((type) => this.typeOf(type));
     const named = module.routines.map((routine): Term[] => {
       const { name, receiver, start } = routine;
@@ -76,7 +82,6 @@ class Outliner {
           ]
         : [];
     });
-    const loose = [...module.statements, ...module.fields.map(({ binding }) => binding)].sort(byStart);
     finder.read({ parameters: [], body: loose }, '', new Map());
     const setsUp =
       loose.some((each) => this.setsUp(each)) ||
@@ -103,7 +108,19 @@ class Outliner {
       refusals: refusals.sort((a, b) => a - b),
       pathTests: pathTests.sort((a, b) => a.at - b.at),
       callbacks: unique(callbacks),
+      refusingConstants: this.refusingConstants(),
     };
+  }
+
+  private refusingConstants(): string[] | undefined {
+    const names = [...this.constants].flatMap(([name, value]) =>
+      value.kind === 'call' &&
+      /error|exception/i.test(nameOfCall(value)) &&
+      REFUSES.test(this.finder.reader.wordsOf(value))
+        ? name
+        : [],
+    );
+    return names.length > 0 ? names : undefined;
   }
 
   private setsUp({ start, end }: Span): boolean {
@@ -233,6 +250,7 @@ class Outliner {
       alwaysRefuses:
         (isStraight && this.finder.reader.endingOf(body, () => undefined)?.says === 'refuses') || undefined,
       returnsHandler: (leaves(last) && !!last && holdsFunction(last)) || undefined,
+      isAsync: (lambda.isAsync && !lambda.isDecorated && decorators.length === 0) || undefined,
       callsNext: /\bnext\(\)/.test(code) || undefined,
       mayThrow: /\b(?:throw|raise|panic|abort|assert)/i.test(code) || undefined,
       digest: digestOf(code.replace(/\s+/g, '')),

@@ -1,18 +1,30 @@
 /** Conditions by which a middleware keeps to some paths. */
 import { chainOf, childrenOf, type Expression } from '../../syntax/expression.ts';
+import type { Values } from './refusal.ts';
 
 const READS_PATH =
   /\b(?:r|req|request|ctx|c|context)\b[\w.()]*\.(?:path|url|originalUrl|endpoint|path_info|Path|FullPath|(?:getR|r)equestURI|(?:getS|s)ervletPath)\b|^(?:!|not )?\(?(?:path|uri|url)\b/;
 
-const textsIn = (node: Expression): string[] =>
-  node.kind === 'literal' ? (node.isString ? [node.text] : []) : childrenOf(node).flatMap(textsIn);
+function textsIn(node: Expression, constants?: Values): string[] {
+  if (node.kind === 'literal') return node.isString ? [node.text] : [];
+  const constant = node.kind === 'name' ? constants?.(node.name) : undefined;
+  const texts = constant ? textsIn(constant) : [];
+  // A constant may hold anything, such as the key under which the paths are configured.
+  return texts.length > 0 && texts.every((text) => text.startsWith('/'))
+    ? texts
+    : childrenOf(node).flatMap((child) => textsIn(child, constants));
+}
 
 /** `isMatch` is whether the condition holds for those paths. They are none where they are not written out. */
-export function pathTestIn(test: Expression, text: string): { paths: string[]; isMatch: boolean } | undefined {
+export function pathTestIn(
+  test: Expression,
+  text: string,
+  constants: Values,
+): { paths: string[]; isMatch: boolean } | undefined {
   if (!READS_PATH.test(text.slice(test.start, test.end))) return undefined;
   const { operator = '', items = [] } = test.kind === 'group' ? test : {};
   if (/^(?:!|&&|\|\|)$/.test(operator)) {
-    const parts = items.flatMap((item) => pathTestIn(item, text) ?? []);
+    const parts = items.flatMap((item) => pathTestIn(item, text, constants) ?? []);
     const [first] = parts;
     return first && { paths: parts.flatMap(({ paths }) => paths), isMatch: first.isMatch !== (operator === '!') };
   }
@@ -22,7 +34,7 @@ export function pathTestIn(test: Expression, text: string): { paths: string[]; i
     !/^(?:starts|ends)_?with|^HasPrefix$|^(?:includes|contains|equals|has|test|match(?:es)?)$/i.test(name)
   )
     return undefined;
-  const paths = textsIn(test).map((path) =>
+  const paths = textsIn(test, constants).map((path) =>
     /^(?:starts|HasPrefix)/i.test(name)
       ? `${path.replace(/\/$/, '')}*/**`
       : /^ends/i.test(name)

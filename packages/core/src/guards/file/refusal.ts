@@ -10,6 +10,8 @@ export interface Ending {
   /** What it throws or calls last, which another file may show to be a refusal. */
   last?: Call;
   throws?: true;
+  /** The constant that it throws, which another file may define. */
+  thrown?: string;
 }
 
 /** The latest value of a variable. */
@@ -46,13 +48,17 @@ const branches = (expression: Expression): boolean =>
 
 /** Reads the branches and conditions of one file. */
 export class RefusalReader {
-  constructor(private readonly text: string) {}
+  constructor(
+    private readonly text: string,
+    private readonly constants: Values,
+  ) {}
 
   wordsOf({ start, end }: Expression): string {
     return wordsInCode(this.text.slice(start, Math.min(end, start + LONGEST_STATEMENT)));
   }
 
-  endingOf(statements: readonly Expression[], values: Values): Ending | undefined {
+  endingOf(statements: readonly Expression[], variables: Values): Ending | undefined {
+    const values: Values = (name) => variables(name) ?? this.constants(name);
     const last = statements.at(-1);
     if (!last || branches(last)) return undefined;
     // What is only logged refuses nothing.
@@ -63,13 +69,19 @@ export class RefusalReader {
     // A status code may be chosen first, and sent last.
     const codes = acting
       .flatMap((each) => childrenOf(valueOf(each) ?? each))
-      .flatMap((each) => (each.kind === 'name' && /status|code/i.test(each.name) ? (values(each.name) ?? []) : []));
+      .flatMap((each) => (each.kind === 'property' ? each.value : each))
+      .flatMap((each) => {
+        const code = each.kind === 'name' ? values(each.name) : undefined;
+        const isStatus = code?.kind === 'literal' && /^4\d\d$/.test(code.text);
+        return code && each.kind === 'name' && (isStatus || /status|code/i.test(each.name)) ? code : [];
+      });
     const said = [...acting, ...codes.filter(({ kind }) => kind !== 'call'), ...(held && !isPassedOn ? [held] : [])]
       .map((each) => this.outerWords(each))
       .join(' ');
     const throws = (last.kind === 'group' && last.role === 'throw') || /^panic\b/.test(said) || undefined;
     const final = [value, valueOf(acting.at(-2))].find((each) => each?.kind === 'call');
-    const ending = (says: Ending['says']): Ending => ({ says, last: final, throws });
+    const thrown = throws && value && 'name' in value && !held ? value.name : undefined;
+    const ending = (says: Ending['says']): Ending => ({ says, last: final, throws, thrown });
 
     const isSent =
       leaves(last) ||

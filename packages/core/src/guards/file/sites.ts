@@ -10,16 +10,21 @@ import {
   type Expression,
   type Group,
   type Lambda,
+  type Span,
 } from '../../syntax/expression.ts';
 import { isCapitalised } from '../../syntax/scope.ts';
 import { ASSERTS, CHECKS, CHECKS_ACCESS, DECIDES, REFUSES, REJECTS_CREDENTIAL } from '../../vocabulary/guards.ts';
 import { onOneLine } from '../spelling.ts';
+import { goesOnAfter, isOnlyBuilt, swallowedIn } from './disarmed.ts';
 import { pathTestIn } from './path-tests.ts';
 import { type Ending, leaves, logs, nameOfCall, RefusalReader, statementsOf, valueOf, type Values } from './refusal.ts';
 
 /** What every language's library has. There are very many such calls, and none leads to a guard. */
 const PLAIN =
   /^(?:|to[A-Z]\w*|push|append|add(?:All|Range)?|put|set|get|map|filter|for_?each|join|split|trim|includes|contains|equals|len|str|int|format|then|catch|any|select|where|first\w*|keys|values|stream|collect|of|build|next|json|send|status|print\w*|[se]?printf|errorf|nameof|typeof|isinstance|is(?:Null|Empty|Blank)\w*|close|super|this)$/i;
+
+const MAY_REFUSE =
+  /40[13]|429|auth|forbid|denied|permi|secur|credential|password|log_?in|sign_?in|too_?many|limit|csrf|privil/i;
 
 export type Found = Pick<Outline, 'sites' | 'calls' | 'refusals' | 'pathTests' | 'callbacks'>;
 
@@ -38,12 +43,14 @@ interface Around {
 export class SiteFinder {
   readonly found: Found = { sites: [], calls: [], refusals: [], pathTests: [], callbacks: [] };
   readonly reader: RefusalReader;
+  private readonly swallowed = new Set<Expression | undefined>();
 
   constructor(
     private readonly text: string,
     private readonly lines: LineIndex,
+    private readonly constants: Values,
   ) {
-    this.reader = new RefusalReader(text);
+    this.reader = new RefusalReader(text, constants);
   }
 
   /** `fields` are the types of the fields that the code can see. */
@@ -86,14 +93,14 @@ export class SiteFinder {
   }
 
   /** Most blocks end in nothing that is worth reading. */
-  private endingOf(items: readonly Expression[], { values }: Around): Ending | undefined {
+  private endingOf(items: readonly Expression[], around: Around): Ending | undefined {
     const { end } = items.at(-1) ?? { end: 0 };
     const start = Math.max(items.at(-6)?.start ?? items[0]?.start ?? 0, end - 1000);
-    return /40[13]|429|auth|forbid|denied|permi|secur|credential|password|log_?in|sign_?in|too_?many|limit|csrf|privil/i.test(
-      this.text.slice(start, end),
-    )
-      ? this.reader.endingOf(items, values)
-      : undefined;
+    return MAY_REFUSE.test(this.text.slice(start, end)) ? this.endingOfBranch(items, around) : undefined;
+  }
+
+  private endingOfBranch(items: readonly Expression[], { values }: Around): Ending | undefined {
+    return isOnlyBuilt(items.at(-1)) ? undefined : this.reader.endingOf(items, values);
   }
 
   private condition(
@@ -106,7 +113,7 @@ export class SiteFinder {
     const { test, then, otherwise } = node;
     const { reader } = this;
     const [ifTrue, ifFalse] = [then, otherwise].map(
-      (branch) => branch && reader.endingOf(statementsOf(branch), around.values),
+      (branch) => branch && this.endingOfBranch(statementsOf(branch), around),
     );
     const returns = leaves(statementsOf(then).at(-1)) || (tail?.says === 'refuses' && mayReturn(then));
     const admits = !otherwise && returns && (!ifTrue || ifTrue.says === 'leaves');
@@ -118,21 +125,15 @@ export class SiteFinder {
     const rankOf = (each: Ending | undefined): number => (each ? STRONGEST_FIRST.indexOf(each.says) : Infinity);
     const ending = rankOf(ifTrue) <= rankOf(other) ? ifTrue : other;
     const isTranslating = around.isTranslating === true || reader.sortsFailure(test);
-    const pathTest = pathTestIn(test, this.text);
+    const pathTest = pathTestIn(test, this.text, this.constants);
     if (pathTest)
       this.found.pathTests.push({
         at: node.start,
         paths: pathTest.paths,
         skips: pathTest.isMatch === (admits && !REFUSES.test(reader.wordsOf(then))),
       });
-    // An answer that is sent, after which the request goes on all the same, refuses nothing.
     const goesOn =
-      !otherwise &&
-      !returns &&
-      !ifTrue?.throws &&
-      !!next &&
-      /^(?:return |await )*(?:next\(|\w*[cC]hain\.doFilter\(|next\.ServeHTTP\()/.test(this.codeOf(next)) &&
-      !/abort|throw|assert/i.test(this.codeOf(then));
+      !!ifTrue && !otherwise && !returns && !ifTrue.throws && !!next && goesOnAfter(then, next, this.codeOf);
     if (ending && !isTranslating && !goesOn) this.judge(node, test, ending, ending === ifTrue, around, next);
     this.visit(test, around);
     this.statements(statementsOf(then), { ...around, isInBranch: true, isTranslating: isTranslating || goesOn });
@@ -142,7 +143,7 @@ export class SiteFinder {
   private judge(
     node: Expression,
     test: Expression,
-    { says, last, throws }: Ending,
+    { says, last, throws, thrown = '' }: Ending,
     refusesIf: boolean,
     around: Around,
     next?: Expression,
@@ -180,7 +181,7 @@ export class SiteFinder {
         !(throws && last && isCapitalised(nameOfCall(last))) &&
         !/^err\b/.test(this.codeOf(test))
       )
-        add({ needs: { name: '', at: node.start, toBe: 'exception' } });
+        add({ needs: { name: thrown, at: node.start, toBe: 'exception' } });
       if (checked && !throws) add({ needs: { ...this.calleeOf(checked, around), toBe: 'check' } });
       if (last && (throws ?? !PLAIN.test(nameOfCall(last))))
         add({
@@ -236,6 +237,7 @@ export class SiteFinder {
       this.add('condition', node, this.codeOf(node), around, next);
     if (items.some(isHandler)) {
       this.attempt(node, around);
+      this.swallowed.add(swallowedIn(node));
       // What fails in the rest of the chain was refused there.
       const isTranslating =
         items.some(
@@ -295,6 +297,7 @@ export class SiteFinder {
       PLAIN.test(name) ||
       call.form === 'new' ||
       logs(statement) ||
+      (isAlone && this.swallowed.has(statement)) ||
       (call.args.length === 0 && /^(?:authorize|authenticate)$/i.test(name))
     )
       return;
@@ -314,6 +317,7 @@ export class SiteFinder {
       this.add('call', statement, this.codeOf(call), around, next, {
         needs: { ...this.calleeOf(call, around), toBe: 'check' },
         onlyAnswers: !isAlone || undefined,
+        isUnawaited: (isAlone && call.form !== 'awaited' && statement.start === call.start) || undefined,
       });
   }
 
@@ -353,9 +357,8 @@ export class SiteFinder {
     return { name, on: (isOwn ? variables.get(receiver)?.type : undefined) ?? receiver, at: start };
   }
 
-  private codeOf({ start, end }: Expression): string {
-    return onOneLine(this.text.slice(start, Math.min(end, start + 3000)));
-  }
+  private readonly codeOf = ({ start, end }: Span): string =>
+    onOneLine(this.text.slice(start, Math.min(end, start + 3000)));
 
   private add(
     kind: Site['kind'],

@@ -28,6 +28,9 @@ const DEEPEST = 40;
 const MOST_RUNS = 200;
 const LONGEST_CHAIN = 12;
 const FOR_EACH = /^(?:forEach|ForEach|map|flatMap|each)$/;
+/** `app.config.get('LEVEL', 'info')` adds no route. */
+const HOLDS_DATA =
+  /^(?:config|extensions|state|locals|settings|logger|view_functions|blueprints|dependency_overrides)$/;
 
 const holdsRouter = ({ value }: Argument): boolean =>
   value.kind === 'router' ||
@@ -144,7 +147,7 @@ export class Interpreter implements Evaluator {
   private member(owner: Value, name: string, where: Where): Value {
     const own = this.names.ownMember(owner, name, where);
     if (own) return own;
-    if (owner.kind === 'router') return owner;
+    if (owner.kind === 'router') return HOLDS_DATA.test(name) ? foreign(name, where) : owner;
     if (owner.kind === 'foreign') return { ...owner, steps: [...chainOf(owner), { ...where, name }] };
     // What a function is called on is often not known, and its name is rare.
     return foreign(name, where);
