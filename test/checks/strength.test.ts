@@ -6,6 +6,7 @@ const WRAPPERS: Record<string, (body: string) => string> = {
     body,
   ) => `import org.junit.Test; import static org.mockito.Mockito.*; class T { @Test void rejectsWrongPassword() { ${body} }
     void sent(int status) { verify(response).report(status); } }`,
+  'x_test.py': (body) => `import unittest\nclass T(unittest.TestCase):\n  def test_rejects(self): ${body}\n`,
   cs: (body) => `class T { [Fact] void RejectsWrongPassword() { ${body} } }`,
   'test.js': (body) => `import { signIn } from './auth'; it('rejects a wrong password', () => { ${body} });`,
 };
@@ -81,6 +82,9 @@ const CASES: [extension: string, body: string, strength: string][] = [
   ['test.js', 'expect(f()).not.toBeDefined();', 'outcome'],
   ['test.js', 'new Service().run();', 'none'],
   ['test.js', 'outside();', ''],
+  ['x_test.py', 'assert get().status_code, 401', 'trivial'],
+  ['x_test.py', 'self.assertTrue(get().status_code, 401)', 'trivial'],
+  ['x_test.py', 'assert get().status_code == 401', 'outcome'],
 ];
 
 describe('check_strength', () => {

@@ -13,6 +13,7 @@ import { MAY_CHECK } from '../vocabulary/helpers.ts';
 import { Analysis, type FileContext } from './analysis.ts';
 import { CallMemo } from './call-memo.ts';
 import { ChainReader, type Frame, type Walker } from './chains.ts';
+import { readsEnvironment, TELLS_RUNNER } from './environment.ts';
 import { kindOfAssert, throwChecks } from './kinds.ts';
 import { RecordedVariables } from './recorded.ts';
 
@@ -57,6 +58,7 @@ export class CheckAnalyser implements Walker {
   private visitStatements(statements: readonly Expression[], frame: Frame): void {
     const reached = statements.findIndex(alwaysReturns) + 1 || Infinity;
     let guarded: number | undefined;
+    let optional: number | undefined;
     for (const statement of statements.slice(0, reached)) {
       const before = frame.found.probes.length;
       this.visit(statement, frame);
@@ -66,9 +68,13 @@ export class CheckAnalyser implements Walker {
         truthOf(statement.test) === undefined &&
         alwaysReturns(statement.then) &&
         frame.found.probes.length === before
-      )
+      ) {
         guarded ??= before;
+        const exit = this.file.text.slice(statement.then.start, statement.then.end);
+        if (readsEnvironment(statement.test, frame.scope) && !TELLS_RUNNER.test(exit)) optional ??= before;
+      }
     }
+    if (optional !== undefined) frame.found.leaveToEnvironment(optional);
     if (guarded !== undefined) frame.found.guardFrom(guarded);
     if (reached < statements.length) frame.found.unheeded(() => this.visitAll(statements.slice(reached), frame));
   }
@@ -131,7 +137,10 @@ export class CheckAnalyser implements Walker {
     ] as const)
       if (branch && isDead) frame.found.unheeded(() => this.visit(branch, frame));
       else if (branch) this.visit(branch, frame);
-    if (truth === undefined && !otherwise) frame.found.guardFrom(before);
+    if (truth !== undefined || otherwise) return false;
+    frame.found.guardFrom(before);
+    if (frame.found.probes.length > before && readsEnvironment(test, frame.scope))
+      frame.found.leaveToEnvironment(before);
     return false;
   }
 

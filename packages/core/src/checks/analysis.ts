@@ -164,10 +164,18 @@ export class Analysis {
       if (!chain.links.some(({ name }) => /^(?:fail\w*|throw|unreachable)$/i.test(name))) check.isGuarded = true;
   }
 
+  leaveToEnvironment(first: number): void {
+    for (const { check } of this.probes.slice(first)) check.needsEnvironment = true;
+  }
+
   /** A test that seems to check nothing may end in an extension method or a page object's, whatever its name. */
   finishTest({ body }: Lambda, scope: Scope): void {
     if (this.probes.length === 0) this.implied?.();
-    if (this.countsChecks) for (const { check } of this.probes) check.isGuarded = undefined;
+    if (this.countsChecks)
+      for (const { check } of this.probes) {
+        check.isGuarded = undefined;
+        check.needsEnvironment = undefined;
+      }
     const statement = body.at(-1);
     const last = statement?.kind === 'group' ? statement.items[0] : statement;
     if (this.probes.length > 0 || last?.kind !== 'call' || last.callee.kind !== 'member') return;

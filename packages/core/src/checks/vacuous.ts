@@ -93,7 +93,7 @@ const EXISTS =
 const DOES_NOT_THROW =
   /^(?:not\.(?:toThrow\w*|throw)|(?:assert)?[dD]oesNot(?:Throw\w*|Reject)|(?:Should)?NotThrow\w*|notThrows\w*|assertThatNoException|Throws\.Nothing)$/;
 /** Truth of such a thing says only that it is there. */
-const THING = /^(?:res|resp|response|status(?:Code)?|body|data|service|client|instance|session|user|token)$/i;
+const THING = /^(?:res|resp|response|status(?:_?Code)?|body|data|service|client|instance|session|user|token)$/i;
 
 const wordsOf = (links: readonly Link[]): string =>
   links
@@ -116,7 +116,9 @@ export function existenceSubject(links: readonly Link[], at: number): Expression
     )
       ? first.items[0]
       : undefined;
-  return words && (first?.kind === 'name' || first?.kind === 'member') && THING.test(first.name) ? first : undefined;
+  if (first?.kind !== 'name' && first?.kind !== 'member') return undefined;
+  // Every status code is true. `assert response.status_code, 401` has a comma for its `==`.
+  return (words && THING.test(first.name)) || /^status_?code$/i.test(first.name) ? first : undefined;
 }
 
 /** Whether a check shows only that something exists or did not throw. */

@@ -1,15 +1,19 @@
 /** Reads the controls file into a plan: its own controls, then the requirements in scope. */
 import { closest } from 'fastest-levenshtein';
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import * as z from 'zod/mini';
 import type { Control, ControlPlan } from '../model/control.ts';
-import { append, unique } from '../support/collections.ts';
+import { append, memoize, unique } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
 import { ASVS, asvsId, asvsNumber, isMeantBy, REQUIREMENTS } from '../vocabulary/asvs.ts';
 import { asvsItem, asvsRequirements, type Requirement } from './asvs.ts';
 import { type Catalogue, readCatalogue } from './catalogue.ts';
+
+const NO_CODE = ['**/node_modules', '.git'];
 
 const name = z.string().check(z.trim(), z.minLength(1));
 const text = z.optional(name);
@@ -140,6 +144,12 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     return found;
   };
 
+  const isThere = memoize(
+    (glob: string) =>
+      existsSync(resolve(root, glob)) ||
+      globSync(glob, { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false, ignore: NO_CODE }).length >
+        0,
+  );
   const own = new Map<string, Control>();
   const incidental = new Map<string, Control>();
   written.forEach(({ tests = [], satisfies = [], code, ...entry }, index) => {
@@ -162,6 +172,7 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     if (own.has(id)) problems.push({ path: at, message: `the id "${id}" is there twice` });
     if (entry.notApplicable && tests.length > 0)
       problems.push({ path: at, message: 'a control that is not applicable cannot have tests' });
+    const lostCode = code?.map(asPath).filter((glob) => !isThere(glob));
     own.set(id, {
       title: id,
       group: OWN_GROUP,
@@ -170,6 +181,7 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
       id,
       line: file.lineOf(at),
       code: code?.map(asPath),
+      lostCode: lostCode?.length ? lostCode : undefined,
       satisfies: satisfies.map((other, position) => {
         const place = [...at, 'satisfies', position];
         const found = requirementAt(other, place) ?? {

@@ -90,6 +90,8 @@ export function linkControls(
         });
     }
 
+  for (const { id, line, lostCode = [] } of controls)
+    for (const glob of lostCode) loose.push({ file, line, message: `The code of ${id} matches no file (${glob}).` });
   for (const { file: from, line, decision: { controls: linked = [], notControls = [] } = {} } of overrides)
     for (const id of [...linked, ...notControls].filter((each) => !idOf(each)))
       loose.push({ file: from, line, message: `The override names "${id}", which is no known control.` });

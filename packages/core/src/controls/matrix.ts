@@ -53,6 +53,8 @@ export function matrixRows(evidence: Evidence, incomplete: readonly string[]): C
   const byId = new Map(entries.map((entry) => [entry.test.id, entry]));
   const defended = evidence.experiments ? guardRows(evidence).filter(({ state }) => state === 'defended') : [];
   const codeOf = new Map(controls.map(({ id, code = [] }) => [id, code]));
+  const lostCodeOf = new Map(controls.map(({ id, lostCode }) => [id, lostCode]));
+  const wereTried = !!(evidence.experiments ?? evidence.guards);
   const satisfiers = new Map<string, string[]>();
   for (const { id, satisfies = [], notApplicable } of controls)
     for (const other of notApplicable ? [] : satisfies) append(satisfiers, other, id);
@@ -82,6 +84,7 @@ export function matrixRows(evidence: Evidence, incomplete: readonly string[]): C
       tests,
       suggested: suggested.length,
       isIncomplete: sources.some((each) => lacksTests.has(each)),
+      lostCode: wereTried ? sources.flatMap((each) => lostCodeOf.get(each) ?? []) : [],
       regressions: sources.flatMap((each) => lost.get(each) ?? []),
       experiments,
     });

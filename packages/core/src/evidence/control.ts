@@ -12,6 +12,8 @@ export interface ControlEvidence {
   suggested: number;
   /** A selector means tests that are not in the report. */
   isIncomplete: boolean;
+  /** Guards were tried, and these parts of its `code` match no file. */
+  lostCode: readonly string[];
   /** What its tests have lost since the baseline. */
   regressions: readonly Regression[];
   experiments: Experiments;
@@ -32,15 +34,17 @@ function testSummary(tests: readonly Entry[]): string[] {
 }
 
 /** What speaks against a control whatever its tests' results. A changed expectation is for a person to read, and loses nothing by itself. */
-function objections({ isIncomplete, regressions, experiments: { against } }: ControlEvidence): string[] {
+function objections({ isIncomplete, lostCode, regressions, experiments }: ControlEvidence): string[] {
+  const { against, hasCode } = experiments;
   const lost = unique(
     regressions.filter(({ kind, accepted }) => kind !== 'changed' && !accepted).map(({ name }) => name),
   );
   return [
     isIncomplete && 'A selector means tests that are not in this report.',
+    lostCode.length > 0 && `Its guards are not known, as its code matches no file: ${some(lostCode)}.`,
     lost.length > 0 && `Removed, left out or weakened since the baseline: ${some(lost)}.`,
     against.length > 0 &&
-      `${plural(against.length, 'guard')} can be disabled unnoticed: ${some(unique(against.map(({ file, line }) => `${file}:${line}`)))}.`,
+      `${plural(against.length, 'guard')} can be disabled unnoticed${hasCode ? '' : ' by its tests'}: ${some(unique(against.map(({ file, line }) => `${file}:${line}`)))}.`,
   ].filter((each) => each !== false);
 }
 

@@ -16,6 +16,8 @@ export interface Experiments {
   proof?: Proof;
   /** The guards that speak against the control. */
   against: Place[];
+  /** Any test may defend a guard in its `code`. Without that, only its own tests count. */
+  hasCode?: boolean;
   /** How many guards it has, and how many of those are defended or unknown. */
   counts?: GuardCounts;
   guardIds?: string[];
@@ -36,6 +38,7 @@ function verdictOn<T extends Place>(
   if (defended + undefended.length === 0) return { against: [], counts };
   return {
     counts,
+    hasCode,
     proof: defended === own.length ? 'proven' : defended > 0 ? 'partial' : 'none',
     against: hasCode || defended === 0 ? undefended.filter((guard) => !isAccepted(guard)) : [],
   };

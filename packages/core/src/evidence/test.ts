@@ -1,13 +1,18 @@
 /** What one test is worth as evidence. */
 import type { Entry } from '../model/atlas.ts';
+import type { TestCase } from '../model/test-case.ts';
 import { namesRule } from '../support/rule-names.ts';
 import { missingCases, statusOf } from './status.ts';
 import { isReal, strengthOf } from './strength.ts';
 
 /** It passed with real checks, with ones that a reviewer has called sound, or with ones that defend a guard. */
 export function holds(entry: Entry): boolean {
-  return statusOf(entry) === 'passed' && (isVouchedFor(entry) || isReal(strengthOf(entry.test)));
+  return statusOf(entry) === 'passed' && (isVouchedFor(entry) || surelyChecks(entry.test));
 }
+
+/** Nobody has seen whether a check that hangs on an environment variable was made. */
+const surelyChecks = ({ checks }: TestCase): boolean =>
+  checks.some(({ kind, shows, needsEnvironment }) => kind !== 'vacuous' && isReal(shows) && !needsEnvironment);
 
 export const hasFailed = (entry: Entry): boolean => statusOf(entry) === 'failed';
 
@@ -32,6 +37,7 @@ export function shortfallOf(entry: Entry): string {
   if (status === 'not-run') return entry.outcome.kind === 'matched' ? 'run only in part' : 'not run';
   if (status !== 'passed') return isSettled(entry) ? `${status}, which is accepted` : status;
   const strength = strengthOf(entry.test);
+  if (isReal(strength)) return 'passed, perhaps unchecked: an environment variable decides, and not a skip';
   return `passed with ${strength === 'none' ? 'no' : (strength ?? 'unknown')} checks`;
 }
 

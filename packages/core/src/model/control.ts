@@ -28,6 +28,8 @@ export interface Control {
   selectors?: TestSelector[];
   /** The production code that holds its guards. */
   code?: string[];
+  /** The patterns of `code` that match no file. */
+  lostCode?: string[];
   notApplicable?: string;
   /** It is listed only because something links to it, and raises no finding. */
   isIncidental?: true;

@@ -22,6 +22,8 @@ export interface Check {
   never?: true;
   /** It is reached only under a condition. */
   isGuarded?: true;
+  /** That condition reads an environment variable. */
+  needsEnvironment?: true;
   /** What it is worth. Absent for one that cannot fail. */
   shows?: Exclude<Strength, 'none'>;
   /** Why an interaction check is pinned or hollow, as a clause. */

@@ -121,12 +121,13 @@ function bareTest(test: TestCase, project: string): TestCase {
     fqcn: knownFrom ? fromProject(publicPath(fqcn), project) : fqcn,
     // A short value can be guessed from its digest.
     rows: undefined,
-    checks: test.checks.map(({ kind, library, line: at, never, isGuarded, shows, isProven }) => ({
+    checks: test.checks.map(({ kind, library, line: at, never, isGuarded, needsEnvironment, shows, isProven }) => ({
       kind,
       library,
       line: at,
       never,
       isGuarded,
+      needsEnvironment,
       shows,
       isProven,
     })),

@@ -63,7 +63,7 @@ export function matrixHeadline({ matrix, controlPlan }: Atlas): string | undefin
   const proofs = verified.some(({ proof }) => proof)
     ? `; ${proven} proven by trying their guards`
     : verified.length > 0
-      ? '; no guard of theirs was tried'
+      ? `; no guard of ${verified.length === rows.length ? 'theirs' : 'the verified ones'} was tried`
       : '';
   return controlPlan && `${plural(rows.length, 'control')} in scope: ${parts.join(', ')}${proofs}`;
 }

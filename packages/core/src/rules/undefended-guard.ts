@@ -50,12 +50,17 @@ export function undefendedGuards(evidence: Evidence, rule: string): Draft[] {
     const earlier = byId.get(shadowed[0]?.by ?? '');
     const code = codeOf(row);
     const [entryPoint] = entryPoints;
-    const request = entryPoint ? `a request to ${entryPoint}` : within ? `a call of ${within}` : 'a request';
-    const target = `${request} ${topicOfGuard(row)?.refuses ?? 'that does not meet it'}`;
+    const isInFunction = row.kind === 'condition' || row.kind === 'call' || row.kind === 'annotation';
+    const request = entryPoint
+      ? `a request to ${entryPoint}`
+      : within && isInFunction
+        ? `a call of ${within}`
+        : 'a request';
+    const target = `${request} ${topicOfGuard(row)?.refuses ?? 'that fails this guard'}`;
     const model = tests.get(nearestTest(row, defended) ?? '');
     const add = `Add a test that it refuses ${target}${model ? `; start from ${nameOf(model)} (${model.file}:${model.line})` : ''}.`;
     const said = {
-      unnoticed: `${code} can be switched off, and ${refused.length === 1 ? 'the one test that it refuses still passes' : `the ${refused.length} tests that it refuses all still pass`} (${names(refused)}). Add a test of ${target} that passes every other guard, and check the exact refusal.`,
+      unnoticed: `${code} can be switched off, and ${refused.length === 1 ? 'the one test that it refuses still passes' : `the ${refused.length} tests that it refuses all still pass`} (${names(refused)}). Add a test of ${target}. Let it pass every other guard, and check the exact refusal.`,
       shadowed: `${code} never gets to refuse: ${names(shadowed.map(({ test }) => test))} is stopped before it, by ${codeOf(earlier)}${earlier ? ` at ${earlier.file}:${earlier.line}` : ''}. Have that test get past the earlier guard with ${target}, so that this one must refuse.`,
       'never-refused': `${code} lets every test through${reachedBy.length > 0 ? ` (${plural(reachedBy.length, 'test')})` : ''}. ${add}`,
       unreached: `No test reaches ${code}. ${add}`,

@@ -6,7 +6,7 @@ export const unmatchedControl: Rule = {
   priority: 'medium',
   title: 'Link that leads nowhere',
   meaning:
-    'A selector of the controls file matches no test, or a tag or an override names a control that does not exist.',
+    'A selector of the controls file matches no test, its code matches no file, or a tag or an override names a control that does not exist.',
   remedy: 'Correct the name at this line, or delete it.',
   find: ({ matrix }) => (matrix?.loose ?? []).map((link) => ({ ...link, identity: `${link.file}\n${link.message}` })),
 };
