@@ -222,6 +222,21 @@ def mixin(guard: int, base: Any) -> tuple[Any, ...]:
     return (base,)
 
 
+def replaced_permissions(guard: int, view: Any) -> list[Any]:
+    """What would apply to the view if this list were deleted. Nothing, where that asks for no less."""
+
+    def originals(items: Any) -> list[Any]:
+        return [getattr(each, "methodatlas_original", each) for each in items]
+
+    declared = [vars(each).get("permission_classes") for each in (view, *type(view).__mro__)]
+    lists = [each for each in declared if isinstance(each, (list, tuple))]
+    for own, inherited in zip(lists, lists[1:]):
+        is_own = any(getattr(each, "methodatlas_guard", None) == guard for each in own)
+        if is_own and not all(each in originals(inherited) for each in originals(own)):
+            return [each() for each in inherited]
+    return []
+
+
 def permission(guard: int, item: Any) -> Any:
     """One of the classes, objects or dotted names that Django REST framework takes."""
     if isinstance(item, str):
@@ -230,16 +245,26 @@ def permission(guard: int, item: Any) -> Any:
     if not isinstance(item, type):
         made = copy.copy(item)
         made.__class__ = permission(guard, type(item))
+        made.methodatlas_original = item
         return made
 
     def asking(name: str) -> Any:
         def ask(self: Any, *args: Any, **options: Any) -> Any:
             try:
-                return not when(guard, True, not getattr(item, name)(self, *args, **options))
+                if getattr(item, name)(self, *args, **options):
+                    passes(guard)
+                    return True
+                if refuses(guard):
+                    return False
             except Exception:
                 if refuses(guard):
                     raise
-                return True
+            # An anonymous request shows nothing of "admins only" where the default refuses it too.
+            for each in replaced_permissions(guard, args[1]) if len(args) > 1 and name != "allow_request" else ():
+                if not getattr(each, name)(*args, **options):
+                    self.message, self.code = getattr(each, "message", None), getattr(each, "code", None)
+                    return False
+            return True
 
         return ask
 
@@ -247,8 +272,9 @@ def permission(guard: int, item: Any) -> Any:
     members = {name: asking(name) for name in names if hasattr(item, name)}
     # `A | B` is no class, and makes the permission when it is called.
     members = members or {"__call__": lambda self: permission(guard, item.__call__(self))}
+    members.update(methodatlas_guard=guard, methodatlas_original=item, __module__=item.__module__)
     equal = {"__eq__": lambda cls, other: other is cls or other is item, "__hash__": lambda cls: hash(item)}
-    return type("Switched", (type(item),), equal)(item.__name__, (item,), {**members, "__module__": item.__module__})
+    return type("Switched", (type(item),), equal)(item.__name__, (item,), members)
 
 
 def permissions(guard: int, items: Any) -> Any:

@@ -42,29 +42,38 @@ def with_names(loading: Any) -> None:
     loading.import_string = lambda name: guards.by_name.get(name, lambda found: found)(load(name))
 
 
+def lacks_credential(error: Any) -> bool:
+    return isinstance(error, dict) and error["type"] == "missing" and error["loc"][0] in ("header", "cookie")
+
+
 def with_dependencies(utils: Any) -> None:
     solve, of_route = utils.solve_dependencies, utils.get_parameterless_sub_dependant
 
     class Watched(list):  # type: ignore[type-arg]
         """FastAPI asks for the next dependency only if the last one has let through."""
 
-        overrides: Any = ()
+        # How often a dependency of this request has lacked a credential. FastAPI goes on then, and answers 422.
+        lacking: list[Any]
 
         def __iter__(self) -> Iterator[Any]:
             for each in super().__iter__():
-                if not isinstance(each.use_cache, guards.Tagged) or each.call in self.overrides:
+                if not isinstance(each.use_cache, guards.Tagged):
                     yield each
                 elif guards.is_skipped(each.use_cache.guard):
                     yield utils.get_dependant(path=each.path, call=lambda: None, name=each.name)
                 else:
+                    before = len(self.lacking)
                     yield each
-                    guards.goes_on(each.use_cache.guard)
+                    if len(self.lacking) == before:
+                        guards.goes_on(each.use_cache.guard)
 
     async def solve_watched(*, dependant: Any, **options: Any) -> Any:
         own = copy.copy(dependant)
         own.dependencies = Watched(dependant.dependencies)
-        own.dependencies.overrides = getattr(options.get("dependency_overrides_provider"), "dependency_overrides", ())
-        return await solve(dependant=own, **options)
+        lacking = own.dependencies.lacking = options["request"].scope.setdefault("methodatlas.lacking", [])
+        solved = await solve(dependant=own, **options)
+        lacking.extend(filter(lacks_credential, solved[1] if isinstance(solved, tuple) else solved.errors))
+        return solved
 
     def of_route_tagged(*, depends: Any, **options: Any) -> Any:
         made = of_route(depends=depends, **options)

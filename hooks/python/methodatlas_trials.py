@@ -26,6 +26,16 @@ def write_off(text: str) -> None:
     guards._close(file)
 
 
+def retries_of(item: Any) -> int:
+    """How often a plugin tries the test again if it fails."""
+    mark = item.get_closest_marker("flaky")
+    if mark:
+        return int(mark.kwargs.get("reruns") or next(iter(mark.args), 1))
+    if not item.config.pluginmanager.hasplugin("rerunfailures"):
+        return 0
+    return int(item.config.getoption("reruns") or item.config.getini("reruns") or 0)
+
+
 class Journal:
     def __init__(self, config: Any) -> None:
         self.config = config
@@ -47,7 +57,7 @@ class Journal:
         self.reports, guards.passed_in_test = [], set()
         path = os.path.join(str(self.config.rootpath), item.nodeid.split("::")[0])
         test = {"key": item.nodeid, "group": path, "launch": self.launch, "runner": "pytest", "step": step}
-        guards.note("S", json.dumps({**test, "at": CLOCK[0]() * 1000}))
+        guards.note("S", json.dumps({**test, "retries": retries_of(item), "at": CLOCK[0]() * 1000}))
 
     def end(self, item: Any) -> None:
         failures = [each for each in self.reports if each.failed]

@@ -59,6 +59,36 @@ it('proves controls, reuses its results, and sees a test that is gutted', async 
   expect(controls(project)[1]).toBe('verified, partial, defends 1 of 2 guards');
 });
 
+it('runs the tests again once a variable or an ignored file has changed, and else keeps the date of their run', async () => {
+  const project = await create({
+    '.gitignore': 'node_modules\nreports\n.env\n',
+    'test/setting.test.js': `it('is on', () => { expect([process.env.OFF, require('fs').existsSync('.env')]).toEqual([undefined, false]); });`,
+  });
+  await prove(project);
+  const { timestamp } = project.json().provenance;
+  await vi.waitUntil(() => Date.now() > Date.parse(timestamp) + 1000);
+  expect((await prove(project)).output).toContain('its results are used');
+  expect(project.json().provenance.timestamp).toBe(timestamp);
+  project.write({ '.env': '' });
+  expect((await prove(project)).code).toBe(1);
+  project.remove('.env');
+  expect((await prove(project)).code).toBe(0);
+  project.env = { ...project.env, OFF: '1' };
+  expect((await prove(project)).code).toBe(1);
+});
+
+it('verifies no control whose code is not there, or whose test may have returned for want of a variable', async () => {
+  const project = await create({
+    'test/till.test.js': denies('till').replace('{ expect', '{ if (!process.env.DATABASE_URL) return; expect'),
+    'methodatlas-controls.yaml':
+      'controls:\n  - { id: SAFE, tests: { file: test/safe.test.js }, code: lib/** }\n  - { id: TILL, tests: { file: test/till.test.js } }\n',
+  });
+  const { stderr } = await prove(project);
+  expect(controls(project)).toEqual(['weak, , ', 'weak, , ']);
+  expect(stderr).toContain('The code of SAFE matches no file (lib/**)');
+  expect(stderr).toContain('an environment variable decides');
+});
+
 it('keeps to a guard, a control, what changed or a shard, and joins the shards', async () => {
   const project = await create();
   await prove(project, '-guard', 'src/till.js:2');

@@ -114,6 +114,47 @@ it('fails anyway', () => { knock('broken'); expect(1).toBe(2); });`,
     expectStates(project, output);
   });
 
+  it('takes no test for a defender that would pass in the real run, after a retry, another test or an update', async () => {
+    const remover = (name: string) => `exports.${name} = (user) => {
+  if (!notes.has('${name}')) return 404;
+  if (!user.isAdmin) return notFound(); // is unknown
+  notes.delete('${name}');
+  return 204;
+};\n`;
+    const project = await committed(
+      {
+        ...CONFIGS[runner],
+        'src/notes.js': `const notes = new Set(['retried', 'shared']);
+const notFound = () => 404;
+${remover('retried')}${remover('shared')}exports.shown = (user) => {
+  if (!user.isAdmin) return { status: 403 }; // is unknown
+  return { status: 200 };
+};`,
+        'test/retried.test.js': `const notes = require('../src/notes.js');
+${runner === 'jest' ? "jest.retryTimes(1);\nit('hides it'," : "it('hides it', { retry: 1 },"} () => { expect(notes.retried({})).toBe(404); });`,
+        'test/notes.test.js': `const notes = require('../src/notes.js');
+it('answers', () => { expect(notes.shared({})).toBeGreaterThan(0); });
+it('hides it', () => { expect(notes.shared({})).toBe(404); });
+it('looks the same', () => { expect(notes.shown({}).status).toMatchInlineSnapshot(\`403\`); });`,
+      },
+      runner,
+    );
+    const { output } = await prove(
+      project,
+      '--',
+      process.execPath,
+      ...(runner === 'jest'
+        ? ['node_modules/jest/bin/jest.js', '-u']
+        : ['node_modules/vitest/vitest.mjs', 'run', '-u']),
+    );
+    expectStates(project, output);
+    expect(guardsOf(project).map(({ cause }) => /steady|snapshot/.exec(cause)?.[0])).toEqual([
+      'steady',
+      'steady',
+      'snapshot',
+    ]);
+  });
+
   it('counts a server that the suite starts', async () => {
     const project = await committed(
       {
@@ -177,13 +218,16 @@ export class Pages {
   @UseGuards(RolesGuard) // is never-refused
   @Roles('admin') // is never-refused
   @Get('b') b() { return 'b'; }
+  @UseGuards(RolesGuard) // is unknown
+  @Get('c') c() { return 'c'; }
 }
 @Module({ controllers: [Pages] })
 export class App {}`,
       'test/all.test.ts': `import { NestFactory } from '@nestjs/core';
 import { fastify } from '../src/fastify';
 import { hono } from '../src/hono';
-import { App } from '../src/nest';
+import { App, Pages } from '../src/nest';
+it('declares', () => expect(Reflect.getMetadata('__guards__', Pages.prototype.c)).toHaveLength(1));
 it('hono', async () => {
   expect((await hono.request('/b', { headers: { authorization: 'Bearer t' } })).status).toBe(200);
   expect((await hono.request('/api/a')).status).toBe(401);

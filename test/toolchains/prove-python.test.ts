@@ -108,8 +108,19 @@ async def c(user=Depends(current_user)): return "c" # is defended
 
 @app.get("/d")
 def d(user: Annotated[str, Depends(current_user)]): return "d" # is defended
+
+@app.get("/e", dependencies=[Depends(current_user)]) # is defended
+def e(): return "e"
+
+def api_key(x_key: str = Header()):
+    if x_key != "k": # is unreached
+        raise HTTPException(401)
+
+@app.get("/f", dependencies=[Depends(api_key)]) # is defended
+def f(): return "f"
 `,
   'test_main.py': `import pytest
+from fastapi import HTTPException
 from fastapi.testclient import TestClient
 from main import app, current_user
 client = TestClient(app)
@@ -124,6 +135,15 @@ def test_b():
 def test_overridden(monkeypatch):
     monkeypatch.setitem(app.dependency_overrides, current_user, lambda: "o")
     assert client.get("/b").json() == "O"
+
+def test_overridden_to_refuse(monkeypatch):
+    def refuse():
+        raise HTTPException(401)
+    monkeypatch.setitem(app.dependency_overrides, current_user, refuse)
+    assert client.get("/e").status_code == 401
+
+def test_without_key():
+    assert client.get("/f").status_code == 422
 `,
 };
 
@@ -163,7 +183,14 @@ class Usual(APIView):
     def get(self, request): return Response()
 
 class Either(Usual):
-    permission_classes = [IsAdminUser | IsAuthenticated] # is defended
+    permission_classes = [IsAdminUser | (IsAuthenticated & IsAdminUser)] # is defended
+
+# Without this line the default refuses the anonymous test all the same.
+class Stricter(Usual):
+    permission_classes = [IsAdminUser] # is unnoticed
+
+class Repeated(Usual):
+    permission_classes = [IsAuthenticated] # is defended
 
 class Unused(Usual):
     permission_classes = [IsAdminUser] # is unreached
@@ -175,16 +202,26 @@ urlpatterns = [
     path("decorated", Decorated.as_view()),
     path("usual", Usual.as_view()),
     path("either", Either.as_view()),
+    path("stricter", Stricter.as_view()),
+    path("repeated", Repeated.as_view()),
     path("unused", Unused.as_view()),
 ]
 `,
   'conftest.py': 'import os, django\nos.environ["DJANGO_SETTINGS_MODULE"] = "settings"\ndjango.setup()\n',
-  'test_urls.py': `import pytest
+  'test_urls.py': `from types import SimpleNamespace
+import pytest
 from django.test import Client
+from rest_framework.test import APIRequestFactory, force_authenticate
+from urls import Either
 
-@pytest.mark.parametrize("path", ["/wrapped", "/mixed", "/decorated", "/usual", "/either"])
+@pytest.mark.parametrize("path", ["/wrapped", "/mixed", "/decorated", "/usual", "/either", "/stricter", "/repeated"])
 def test_anonymous(path):
     assert Client().get(path, HTTP_ACCEPT="application/json").status_code in (302, 403)
+
+def test_member_is_no_admin():
+    request = APIRequestFactory().get("/either")
+    force_authenticate(request, SimpleNamespace(is_authenticated=True, is_staff=False))
+    assert Either.as_view()(request).status_code == 403
 
 def test_forged_post():
     assert Client(enforce_csrf_checks=True).post("/plain").status_code == 403

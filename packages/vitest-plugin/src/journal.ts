@@ -3,8 +3,12 @@ import type { Runtime } from '@methodatlas/core/switched';
 import { beforeAll, beforeEach, type RunnerTask, type RunnerTestCase, type RunnerTestFile } from 'vitest';
 
 const { beginGroup, beginTest, endTest, plan } = (process as unknown as { methodAtlas: Runtime }).methodAtlas;
-const worker = (globalThis as unknown as { __vitest_worker__: { filepath: string; current: RunnerTask } })
-  .__vitest_worker__;
+interface Worker {
+  filepath: string;
+  current: RunnerTask;
+  config: { snapshotOptions: { updateSnapshot: string } };
+}
+const worker = (globalThis as unknown as { __vitest_worker__: Worker }).__vitest_worker__;
 const known = new Map<RunnerTask, { key: string; steps: number[] }>();
 
 const tasksIn = (task: RunnerTask): RunnerTask[] => [
@@ -12,6 +16,8 @@ const tasksIn = (task: RunnerTask): RunnerTask[] => [
   ...(task.type === 'suite' ? task.tasks.flatMap(tasksIn) : []),
 ];
 const titlesOf = (task: RunnerTask): string[] => [...(task.suite ? titlesOf(task.suite) : []), task.name];
+const retriesOf = ({ retry }: { retry?: number | { count?: number } }): number | undefined =>
+  (typeof retry === 'object' ? retry.count : retry) || undefined;
 
 function begin(file: RunnerTestFile): void {
   const tasks = tasksIn(file);
@@ -44,7 +50,16 @@ beforeAll(() => {
 beforeEach(({ task, onTestFinished }) => {
   const { key = '', steps = [] } = known.get(task) ?? {};
   const { filepath: group, projectName: project } = task.file;
-  beginTest({ key, step: steps.shift(), group, titles: titlesOf(task), line: task.location?.line, project });
+  beginTest({
+    key,
+    step: steps.shift(),
+    group,
+    titles: titlesOf(task),
+    line: task.location?.line,
+    project,
+    retries: retriesOf(task),
+    updatesSnapshots: worker.config.snapshotOptions.updateSnapshot === 'all' || undefined,
+  });
   onTestFinished(() => {
     const { result } = task;
     const isSkipped = task.fails === true || result?.state === 'skip' || task.mode === 'skip';

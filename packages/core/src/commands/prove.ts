@@ -11,6 +11,7 @@ import type { Launch } from '../model/journal.ts';
 import { testFilesAround } from '../pipeline/left-out.ts';
 import { scanOffline, scanPaths } from '../pipeline/scan-paths.ts';
 import { surveyProject } from '../pipeline/survey.ts';
+import { circumstancesOf } from '../prove/circumstances.ts';
 import { experimentsOf } from '../prove/conclusions.ts';
 import { type Narrowing, wantedGuards } from '../prove/narrowing.ts';
 import { EarlierProof, type Observations, observationsOf, type SeenTrial, trialKey } from '../prove/observations.ts';
@@ -24,6 +25,7 @@ import { begin, endOfWatch } from '../run/watch.ts';
 import { shownCommand } from '../runners/command-line.ts';
 import { ownCommand } from '../runners/own-command.ts';
 import { groupBy, unique } from '../support/collections.ts';
+import { timestamp } from '../support/environment.ts';
 import { UsageError } from '../support/errors.ts';
 import { ancestors, isWithin, projectPath, shownPath } from '../support/paths.ts';
 import { ProjectFiles } from '../support/project-files.ts';
@@ -74,9 +76,13 @@ async function observe(
   const known = earlier.read();
   const isWanted = new Set(wanted);
   const isSettled = ({ outcome }: SeenTrial): boolean => outcome !== undefined && outcome.is !== 'unknown';
-  if (known?.watched.exitCode === 0 && known.isFinished && wanted.every((guard) => known.wanted.includes(guard))) {
+  const circumstances = (): string | undefined =>
+    project.cacheFolder && circumstancesOf(project, request.beginning.files);
+  const isWhole =
+    known?.watched.exitCode === 0 && known.isFinished && wanted.every((guard) => known.wanted.includes(guard));
+  if (isWhole && known.circumstances === circumstances()) {
     log.info(
-      'MethodAtlas: the code, the tests and the command are those of the last proof, so its results are used. -no-cache runs them again.',
+      'MethodAtlas: nothing has changed since the last proof, so its results are used, with its date. -no-cache runs them again.',
     );
     return { ...known, wanted, trials: known.trials.filter(({ guard }) => isWanted.has(guard)) };
   }
@@ -84,6 +90,7 @@ async function observe(
   log.info(
     `MethodAtlas: recording ${plural(guards.length, 'guard')} in "${shownCommand(command, project.root, request.cwd)}". ${WARNING}`,
   );
+  const began = timestamp();
   const recording = await record(request);
   const { journal, folder, wholeMs, launch, watched } = recording;
   const launchOf = (id: string): Launch =>
@@ -114,7 +121,11 @@ async function observe(
       `MethodAtlas: ${plural(unique(refusals.map(({ guard }) => guard)).length, 'guard')} refused, in ${plural(unique(refusals.flatMap(({ tests }) => tests)).length, 'test')}. Each refusal is now let through.`,
     );
   let isFinished = false;
-  const seen = (): Observations => ({ ...observationsOf(recording, suites, wanted, project.root), isFinished });
+  const seen = (): Observations => ({
+    ...observationsOf(recording, suites, wanted, project.root),
+    isFinished,
+    timestamp: began,
+  });
   try {
     await scheduler.tryAll(suites);
     isFinished = !budget.aborted;
@@ -123,7 +134,7 @@ async function observe(
     // Trials load the tree as it then is.
     const { staleBecause } = await endOfWatch(project, request.beginning, Infinity);
     if (staleBecause) watched.results.staleBecause ??= staleBecause;
-    earlier.write(seen());
+    earlier.write({ ...seen(), circumstances: circumstances() });
   }
   return seen();
 }
@@ -188,6 +199,7 @@ export async function prove(project: Project, request: ProveRequest, typed: Opti
       },
     });
     supervisor.throwIfInterrupted();
+    atlas.provenance.timestamp = observations.timestamp ?? atlas.provenance.timestamp;
     const limits = [
       !observations.isFinished && 'The time budget ended the proof. What was not tried is unknown.',
       request.control && `The proof kept to the control ${request.control}.`,

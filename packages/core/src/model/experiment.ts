@@ -15,6 +15,7 @@ export const CAUSES = {
     'tests that may reach it did not run, or failed at once; run them in the same command, or name them in "exclude"',
   failing: 'it refused in a test that fails; mend that test',
   unstable: 'its test gives no steady result when it is run again; make that test independent of others and of chance',
+  snapshot: 'only a snapshot notices, and the command updates snapshots; run the tests without -u',
   timeout: 'its test did not end once the guard was off; give that test a time limit of its own',
   stale: 'the code changed during the run; run prove again',
 } as const;

@@ -26,6 +26,10 @@ export interface TestStart {
   className?: string;
   name?: string;
   folder?: string;
+  /** How often the runner tries it again if it fails. */
+  retries?: number;
+  /** The runner is told to take any snapshot for right. */
+  updatesSnapshots?: boolean;
 }
 
 export interface TestEnd {

@@ -51,6 +51,9 @@ export interface Observations {
   trials: SeenTrial[];
   /** Neither the budget nor a signal cut the trials short. */
   isFinished?: boolean;
+  /** When the tests ran, and the `circumstancesOf` the project afterwards. */
+  timestamp?: string;
+  circumstances?: string;
 }
 
 /** It is the same in another recording of the same code. */

@@ -37,6 +37,7 @@ export interface Suite {
 /** Rows of one test mostly say the same, so the others are tried only if these notice nothing. */
 const FIRST_ROWS = 2;
 const MOST_IN_ISOLATION = 5;
+const MOST_RETRIES = 3;
 /** A runner's own time limit says nothing of what the test checks. */
 const TIMED_OUT =
   /^(?:\w+: |thrown: ")?(?:Exceeded timeout|(?:Test|Hook) timed out|Timeout\b|panic: test timed out)|TimeoutException/;
@@ -75,8 +76,12 @@ export class Scheduler {
   ) {}
 
   private settle(trial: Trial, outcome: Outcome | undefined): void {
-    trial.outcome = outcome;
-    if (outcome?.is === 'noticed') this.defended.add(trial.guard);
+    const isForgiven =
+      outcome?.is === 'noticed' &&
+      trial.tests.some(({ updatesSnapshots }) => updatesSnapshots) &&
+      outcome.failures.every(({ message }) => /snapshot/i.test(message ?? ''));
+    trial.outcome = isForgiven ? { is: 'unknown', cause: 'snapshot' } : outcome;
+    if (trial.outcome?.is === 'noticed') this.defended.add(trial.guard);
   }
 
   private run(suite: Suite, steps: readonly Step[], launch = suite.launch, throughout?: Off): Promise<Tried> {
@@ -188,6 +193,34 @@ export class Scheduler {
     for (const [at, trial] of trials.entries()) if (results[at]?.status !== 'passed') this.settle(trial, undefined);
   }
 
+  /**
+   * With the guard really gone, an earlier test or the test's own first try gets through too, and may delete the
+   * record that the test asks for. The run is then green after all.
+   */
+  private async failsInCompany(
+    suite: Suite,
+    target: JournalTest,
+    running: readonly JournalTest[],
+    launch: Launch,
+    off: Off,
+  ): Promise<boolean> {
+    const isRefused = ({ meetings }: JournalTest): boolean => hasRefused(meetings.get(off.guard));
+    const last = running.at(-1) ?? target;
+    const earlier = withEarlierTests(target, suite.tests).filter(
+      (test) => test !== last && (isRefused(test) || running.includes(test)),
+    );
+    if (!target.retries && !earlier.some(isRefused)) return true;
+    const { results } = await this.run(
+      suite,
+      [
+        ...earlier.map((test) => ({ test, off: isRefused(test) ? offFor(off.guard, test.meetings) : undefined })),
+        ...Array.from({ length: 1 + Math.min(target.retries ?? 0, MOST_RETRIES) }, () => ({ test: last, off })),
+      ],
+      launch,
+    );
+    return results.slice(earlier.length).every(isFailure);
+  }
+
   /** Each run has a process of its own: with the guard on, twice with it off, and with it on again. */
   private async inIsolation(suite: Suite, { guard, tests, isShared }: Trial): Promise<Outcome | undefined> {
     const [target] = tests;
@@ -222,7 +255,9 @@ export class Scheduler {
         const again = second?.results[at];
         return again && isFailure(result) && isFailure(again) ? result.failures : [];
       });
-      if (failures.length > 0 && passes(await attempt())) return { is: 'noticed', failures };
+      const isSteady = failures.length > 0 && passes(await attempt());
+      if (isSteady && (isShared || (await this.failsInCompany(suite, target, running, launch, off))))
+        return { is: 'noticed', failures };
       break;
     }
     return this.runner.isOver ? undefined : { is: 'unknown', cause: 'unstable' };

@@ -27,6 +27,12 @@ const patched = new WeakSet<object>();
 /** The decorators that the running guard has read, and whether each is hidden from it. */
 let reading: Map<Use, boolean> | undefined;
 
+/** A test may read which guards a handler has, and so notice one that is deleted without ever meeting it. */
+function isAskedByTest(): boolean {
+  const [, , , caller = ''] = new Error().stack?.split('\n') ?? [];
+  return !caller.includes('node_modules') || caller.includes('reflector.service');
+}
+
 function watchReading(metadata: Metadata): void {
   if (patched.has(metadata)) return;
   patched.add(metadata);
@@ -38,6 +44,8 @@ function watchReading(metadata: Metadata): void {
   metadata.getMetadata = (key, target, ...rest) => {
     const use = uses.get(target)?.find(({ keys }) => keys.includes(key));
     if (target !== copied) copied = undefined;
+    if (key === GUARDS && !reading && isAskedByTest())
+      for (const { guard, added } of uses.get(target) ?? []) if (added.length > 0) note('a', guard);
     if (use && !reading && !copied) note('a', use.guard);
     if (use && reading && !reading.has(use)) reading.set(use, isSkipped(use.guard));
     return use && reading?.get(use) ? undefined : read(key, target, ...rest);

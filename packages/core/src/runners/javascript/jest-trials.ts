@@ -40,6 +40,7 @@ export interface JestConfigs {
   configs: ProjectConfig[];
 }
 
+const RETRIES = Symbol.for('RETRY_TIMES');
 const RUNNER = join(__dirname, 'jest-runner.cjs');
 
 export function withSwitches({ globalConfig, configs, ...rest }: JestConfigs): JestConfigs {
@@ -144,8 +145,10 @@ const testsIn = (entry: Entry): Entry[] => (entry.type === 'test' ? [entry] : en
 const titlesOf = (entry: Entry): string[] => (entry.parent ? [...titlesOf(entry.parent), entry.name] : []);
 
 /** Stands before the configured test runner, which it gives the same arguments. */
-export function runTestFile(...args: [unknown, ProjectConfig, Environment, unknown, string]): unknown {
-  const [, config, environment, , group] = args;
+export function runTestFile(
+  ...args: [{ updateSnapshot?: string }, ProjectConfig, Environment, unknown, string]
+): unknown {
+  const [{ updateSnapshot }, config, environment, , group] = args;
   const known = new Map<Entry, { key: string; step?: number }>();
   const handle = environment.handleTestEvent?.bind(environment);
 
@@ -154,7 +157,7 @@ export function runTestFile(...args: [unknown, ProjectConfig, Environment, unkno
     for (const [test, key] of tests) known.set(test, { key });
     const steps = plan()?.steps.map(({ key }, step) => ({ key, step }));
     if (!steps) return;
-    environment.global[Symbol.for('RETRY_TIMES')] = 0;
+    environment.global[RETRIES] = 0;
     const byKey = groupBy(steps, ({ key }) => key);
     const keep = (entry: Entry): Entry[] => {
       if (entry.type !== 'test') return (entry.children = entry.children.flatMap(keep)).length > 0 ? [entry] : [];
@@ -175,7 +178,14 @@ export function runTestFile(...args: [unknown, ProjectConfig, Environment, unkno
       // A snapshot is found by how often the test has asked for one.
       const expect = environment.global.expect as { getState(): { snapshotState?: { clear(): void } } } | undefined;
       if (plan()) expect?.getState().snapshotState?.clear();
-      beginTest({ ...identity, group, titles: titlesOf(test), project: config.displayName?.name });
+      beginTest({
+        ...identity,
+        group,
+        titles: titlesOf(test),
+        project: config.displayName?.name,
+        retries: Number(environment.global[RETRIES]) || undefined,
+        updatesSnapshots: updateSnapshot === 'all' || undefined,
+      });
     }
     await handle?.(event, state);
     if (!test || !identity || !/^test_(?:done|skip|todo)$/.test(name)) return;
