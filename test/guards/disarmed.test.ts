@@ -146,3 +146,11 @@ app.post('/register', rules, (req, res) => res.end());`,
   expect(parseCsv((await project.cli('guards')).stdout)).toEqual([]);
   expect(JSON.parse((await project.cli('guards', '-json')).stdout).entry_points).toMatchObject([{ path: '/register' }]);
 });
+
+it('lists a call that is given a callback, though nothing awaits it', async () => {
+  const project = new Project({
+    'app.js': `async function authorize(user, done) { if (!user.isAdmin) return done(new ForbiddenError()); done(); }
+exports.open = (user) => { authorize(user, (error) => show(error)); };`,
+  });
+  expect(parseCsv((await project.cli('guards')).stdout).map(({ kind }) => kind)).toEqual(['condition', 'call']);
+});

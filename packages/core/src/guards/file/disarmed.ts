@@ -1,6 +1,6 @@
 /** Code that looks like a refusal and stops nobody. It is no guard, so that the gate misses the one that it was. */
 import { wordsIn } from '../../support/words.ts';
-import { childrenOf, type Expression, type Group, type Span } from '../../syntax/expression.ts';
+import { type Call, childrenOf, type Expression, type Group, type Span } from '../../syntax/expression.ts';
 import { REFUSES } from '../../vocabulary/guards.ts';
 import { leaves, logs, nameOfCall, statementsOf, valueOf } from './refusal.ts';
 
@@ -41,6 +41,15 @@ export function goesOnAfter(branch: Expression, next: Expression, codeOf: CodeOf
       ? leaves(statementsOf(next.then).at(-1))
       : !logs(next) && !(leaves(next) && childrenOf(next).length === 0);
   return acts && !!last && ONLY_SENDS.test(codeOf(last));
+}
+
+/** Nothing waits for it, and it is not given what comes next either. */
+export function isUnawaited(statement: Expression, { form, start, args }: Call): boolean {
+  const isHandedOn = args.some(
+    (each) => each.kind === 'lambda' || (each.kind === 'name' && /^(?:next|done|cb|callback)$/.test(each.name)),
+  );
+  // Else a word such as `yield` or `go` stands before it.
+  return form !== 'awaited' && statement.start === start && !isHandedOn;
 }
 
 const isQuiet = (node: Expression): boolean =>

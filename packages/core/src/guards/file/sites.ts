@@ -15,7 +15,7 @@ import {
 import { isCapitalised } from '../../syntax/scope.ts';
 import { ASSERTS, CHECKS, CHECKS_ACCESS, DECIDES, REFUSES, REJECTS_CREDENTIAL } from '../../vocabulary/guards.ts';
 import { onOneLine } from '../spelling.ts';
-import { goesOnAfter, isOnlyBuilt, swallowedIn } from './disarmed.ts';
+import { goesOnAfter, isOnlyBuilt, isUnawaited, swallowedIn } from './disarmed.ts';
 import { pathTestIn } from './path-tests.ts';
 import { type Ending, leaves, logs, nameOfCall, RefusalReader, statementsOf, valueOf, type Values } from './refusal.ts';
 
@@ -317,7 +317,7 @@ export class SiteFinder {
       this.add('call', statement, this.codeOf(call), around, next, {
         needs: { ...this.calleeOf(call, around), toBe: 'check' },
         onlyAnswers: !isAlone || undefined,
-        isUnawaited: (isAlone && call.form !== 'awaited' && statement.start === call.start) || undefined,
+        isUnawaited: (isAlone && isUnawaited(statement, call)) || undefined,
       });
   }
 
