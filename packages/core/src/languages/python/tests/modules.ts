@@ -48,13 +48,18 @@ export class Modules {
       const path = posix.join(importer, '../'.repeat(dots), module.slice(dots).replaceAll('.', '/')).replace(/\/$/, '');
       return [`${path}.py`, posix.join(path, '__init__.py')].find((file) => this.context.project.exists(file));
     }
-    // A folder with `__init__.py` is a package, and so is not on the search path.
-    const rootOf = (file: string): string =>
-      posix.join(file.replace(/\/__init__\.py$/, ''), '../'.repeat(module.split('.').length)).replace(/\/$/, '');
-    const found = this.endingIn(module).filter((file) => !this.context.project.exists(`${rootOf(file)}/__init__.py`));
+    const found = this.importable(module);
+    if (found.length < 2) return found[0];
     const near = new Set(ancestors(importer));
     return best(found, (file) => ancestors(file).filter((folder) => near.has(folder)).length + 1)[0];
   }
+
+  /** A folder with `__init__.py` is a package, and so is not on the search path. */
+  private readonly importable = memoize((module: string): string[] => {
+    const rootOf = (file: string): string =>
+      posix.join(file.replace(/\/__init__\.py$/, ''), '../'.repeat(module.split('.').length)).replace(/\/$/, '');
+    return this.endingIn(module).filter((file) => !this.context.project.exists(`${rootOf(file)}/__init__.py`));
+  });
 
   fileOf(module: string, importer: string): FileFacts | undefined {
     const path = this.pathOf(module, importer);
