@@ -82,11 +82,54 @@ const JAVA = {
     'class Notes { void wipe(User user) { if (!user.isStaff()) throw new AccessDeniedException("no"); drop(); } }',
 };
 
+const SPRING = {
+  'Api.java': `import org.springframework.web.bind.annotation.*;
+@RestController class Api { @GetMapping("/ops/status") String status() { return ""; } }`,
+  'Config.java': `import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+@Configuration class Config {
+  @Bean SecurityFilterChain chain(HttpSecurity http) {
+    return http.authorizeHttpRequests(rules -> rules.requestMatchers("/ops/**").hasRole("OPS")).build();
+  }
+}`,
+};
+const GO = {
+  'app.go': `package app
+import "net/http"
+func isOwner(w http.ResponseWriter, r *http.Request) bool {
+	if r.Header.Get("User") != owner {
+		http.Error(w, "", http.StatusForbidden)
+		return false
+	}
+	return true
+}
+func RequireAdmin(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Role") != "admin" {
+			http.Error(w, "", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+func doc(w http.ResponseWriter, r *http.Request) {
+	if !isOwner(w, r) { return }
+	w.Write(secret)
+}
+func New() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/doc", RequireAdmin(http.HandlerFunc(doc)))
+	return mux
+}
+`,
+};
+
 async function rulesAfter(files: Files, from: string | RegExp, to: string) {
   const project = new Project(files);
   await project.cli('baseline');
   project.edit(Object.keys(files).at(-1)!, from, to);
-  return (await project.findings('-baseline', 'methodatlas-baseline.json')).map((each) => each.split(' ')[0]);
+  return [
+    ...new Set((await project.findings('-baseline', 'methodatlas-baseline.json')).map((each) => each.split(' ')[0])),
+  ];
 }
 
 describe('the gate', () => {
@@ -103,8 +146,23 @@ describe('the gate', () => {
     ['a shorter list of middleware', EXPRESS, ', staff]', ']'],
     ['a lost return in C#', CSHARP, 'return Forbid', 'Forbid'],
     ['a lost throw in Java', JAVA, 'throw ', ''],
+    ['a lost @Bean', SPRING, '@Bean', ''],
+    [
+      'a path that Spring is told to ignore',
+      SPRING,
+      '@Bean',
+      '@Bean WebSecurityCustomizer open() { return web -> web.ignoring().requestMatchers("/ops/**"); } $&',
+    ],
+    ['a verdict that nobody reads', GO, /if !(isOwner.w, r.).*/, '$1'],
+    ['a lost verdict', GO, 'return false', ''],
+    ['an early return', GO, /func RequireAdmin.*/, '$&\nreturn next'],
+    ['a condition that never holds', GO, 'if r.Header.Get("Role")', 'if false && r.Header.Get("Role")'],
   ])('misses the guard after %s', async (_, files, from, to) => {
     expect(await rulesAfter(files, from, to)).toEqual(['guard/removed']);
+  });
+
+  it('sees rules that are put under a profile', async () => {
+    expect(await rulesAfter(SPRING, '@Configuration', '$& @Profile("dev")')).toEqual(['guard/changed']);
   });
 
   it('sees a guard that is dropped from a joined decorator', async () => {

@@ -107,7 +107,8 @@ export class Declared {
         const isNarrowed = names.at(-1) === 'unless';
         return isNarrowed
           ? this.canRefuse({ ...value, steps: value.steps.slice(0, -1) }, depth + 1)
-          : isLibraryGuard(said) || any(value.steps.at(-1)?.args);
+          : isLibraryGuard(said) ||
+              any(value.steps.at(-1)?.args ?? value.steps.find(({ name }) => name === 'Chain')?.args);
       }
       default:
         return false;

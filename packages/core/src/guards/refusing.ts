@@ -30,6 +30,7 @@ const namesOf = ({ name, on }: Callee): string[] => (on ? [name, `${on}.${name}`
 
 export class Refusing {
   private readonly checking = new Map<FunctionRef, boolean>();
+  private readonly heeding = new Map<FunctionRef, boolean>();
   private readonly depths = new Map<FunctionRef, { depth: number; refuses: boolean }>();
 
   constructor(
@@ -60,7 +61,7 @@ export class Refusing {
     if (needs.toBe === 'exception')
       return this.refusingConstants().has(needs.name) || this.program.typesNamed(needs.name, file).some(this.isRefusal);
     const { found, isGuess } = this.program.calleesOf(needs, file);
-    if (isUnawaited && !isGuess && found.length > 0 && found.every(({ routine }) => routine.isAsync)) return false;
+    if (isUnawaited && !isGuess && found.length > 0 && found.every(this.mustBeHeeded)) return false;
     if (needs.toBe === 'refusal') return found.length > 0 && found.every(({ routine }) => routine.alwaysRefuses);
     const words = wordsIn(needs.name);
     if (OF_A_PLAN.test(words)) return false;
@@ -73,6 +74,20 @@ export class Refusing {
       (this.holdsGuard(ref) || (isSaid && ref.routine.mayThrow === true));
     return isGuess && !isCheck ? found.every(checks) : found.some(checks);
   }
+
+  /** It refuses only by what it gives: a promise, or a verdict. */
+  private readonly mustBeHeeded = (ref: FunctionRef): boolean => {
+    const { file, routine } = ref;
+    if (routine.isAsync ?? (!routine.givesVerdict || routine.mayThrow)) return routine.isAsync === true;
+    const known = this.heeding.get(ref);
+    if (known !== undefined) return known;
+    this.heeding.set(ref, false);
+    const onlyAnswers = inside(file.sites, ({ at }) => at, routine).every(
+      (site) => (site.kind === 'condition' && site.needs?.toBe !== 'refusal') || !this.isGuard(site, file),
+    );
+    this.heeding.set(ref, onlyAnswers);
+    return onlyAnswers;
+  };
 
   private readonly refusingConstants = once(
     () => new Set(this.program.files.flatMap(({ refusingConstants = [] }) => refusingConstants)),

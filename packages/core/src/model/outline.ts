@@ -55,7 +55,7 @@ export interface Site extends Position {
   refusesIf?: boolean;
   /** It only gives the answer no. Its caller does the refusing. */
   onlyAnswers?: true;
-  /** Nothing waits for the call, so it stops nobody if its function is asynchronous. */
+  /** Nothing waits for the call or reads its value, so it stops nobody unless its function throws at once. */
   isUnawaited?: true;
   /** The first function that is called behind it, where it stands in a branch. */
   before?: string;
@@ -90,6 +90,8 @@ export interface FunctionOutline extends Position {
   returns?: string;
   callsNext?: true;
   isAsync?: true;
+  /** It ends by returning yes, no or no error. */
+  givesVerdict?: true;
   /** It gives a function of its own making. */
   returnsHandler?: true;
   /** Of its body, so that it is known again under another name. */

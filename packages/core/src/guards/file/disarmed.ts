@@ -65,3 +65,13 @@ export function swallowedIn({ items }: Group): Expression | undefined {
     !catches.includes(undefined) && catches.some((head = '') => CATCHES_ALL.test(head) || REFUSES.test(wordsIn(head)));
   return tried && isSwallowed ? statementsOf(tried).at(-1) : undefined;
 }
+
+/** Without what stands behind a `return`. A function may be declared there, and called above. */
+export function withoutDeadCode(items: readonly Expression[]): readonly Expression[] {
+  const end = items.findIndex((item) => item.kind === 'group' && item.role === 'return');
+  const declares = (item: Expression): boolean =>
+    item.kind === 'lambda' || (item.kind === 'binding' && item.value?.kind === 'lambda');
+  // Go's labels and a switch's cases are ways in.
+  const isDead = (item: Expression): boolean => !declares(item) && !(item.kind === 'group' && item.role === 'other');
+  return end < 0 || end === items.length - 1 ? items : items.filter((item, at) => at <= end || !isDead(item));
+}

@@ -251,6 +251,7 @@ class Outliner {
         (isStraight && this.finder.reader.endingOf(body, () => undefined)?.says === 'refuses') || undefined,
       returnsHandler: (leaves(last) && !!last && holdsFunction(last)) || undefined,
       isAsync: (lambda.isAsync && !lambda.isDecorated && decorators.length === 0) || undefined,
+      givesVerdict: (leaves(last) && /^(?:true|false|null)$/.test(textOfLiteral(valueOf(last)))) || undefined,
       callsNext: /\bnext\(\)/.test(code) || undefined,
       mayThrow: /\b(?:throw|raise|panic|abort|assert)/i.test(code) || undefined,
       digest: digestOf(code.replace(/\s+/g, '')),
@@ -278,3 +279,5 @@ export const outlineOf = (module: Module, text: string, web: WebSupport): Omit<O
   new Outliner(text, web).read(module);
 
 const holdsFunction = (node: Expression): boolean => node.kind === 'lambda' || childrenOf(node).some(holdsFunction);
+
+const textOfLiteral = (node: Expression | undefined): string => (node?.kind === 'literal' ? node.text : '');

@@ -12,10 +12,11 @@ import {
   type Lambda,
   type Span,
 } from '../../syntax/expression.ts';
+import { truthOf } from '../../syntax/flow.ts';
 import { isCapitalised } from '../../syntax/scope.ts';
 import { ASSERTS, CHECKS, CHECKS_ACCESS, DECIDES, REFUSES, REJECTS_CREDENTIAL } from '../../vocabulary/guards.ts';
 import { onOneLine } from '../spelling.ts';
-import { goesOnAfter, isOnlyBuilt, isUnawaited, swallowedIn } from './disarmed.ts';
+import { goesOnAfter, isOnlyBuilt, isUnawaited, swallowedIn, withoutDeadCode } from './disarmed.ts';
 import { pathTestIn } from './path-tests.ts';
 import { type Ending, leaves, logs, nameOfCall, RefusalReader, statementsOf, valueOf, type Values } from './refusal.ts';
 
@@ -77,7 +78,8 @@ export class SiteFinder {
     });
   }
 
-  private statements(items: readonly Expression[], around: Around): void {
+  private statements(written: readonly Expression[], around: Around): void {
+    const items = withoutDeadCode(written);
     const ending = items.length > 0 ? this.endingOf(items, around) : undefined;
     if (ending?.says === 'refuses' && !around.isTranslating) this.found.refusals.push(items.at(-1)?.start ?? 0);
     // In `if (mayPass) return; … throw forbidden`, what follows the last condition is the other branch of each.
@@ -155,7 +157,7 @@ export class SiteFinder {
         ...more,
       });
     };
-    if (reader.sortsFailure(test) || reader.isQuota(test)) return;
+    if (truthOf(test) === !refusesIf || reader.sortsFailure(test) || reader.isQuota(test)) return;
     const asksAccess = (): boolean => reader.asksAccess(test, refusesIf, around.values);
     if (
       says === 'refuses' ||

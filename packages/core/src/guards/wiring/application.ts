@@ -120,7 +120,9 @@ export class Application implements Web, Libraries {
         const value = table ? this.guessed(table, { ...routine, file }) : UNKNOWN;
         return { value, file, term: { is: 'name', name: first?.name ?? '', line: routine.line, at: routine.at } };
       });
-      interpreter.apply(functionValue(ref), args);
+      const made = interpreter.apply(functionValue(ref), args);
+      // A bean may be a callback, which the framework hands its builder to.
+      if (program.support.sharesTypes) interpreter.apply(made, []);
     }
   }
 

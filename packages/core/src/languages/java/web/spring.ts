@@ -1,4 +1,5 @@
 /** Spring MVC and WebFlux with annotations, and Spring Security. */
+import type { FunctionOutline, Marking } from '../../../model/outline.ts';
 import type { Argument, Blanket, Framework, Step, Web } from '../../../model/wiring.ts';
 import { sha256 } from '../../../support/text.ts';
 import { COMPUTED, flattened, methodsIn, namesIn, printedStep, textIn } from '../../../support/values.ts';
@@ -32,9 +33,32 @@ function patternsIn(args: readonly Argument[]): { paths: string[]; methods: stri
   return { paths: parts.flatMap(({ paths }) => paths), methods: parts.flatMap(({ methods }) => methods) };
 }
 
+/** The method that a call stands in, and the annotations on that and on its class. */
+function homeOf({ file, at }: Step): { routine?: FunctionOutline; markings: Marking[] } {
+  const holds = (each: { at: number; end: number }): boolean => each.at <= at && at < each.end;
+  const routine = file.functions.find((each) => !each.isNested && holds(each));
+  return {
+    routine,
+    markings: [...(routine?.markings ?? []), ...file.types.filter(holds).flatMap((type) => type.markings)],
+  };
+}
+
+/** Without its `@Bean`, nothing calls the method that builds a chain. */
+function isNeverCalled(routine: FunctionOutline | undefined, web: Web): boolean {
+  return (
+    !!routine &&
+    !routine.markings &&
+    routine.parameters.flat().some(({ type = '' }) => type.endsWith('HttpSecurity')) &&
+    !/^(?:configure|init|customize|accept)$/.test(routine.name) &&
+    !web.files.some(({ calls }) => calls.some(({ name }) => name === routine.name))
+  );
+}
+
 /** Each function that builds a filter chain has one list of rules. */
 function addRule(matcher: Step, decision: string, text: string, web: Web, within: string): void {
   const { file, line, at, args = [] } = matcher;
+  const { routine, markings } = homeOf(matcher);
+  if (isNeverCalled(routine, web)) return;
   const { paths, methods } = patternsIn(args);
   const limits = web.settings.filter((each) => each.name === within && each.file === file).map(({ value }) => value);
   const isAll = args.length === 0 || (paths.length === 0 && methods.length > 0);
@@ -47,6 +71,7 @@ function addRule(matcher: Step, decision: string, text: string, web: Web, within
         kind: 'rule',
         text,
         within,
+        onlyIf: markings.find(({ name }) => /^(?:Profile|ConditionalOn(?:Property|Expression))$/.test(name))?.text,
         digest: sha256([paths, methods, text.slice(text.lastIndexOf(decision))].join()).slice(0, 12),
       });
   if (paths.some((path) => path.includes(COMPUTED)) || matcher.name === 'regexMatchers') web.note(matcher, 'rule');
