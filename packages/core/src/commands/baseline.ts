@@ -10,10 +10,12 @@ import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { readBaseline } from '../pipeline/decisions.ts';
 import { scanPaths } from '../pipeline/scan-paths.ts';
+import { usualFolder } from '../report/folder.ts';
 import { successors, twinTest } from '../results/successors.ts';
+import { buildReportFolder } from '../runners/index.ts';
 import { renderBaseline } from '../stored/baseline.ts';
 import { readStoredReport } from '../stored/report.ts';
-import { unique } from '../support/collections.ts';
+import { best, unique } from '../support/collections.ts';
 import { UsageError } from '../support/errors.ts';
 import { writeWhole } from '../support/files.ts';
 import { isWithin, shownPath } from '../support/paths.ts';
@@ -24,6 +26,13 @@ import { oneLine, plural } from '../support/text.ts';
 function reportAt(path: string): string | undefined {
   const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, 'methodatlas.json') : path;
   return file.endsWith('.json') && existsSync(file) ? file : undefined;
+}
+
+function lastReport({ cwd, options: { out } }: Project): string | undefined {
+  const reports = (out ? [out] : [usualFolder(cwd), buildReportFolder(cwd)]).flatMap(
+    (folder) => reportAt(folder) ?? [],
+  );
+  return best(reports, (file) => statSync(file).mtimeMs)[0];
 }
 
 /** `update` names the tests to renew; none means all. Without it, the earlier file counts for nothing. */
@@ -46,7 +55,7 @@ export async function writeBaseline(project: Project, update: readonly string[] 
 
   // A scan runs nothing, so what ran is taken from the last report, and from the baseline that is renewed.
   const hasOwnResults = named !== undefined || options.results !== undefined;
-  const last = hasOwnResults ? undefined : reportAt(options.out ?? join(cwd, 'reports', 'methodatlas'));
+  const last = hasOwnResults ? undefined : lastReport(project);
   const today = todaysBaseline(atlas);
   if (earlier) recall(today, earlier.tests, atlas, !hasOwnResults);
   const lastRun = last ? readStoredReport(last) : undefined;
