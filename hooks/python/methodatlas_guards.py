@@ -223,16 +223,18 @@ def mixin(guard: int, base: Any) -> tuple[Any, ...]:
 
 
 def replaced_permissions(guard: int, view: Any) -> list[Any]:
-    """What would apply to the view if this list were deleted. Nothing, where that asks for no less."""
+    """What would apply to the view if this list were deleted, where that is known to ask for less."""
 
-    def originals(items: Any) -> list[Any]:
-        return [getattr(each, "methodatlas_original", each) for each in items]
+    def demands(items: Any) -> list[Any]:
+        originals = [getattr(each, "methodatlas_original", each) for each in items]
+        return [each for each in originals if not getattr(each, "__name__", "").startswith("IsAuthenticated")]
 
     declared = [vars(each).get("permission_classes") for each in (view, *type(view).__mro__)]
     lists = [each for each in declared if isinstance(each, (list, tuple))]
     for own, inherited in zip(lists, lists[1:]):
         is_own = any(getattr(each, "methodatlas_guard", None) == guard for each in own)
-        if is_own and not all(each in originals(inherited) for each in originals(own)):
+        kept = demands(inherited)
+        if is_own and len(kept) < len(demands(own)) and all(each in demands(own) for each in kept):
             return [each() for each in inherited]
     return []
 

@@ -23,8 +23,30 @@ func RequireUser(next http.Handler) http.Handler {
 	})
 }
 func ok(w http.ResponseWriter, r *http.Request) {}
+func isOwner(w http.ResponseWriter, r *http.Request) bool {
+	if r.Header.Get("User") != "owner" { // is defended
+		http.Error(w, "", http.StatusForbidden)
+		return false
+	}
+	return true
+}
+func own(w http.ResponseWriter, r *http.Request) {
+	if !isOwner(w, r) { return } // is defended
+	w.Write(nil)
+}
+func asked(w http.ResponseWriter, r *http.Request) {
+	ok := checkOwner(w, r) // is unknown
+	if !ok { return } // is unknown
+	w.Write(nil)
+}
+func checkOwner(w http.ResponseWriter, r *http.Request) bool {
+	if !isOwner(w, r) { return false } // is defended
+	return true
+}
 func Mux() http.Handler {
 	mux := http.NewServeMux()
+	mux.HandleFunc("GET /own", own)
+	mux.HandleFunc("GET /asked", asked)
 	mux.Handle("GET /a", RequireUser(http.HandlerFunc(ok))) // is defended
 	mux.Handle("GET /b", RequireUser(http.HandlerFunc(ok))) // is never-refused
 	mux.Handle("GET /c", RequireUser(http.HandlerFunc(ok))) // is unreached
@@ -80,6 +102,7 @@ func TestMux(t *testing.T) {
 		})
 	}
 }
+func TestOwn(t *testing.T) { if status(web.Mux(), "/own", "u") != 403 || status(web.Mux(), "/asked", "u") != 403 { t.Fatal("let in") } }
 func TestGin(t *testing.T) { if status(web.Gin(), "/a", "u") != 403 { t.Fatal("let in") } }
 func TestProgram(t *testing.T) {
 	if out, _ := exec.Command("go", "run", "../cmd/open").CombinedOutput(); string(out) != "true" { t.Fatal("let in") }
@@ -91,7 +114,12 @@ func TestProgram(t *testing.T) {
     const { code, output } = await prove(project);
     expectStates(project, output);
     expect(code).toBe(0);
-    expect(statusesOf(project)).toEqual({ TestMux: 'passed', TestGin: 'passed', TestProgram: 'passed' });
+    expect(statusesOf(project)).toEqual({
+      TestMux: 'passed',
+      TestOwn: 'passed',
+      TestGin: 'passed',
+      TestProgram: 'passed',
+    });
     expect((await project.run('git', ['status', '--short'])).stdout).toBe('');
   });
 });
@@ -129,7 +157,8 @@ public class App implements WebMvcConfigurer {
     return http.authorizeHttpRequests(rules -> rules
         .requestMatchers("/audit/**").hasRole("AUDITOR") // is defended
         .requestMatchers("/ops/**").hasRole("OPS") // is unreached
-        .anyRequest().authenticated()) // is never-refused
+        .requestMatchers("/bills/**").hasRole("BILLING") // is unnoticed
+        .anyRequest().authenticated()) // is shadowed
       .build();
   }
   public void addInterceptors(InterceptorRegistry registry) {
@@ -197,6 +226,8 @@ public class Exports {
   @GetMapping("/export") public String export() { return ""; }
   @PreAuthorize("hasRole('ADMIN') or hasRole('CLERK')") // is defended
   @GetMapping("/import") public String load() { return ""; }
+  @PreAuthorize("hasRole('HR')") // is unknown
+  @GetMapping("/staff") public String staff() { return ""; }
   @IsAdmin // is defended
   @GetMapping("/own") public String own() { return ""; }
 }`,
@@ -219,13 +250,25 @@ class ApiTest {
   void refuses(String path) throws Exception { mvc.perform(get(path)).andExpect(status().is4xxClientError()); }
   @org.junit.jupiter.api.Test @WithMockUser(roles = "ADMIN")
   void exports() throws Exception { mvc.perform(get("/export")).andExpect(status().isOk()); }
+  @org.junit.jupiter.api.Test
+  void anonymous() throws Exception { mvc.perform(get("/bills/all")).andExpect(status().isForbidden()); }
+  @org.junit.jupiter.api.Test
+  void declares() throws Exception {
+    org.junit.jupiter.api.Assertions.assertEquals("hasRole('HR')", Exports.class.getMethod("staff").getAnnotation(org.springframework.security.access.prepost.PreAuthorize.class).value());
+  }
 }`,
     });
     const { code, output } = await prove(project, '--', 'mvn', '-B', '-q', 'test');
     expectStates(project, output);
     expect(code).toBe(0);
     expect(output).toContain('the build fails with the switches of 1 guard');
-    expect(statusesOf(project)).toEqual({ refuses: 'passed', exports: 'passed', forged: 'passed' });
+    expect(statusesOf(project)).toEqual({
+      refuses: 'passed',
+      exports: 'passed',
+      forged: 'passed',
+      anonymous: 'passed',
+      declares: 'passed',
+    });
     expect(readdirSync(project.path('core')).sort()).toEqual(['pom.xml', 'src']);
   });
 });

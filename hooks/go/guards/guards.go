@@ -77,6 +77,14 @@ func methodatlasIsSkipped(guard int) bool {
 	return false
 }
 
+// methodatlasAnswered takes the value of a condition that was not skipped.
+func methodatlasAnswered(guard int, refusesIf, value bool) bool {
+	if value != refusesIf {
+		methodatlasNote("o", guard)
+	}
+	return value
+}
+
 // methodatlasCall is for a call whose result is not used.
 func methodatlasCall(guard int, call func(), args ...interface{}) {
 	for _, each := range args {

@@ -118,7 +118,7 @@ public final class Guards {
   }
 
   /** A guard around a handler has answered by the time that it is seen to refuse, so a trial skips it. */
-  private static boolean isSkipped(int guard) {
+  public static boolean isSkipped(int guard) {
     List<String> words = switchedOff(guard);
     boolean isOff = false;
     if (!words.isEmpty()) {
@@ -127,6 +127,12 @@ public final class Guards {
     }
     note(isOff ? "l" : "e", guard);
     return isOff;
+  }
+
+  /** Takes the value of a condition that was not skipped. */
+  public static boolean answered(int guard, boolean refusesIf, boolean value) {
+    if (value != refusesIf) note("o", guard);
+    return value;
   }
 
   /** Takes a servlet filter or one of Spring's interceptors. */
@@ -159,10 +165,10 @@ public final class Guards {
   public static <T> T rule(int guard, T rule) {
     try {
       Class<Object> type = (Class<Object>) rule.getClass().getClassLoader().loadClass("org.springframework.security.authorization.AuthorizationManager");
-      if (type.isInstance(rule)) return (T) manager(guard, type, rule);
+      if (type.isInstance(rule)) return (T) manager(guard, type, rule, Collections.emptyList(), 0);
       List<Object> entries = (List<Object>) field(field(rule, "managerBuilder"), "mappings");
       Object last = entries.get(entries.size() - 1);
-      Object manager = manager(guard, type, ask(last, "getEntry"));
+      Object manager = manager(guard, type, ask(last, "getEntry"), entries, entries.size());
       entries.set(entries.size() - 1, last.getClass().getConstructors()[0].newInstance(ask(last, "getRequestMatcher"), manager));
     } catch (ReflectiveOperationException | RuntimeException error) {
       note("s", guard);
@@ -170,13 +176,34 @@ public final class Guards {
     return rule;
   }
 
-  private static Object manager(int guard, Class<Object> type, Object manager) {
+  /** The rules from `later` on come after this one. */
+  private static Object manager(int guard, Class<Object> type, Object manager, List<Object> rules, int later) {
     return proxy(type, (self, method, args) -> {
       Object decision = invoke(manager, method, args);
       if (!method.getName().matches("check|authorize") || decision == null || !allows(guard, decision)) return decision;
+      if ((Boolean) ask(decision, "isGranted")) return decision;
+      // An anonymous request shows nothing of a role, where it would be refused without this rule too.
+      Object next = asksOnlySignIn(manager) ? null : managerFor(args[1], rules.subList(later, rules.size()));
+      if (asksOnlySignIn(next)) return invoke(next, method, args);
       Class<?> granted = type.getClassLoader().loadClass(type.getName().replace("Manager", "Decision"));
-      return (Boolean) ask(decision, "isGranted") ? decision : granted.getConstructor(boolean.class).newInstance(true);
+      return granted.getConstructor(boolean.class).newInstance(true);
     });
+  }
+
+  /** By its text, as it may stand behind a switch. */
+  private static boolean asksOnlySignIn(Object manager) {
+    return String.valueOf(manager).matches("[\\w.]*AuthenticatedAuthorizationManager\\b.*");
+  }
+
+  /** That of the first of these rules that matches the request. */
+  private static Object managerFor(Object context, List<Object> rules) throws Throwable {
+    for (Object rule : rules) {
+      Class<?> matcher = rule.getClass().getMethod("getRequestMatcher").getReturnType();
+      Object request = ask(context, "getRequest");
+      Method matches = matcher.getMethod("matches", context.getClass().getMethod("getRequest").getReturnType());
+      if ((Boolean) invoke(ask(rule, "getRequestMatcher"), matches, request)) return ask(rule, "getEntry");
+    }
+    return null;
   }
 
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {

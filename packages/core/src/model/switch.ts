@@ -26,8 +26,8 @@ export interface Wrapping extends Span {
 export interface Switcher {
   /** Undefined for a form that cannot be tried. */
   switchOf(request: SwitchRequest): Wrapping[] | undefined;
-  /** Whether the code goes on with what a call gives. Absent where calls refuse by their result, which the hook sees. */
-  usesValue?(request: SwitchRequest): boolean;
+  /** Whether the switch undoes only a part of the refusal, as for a call whose value the code goes on with. */
+  isPartial(request: SwitchRequest): boolean;
   /**
    * Present for a language that is compiled, and so built in a copy of the project. It gives the files that switched
    * code needs beside it, with their texts. `shipped` reads a file of ours.

@@ -137,8 +137,8 @@ export function experimentsOf(observations: Observations, around: Surroundings):
         cause: outcome?.is === 'unknown' ? outcome.cause : 'budget',
         about: idsOf(open.flatMap(testsOf)).slice(0, MOST_NAMED),
       };
-    // With its exception dropped the call gives nothing, so the request may have failed just as before.
-    if (trials.length > 0 && observations.givers.includes(number)) return { cause: 'answered' };
+    // The request may have failed just as before.
+    if (trials.length > 0 && observations.partial.includes(number)) return { cause: 'answered' };
     const met = reachedBy.get(number) ?? [];
     const failing = met.filter(
       ({ status, refusedBy }) =>

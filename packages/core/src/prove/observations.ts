@@ -39,8 +39,8 @@ export interface Observations {
   refusedOutside: number[];
   /** Guards whose state cannot be told from the tests alone. */
   doubts: [guard: number, cause: Cause][];
-  /** Calls whose value the code goes on with. */
-  givers: number[];
+  /** Guards whose switches undo only a part of the refusal. */
+  partial: number[];
   /** Project paths of the files that runners loaded with their switches, and without. */
   switchedFiles: string[];
   otherFiles: string[];
@@ -83,7 +83,7 @@ export function observationsOf(
     reachedOutside: unique(outside.flatMap((meetings) => [...meetings.keys()])),
     refusedOutside: unique(outside.flatMap(refusing)),
     doubts: [...journal.doubts, ...switches.missing],
-    givers: switches.givers,
+    partial: switches.partial,
     switchedFiles: paths(journal.switchedFiles),
     otherFiles: paths(journal.otherFiles),
     compiledFiles: [...switches.compiled.keys()],

@@ -4,7 +4,7 @@ import type { Project } from '../config/project.ts';
 import type { Launch, SwitchList } from '../model/journal.ts';
 import { sessionOf, watchCommand, type Watched } from '../run/watch-command.ts';
 import type { Beginning } from '../run/watch.ts';
-import { blamedIn, copyProject } from '../runners/copy.ts';
+import { blamedIn, copyProject, quotedIn } from '../runners/copy.ts';
 import { prepareGoCopy } from '../runners/go/switched.ts';
 import type { Session } from '../runners/hook.ts';
 import { prepareJvmCopy } from '../runners/jvm/switched.ts';
@@ -103,7 +103,7 @@ async function recordOnce(
   };
 }
 
-/** A switch that does not compile is left out, and the command starts again. */
+/** A switch that does not compile, or breaks a test, is left out, and the command starts again. */
 export async function record(request: RecordRequest): Promise<Recording> {
   const { project, command, guards, sources, log } = request;
   const unbuildable = new Set<number>();
@@ -112,7 +112,13 @@ export async function record(request: RecordRequest): Promise<Recording> {
     if (runsOnlyScripts(command)) switches.compiled.clear();
     const recording = await recordOnce(request, switches, attempt);
     const compiled = guards.filter(({ file, number }) => switches.compiled.has(file) && !switches.missing.has(number));
-    const blamed = recording.watched.exitCode === 0 ? [] : blamedIn(recording.output, compiled);
+    const failures = recording.journal.tests.flatMap(({ end }) =>
+      end?.status === 'failed' ? (end.message ?? []) : [],
+    );
+    const output = recording.watched.exitCode === 0 ? '' : recording.output;
+    // A run that logs each decision quotes every switch, so only errors count.
+    const errors = [...failures, ...output.split('\n').filter((line) => /Exception\b/.test(line))];
+    const blamed = [...blamedIn(output, compiled), ...(failures.length > 0 ? quotedIn(errors.join('\n')) : [])];
     // Where no test has begun, the switches may be the cause though no line says so.
     const isBlocked =
       recording.watched.exitCode !== 0 && recording.watched.results.names?.length === 0 && compiled.length > 0;

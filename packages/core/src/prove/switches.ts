@@ -17,8 +17,8 @@ export interface Switches {
   compiled: Map<string, string>;
   /** Why a guard has no switch, by its number. */
   missing: Map<number, Cause>;
-  /** Calls such as `claims = verify(token)`, whose value the code goes on with. */
-  givers: number[];
+  /** Their switches undo only a part. `claims = verify(token)` then gives nothing, and an answer that is sent stays so. */
+  partial: number[];
 }
 
 /** A guard's number is its place in the list. */
@@ -55,7 +55,7 @@ export async function makeSwitches(
   sources: readonly string[],
   unbuildable: ReadonlySet<number>,
 ): Promise<Switches> {
-  const switches: Switches = { loaded: new Map(), compiled: new Map(), missing: new Map(), givers: [] };
+  const switches: Switches = { loaded: new Map(), compiled: new Map(), missing: new Map(), partial: [] };
   const readShipped = memoize((path: string) => readFileSync(shipped(path), 'utf8'));
   for (const [language, ofLanguage] of groupBy(guards, ({ file }) => languageOf(file))) {
     const support = language && LANGUAGES[language];
@@ -93,7 +93,7 @@ export async function makeSwitches(
         // What is no UTF-8 would be damaged by writing it again.
         if (!spot || unbuildable.has(number) || source.includes('\ufffd')) return { number };
         const request = { ...spot, kind, number, source, module, nodes: byStart.get(spot.at) ?? [], findAnywhere };
-        if (kind === 'call' && switcher.usesValue?.(request)) switches.givers.push(number);
+        if (switcher.isPartial(request)) switches.partial.push(number);
         const wrappings = switcher.switchOf(request);
         return { number, wrappings };
       });

@@ -79,3 +79,7 @@ export function blamedIn(output: string, guards: readonly (Place & { number: num
     }),
   );
 }
+
+/** The guards whose switches stand in an error: a test has read the annotation's text, or Spring has found two that differ. */
+export const quotedIn = (output: string): number[] =>
+  unique(Array.from(output.matchAll(/methodatlas\.Guards\)\.allows\((\d+),/g), ([, number]) => Number(number)));

@@ -1,7 +1,17 @@
 /** The text that makes a guard switchable. It calls `hooks/go/guards`, of which each package gets a copy. */
 import { posix } from 'node:path';
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
-import { around, guardingCall, standsAlone, testOf, textOf, valueOf } from '../shared/switches.ts';
+import {
+  around,
+  followsAnswer,
+  guardingCall,
+  skippable,
+  standsAlone,
+  testAnswers,
+  testOf,
+  textOf,
+  valueOf,
+} from '../shared/switches.ts';
 
 function ofCall(request: SwitchRequest): Wrapping[] | undefined {
   const { number } = request;
@@ -21,6 +31,13 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   if (kind === 'call') return ofCall(request);
   if (kind === 'condition') {
     const test = testOf(request);
+    if (test && testAnswers(request))
+      return skippable(
+        test,
+        `methodatlasIsSkipped(${number})`,
+        `methodatlasAnswered(${number}, ${String(test.refusesIf)}, bool(`,
+        '))',
+      );
     return test && around(test, `methodatlasWhen(${number}, ${String(test.refusesIf)}, bool(`, '))');
   }
   const value = valueOf(request);
@@ -29,6 +46,8 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
 
 export const switcher: Switcher = {
   switchOf,
+  // The hook sees by itself whether a call gives more than an error.
+  isPartial: followsAnswer,
   companions: (file, { namespace }, shipped) => [
     [
       posix.join(posix.dirname(file), 'zz_methodatlas.go'),

@@ -8,10 +8,13 @@ import {
   around,
   decoratorAt,
   guardingCall,
+  skippable,
   standsAlone,
+  type Test,
+  testAnswers,
   testOf,
   textOf,
-  usesValue,
+  isPartial,
   valueOf,
 } from '../shared/switches.ts';
 
@@ -116,7 +119,14 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   const test = testOf(request);
   // The code behind it needs the variable that a pattern declares.
   if (!test || /\binstanceof [\w.<>?]+(?: \w|\()/.test(textOf(request, test))) return undefined;
-  return around(test, `${RUNTIME}.condition(${number}, ${String(test.refusesIf)}, `);
+  return ofCondition(request, test);
+}
+
+export function ofCondition(request: SwitchRequest, test: Test): Wrapping[] {
+  const given = `${request.number}, ${String(test.refusesIf)}, `;
+  return testAnswers(request)
+    ? skippable(test, `${RUNTIME}.isSkipped(${request.number})`, `${RUNTIME}.answered(${given}`, ')')
+    : around(test, `${RUNTIME}.condition(${given}`);
 }
 
 export const companions: NonNullable<Switcher['companions']> = (file, { namespace }, shipped) => {
@@ -128,4 +138,4 @@ export const companions: NonNullable<Switcher['companions']> = (file, { namespac
   return [[posix.join(sourceRoot, 'methodatlas/Guards.java'), shipped('hooks/jvm/methodatlas/Guards.java')]];
 };
 
-export const switcher: Switcher = { switchOf, usesValue, companions };
+export const switcher: Switcher = { switchOf, isPartial, companions };

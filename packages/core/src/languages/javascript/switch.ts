@@ -1,6 +1,16 @@
 /** The text that makes a guard switchable. `runners/javascript/guards.ts` is what it calls. */
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
-import { around, decoratorAt, guardingCall, testOf, textOf, usesValue, valueOf } from '../shared/switches.ts';
+import {
+  around,
+  decoratorAt,
+  guardingCall,
+  skippable,
+  testAnswers,
+  testOf,
+  textOf,
+  isPartial,
+  valueOf,
+} from '../shared/switches.ts';
 
 /** Runners copy `process` into their sandboxes. */
 const RUNTIME = 'globalThis.process.methodAtlas';
@@ -10,6 +20,13 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   if (kind === 'condition') {
     const test = testOf(request);
     if (test?.form === 'missing') return around(test, `${RUNTIME}.given(${number}, (`, '))');
+    if (test && testAnswers(request))
+      return skippable(
+        test,
+        `${RUNTIME}.isSkipped(${number})`,
+        `${RUNTIME}.answered(${number}, ${String(test.refusesIf)}, (`,
+        '))',
+      );
     return test && around(test, `${RUNTIME}.when(${number}, ${String(test.refusesIf)}, (`, '))');
   }
   if (kind === 'call') {
@@ -27,4 +44,4 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   return value && around(value, `${RUNTIME}.${isWrapper ? 'wrapper' : 'middleware'}(${number}, `);
 }
 
-export const switcher: Switcher = { switchOf, usesValue };
+export const switcher: Switcher = { switchOf, isPartial };

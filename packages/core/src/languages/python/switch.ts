@@ -1,7 +1,7 @@
 /** The text that makes a guard switchable. `hooks/python/methodatlas_guards.py` is what it calls. */
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
 import type { Span } from '../../syntax/expression.ts';
-import { around, decoratorAt, decoratorsOf, guardingCall, testOf, usesValue, valueOf } from '../shared/switches.ts';
+import { around, decoratorAt, decoratorsOf, guardingCall, testOf, isPartial, valueOf } from '../shared/switches.ts';
 
 const RUNTIME = '_methodatlas';
 const DEPENDENCY = /^(?:\w+\.)?(?:Depends|Security)\(/;
@@ -54,4 +54,4 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   return call && around({ start: call.start, end: call.callee.end }, `${RUNTIME}.call(${number}, `);
 }
 
-export const switcher: Switcher = { switchOf, usesValue };
+export const switcher: Switcher = { switchOf, isPartial };

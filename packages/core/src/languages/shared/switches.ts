@@ -5,6 +5,7 @@ import { type Call, chainOf, childrenOf, type Decorator, type Expression, type S
 import { allTypes, expressionsOf, membersOf, type Module } from '../../syntax/module.ts';
 
 const REST_OF_CHAIN = /^(?:next|call_next|get_response|(?:filter)?chain)$/i;
+const RESPONSE = /^(?:w|rw|c|res|resp|response|reply|writer)$/;
 
 export const around = ({ start, end }: Span, before: string, after = ')'): Wrapping[] => [
   { start, end, before, after },
@@ -41,6 +42,25 @@ export function testOf({ nodes, source, refusesIf = false }: SwitchRequest): Tes
     node?.kind !== 'group' || node.role !== 'choice' || /^[\s)]*\?/.test(source.slice(test?.end, node.end));
   const span = test && isFirst ? withAwait(source, test) : undefined;
   return span && { ...span, refusesIf, form: node?.kind === 'group' && node.operator ? 'missing' : 'boolean' };
+}
+
+/** In `if (!isOwner(request, response)) return`, to ask is already to answer. A trial must not ask. */
+export function testAnswers({ nodes }: SwitchRequest): boolean {
+  const node = nodes.find((each) => each.kind === 'conditional');
+  const calls = [...reachable(node ? [node.test] : [], childrenOf)].filter((each) => each.kind === 'call');
+  return calls.some(({ args }) => args.some((each) => each.kind === 'name' && RESPONSE.test(each.name)));
+}
+
+/** `isSkipped` is a call that says whether to leave the test out, and `answered` starts one that is given its value. */
+export const skippable = (test: Test, isSkipped: string, answered: string, end: string): Wrapping[] =>
+  around(test, test.refusesIf ? `(!${isSkipped} && ${answered}` : `(${isSkipped} || ${answered}`, `${end})`);
+
+/** In `user, ok := signedIn(w, r); if !ok { return }`, the refusal was sent before the condition. */
+export function followsAnswer(request: SwitchRequest): boolean {
+  const node = request.nodes.find((each) => each.kind === 'conditional');
+  const branch = request.refusesIf ? node?.then : undefined;
+  const [first] = branch?.kind === 'group' && branch.role === 'block' ? branch.items : [branch];
+  return first?.kind === 'group' && first.role === 'return' && first.items.length === 0 && !testAnswers(request);
 }
 
 const bare = (text: string): string => text.replace(/[^\w$]/g, '');
@@ -87,7 +107,8 @@ export const decoratorAt = ({ module, at }: SwitchRequest): Decorator | undefine
 export const standsAlone = ({ nodes }: SwitchRequest, call: Call): boolean =>
   nodes.some((each) => each.kind === 'group' && each.role === 'statement' && each.items[0] === call);
 
-export function usesValue(request: SwitchRequest): boolean {
+export function isPartial(request: SwitchRequest): boolean {
+  if (request.kind !== 'call') return followsAnswer(request);
   const call = guardingCall(request);
   return !!call && !standsAlone(request, call);
 }

@@ -39,6 +39,12 @@ export function when(guard: number, refusesIf: boolean, value: unknown): boolean
   return !refusesIf;
 }
 
+/** Takes the value of a condition that was not skipped. */
+export function answered(guard: number, refusesIf: boolean, value: unknown): boolean {
+  if (Boolean(value) !== refusesIf) note('o', guard);
+  return Boolean(value);
+}
+
 /** Nothing can stand in for a value that is missing. */
 export function given(guard: number, value: unknown): unknown {
   if (value === undefined || value === null) note('a', guard);

@@ -5,12 +5,14 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { decorator, registered } from './decorators.ts';
-import { call, given, when, wrapper } from './guards.ts';
+import { answered, call, given, isSkipped, when, wrapper } from './guards.ts';
 import { runTestFile, withSwitchedText, withSwitches } from './jest-trials.ts';
 import { beginGroup, beginTest, endTest, noteLaunch, plan, switchedText, switches } from './journal.ts';
 
 const runtime = {
   when,
+  isSkipped,
+  answered,
   given,
   call,
   middleware: registered,
