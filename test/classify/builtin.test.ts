@@ -85,6 +85,16 @@ it('is surer of a vague test among security tests than among plain ones', async 
   expect(await chanceAmong(CASES.slice(0, 3))).toBeGreaterThan(await chanceAmong(CASES.slice(6)));
 });
 
+it('lets no single security test make its plain neighbour doubtful', async () => {
+  const rows = await classify({
+    'greeting.test.js': `describe('greeting', () => {
+      it('says good morning before noon', () => { expect(greeting('clerk', 9)).toBe('<h1>Good morning, clerk</h1>'); });
+      it('escapes a name to prevent XSS', () => { expect(greeting('<script>alert(1)</script>', 9)).not.toContain('<script>'); });
+    });`,
+  });
+  expect(rows.map((row) => row.ai_security_relevant)).toEqual(['false', 'true']);
+});
+
 it('is smaller than 10 MB', () => {
   const folder = join(ROOT, 'dist/model');
   const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);

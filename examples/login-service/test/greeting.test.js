@@ -1,7 +1,7 @@
 const { greeting } = require('../src/greeting');
 
 describe('greeting', () => {
-  it('renders the heading for the morning', () => {
+  it('says good morning before noon', () => {
     expect(greeting('clerk', 9)).toBe('<h1>Good morning, clerk</h1>');
   });
 

@@ -28,7 +28,7 @@ export function classifyOffline(subjects: readonly Subject[]): Verdict[] {
   return subjects.map(({ candidate }, at) => {
     const name = titlesOf(candidate).at(-1) ?? '';
     const scenario = candidate.declaration.kind === 'call' ? name : asWords(name);
-    return judge(tests[at] ?? [], model.calibration, scenario, { kinSums, isAlone: tests.length === 1 });
+    return judge(tests[at] ?? [], model.calibration, scenario, kinSums);
   });
 }
 
@@ -41,14 +41,9 @@ export function classifyByName({ fqcn, method, file, knownFrom }: TestCase): Ver
   return { ...verdict, reason: `Judged by its name alone. ${reason}` };
 }
 
-function judge(
-  signals: Signal[],
-  calibration: Calibration,
-  scenario: string,
-  file?: { kinSums: number[]; isAlone: boolean },
-): Verdict {
+function judge(signals: Signal[], calibration: Calibration, scenario: string, kinSums?: number[]): Verdict {
   const input = inputOf(network.vocabulary, signals);
-  const sums = sumsOf(network, input, file?.kinSums);
+  const sums = sumsOf(network, input, kinSums);
   const { logOdds, slopes } = securityOdds(sums);
   const attack = attackAmong(signals);
   const chance = chanceWith(calibration, logOdds, attack !== undefined);
@@ -65,7 +60,7 @@ function judge(
   };
   if (!isSecurity) return verdict;
   const categories = chooseCategories(categoryChances(sums));
-  const isLikeKin = !!file && !file.isAlone && effectOf(file.kinSums, slopes) >= NOTABLE_ODDS;
+  const isLikeKin = !!kinSums && effectOf(kinSums, slopes) >= NOTABLE_ODDS;
   return {
     ...verdict,
     reason: reasonFor(cluesOf(network, signals, input, slopes), categories[0] ?? '', scenario, attack, isLikeKin),

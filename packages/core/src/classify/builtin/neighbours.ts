@@ -9,6 +9,8 @@ export interface Kin extends Signal {
 }
 
 const LEAST_KIN_SHARE = 0.1;
+/** The words of a single test say nothing of its neighbours. */
+const FEWEST_FOR_KIN = 2;
 const MOST_OWN_SHARE = 0.25;
 /** Among fewer tests, no word stands out. */
 const FEWEST_FOR_OWN = 3;
@@ -24,7 +26,7 @@ export function compareNeighbours(tests: readonly Signal[][]): Kin[] {
       if ((counts.get(term) ?? 0) <= mostForOwn) signals.push({ role: OWN, term, shownIn, shown });
   // Sorted, so that the order of the tests changes no sum.
   return [...counts]
-    .filter(([, count]) => count >= tests.length * LEAST_KIN_SHARE)
+    .filter(([, count]) => count >= Math.max(FEWEST_FOR_KIN, tests.length * LEAST_KIN_SHARE))
     .map(([term, count]) => ({ role: KIN, term, shownIn: KIN, shown: '', share: count / tests.length }))
     .sort((a, b) => compareText(a.term.name, b.term.name));
 }
