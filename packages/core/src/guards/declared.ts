@@ -14,7 +14,6 @@ import type {
   Where,
 } from '../model/wiring.ts';
 import { flattened, namesIn, optionsIn, printed, printedStep, together } from '../support/values.ts';
-import { VALIDATES_INPUT } from '../vocabulary/guards.ts';
 import type { Program } from './program.ts';
 import { isVague, ownReach, skippersOf, wrappedReach } from './reach.ts';
 import { isLibraryGuard, type Refusing } from './refusing.ts';
@@ -82,7 +81,7 @@ export class Declared {
         return inner.kind !== 'module' && this.canRefuse(inner, depth + 1);
       }
       case 'foreign': {
-        if (VALIDATES_INPUT.test(value.from ?? '')) return false;
+        if (this.program.support.validatesInput?.test(value.from ?? '')) return false;
         const names = namesIn(value).filter(Boolean);
         const own = value.from === undefined ? this.program.functionsNamed(names.at(-1) ?? '') : [];
         if (own.length > 0 && own.length < 3) return own.some((ref) => this.functionCanRefuse(ref));

@@ -306,6 +306,8 @@ export interface WebSupport {
   marksTest?: RegExp;
   /** Frameworks whose routes are not read, by their imports. */
   unread: RegExp;
+  /** Libraries whose middleware judges input, whatever the project's callbacks in it throw. */
+  validatesInput?: RegExp;
   /** The files that show where a module of a build starts. */
   buildFile: RegExp;
   /** The files that start an application, where modules often hold several. */

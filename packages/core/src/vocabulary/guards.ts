@@ -76,9 +76,6 @@ export const FINDS_OWN =
 export const CLASHES =
   /\b(?:already (?:used|exists?|taken|in use)|duplicate|passwords (?:\w+ ){0,2}(?:match|differ))\b/;
 
-/** Its middleware judges input, whatever the project's callbacks in it throw. */
-export const VALIDATES_INPUT = /^(?:express-validator|celebrate)$/;
-
 export const VERIFIES_TOKEN = /^(?:jw[st]|jsonwebtoken)\.verify$/i;
 
 /** A decorator of a library's object that only registers the function. */

@@ -241,7 +241,8 @@ export class Application implements Web, Libraries {
   /** A branch that adds routes too takes them away with their guards, which leaves nothing open. */
   inBranch(onlyIf: string, run: () => void): void {
     const growth = (): number => this.routers.length + this.calls.additions;
-    const [before, known] = [growth(), this.declared.order.length];
+    const before = growth();
+    const known = this.declared.order.length;
     run();
     if (growth() > before) return;
     for (const use of this.declared.order.slice(known)) if (use.kind !== 'annotation') use.onlyIf ??= onlyIf;

@@ -113,7 +113,7 @@ function ofCall(request: SwitchRequest): Wrapping[] | undefined {
 }
 
 function switchOf(request: SwitchRequest): Wrapping[] | undefined {
-  const { kind, number } = request;
+  const { kind } = request;
   if (kind !== 'condition')
     return { annotation: ofAnnotation, rule: ofRule, call: ofCall, middleware: ofMiddleware }[kind](request);
   const test = testOf(request);

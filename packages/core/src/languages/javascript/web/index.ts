@@ -7,6 +7,7 @@ export const web: WebSupport = {
   frameworks: [express, koa, hono, fastify, nest],
   setUp:
     /[rR]out(?:er|es)\b|\b(?:express|[fF]astify|Hono|Koa|NestFactory|forRoutes|APP_GUARD|RouterModule|controllers)\b|\b(?:app|server)\s*[,).]|\.(?:get|post|put|patch|delete|use|route|register|addHook)\(\s*['"`]\//,
+  validatesInput: /^(?:express-validator|celebrate)$/,
   unread:
     /^(?:@hapi\/hapi|restify|next\/server|@trpc\/server|@apollo\/server|apollo-server.*|@adonisjs\/.*|elysia|h3|routing-controllers|tsoa)$/,
   buildFile: /^package\.json$/,
