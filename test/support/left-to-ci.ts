@@ -7,7 +7,10 @@ export const SLOW = [
   'test/classify/providers.test.ts',
   'test/cli/robustness.test.ts',
   'test/decisions/write-back.test.ts',
-  'test/gate/rows.test.ts',
+  'test/gate/{baseline,rows}.test.ts',
+  'test/guards/disarmed.test.ts',
+  'test/outputs/worth.test.ts',
+  'test/checks/strength.test.ts',
 ];
 
 const LEFT_TO_CI = [
