@@ -93,6 +93,7 @@ it('lets no single security test make its plain neighbour doubtful', async () =>
     });`,
   });
   expect(rows.map((row) => row.ai_security_relevant)).toEqual(['false', 'true']);
+  expect(rows[1].ai_reason.match(/hostile input/g)).toHaveLength(1);
 });
 
 it('is smaller than 10 MB', () => {

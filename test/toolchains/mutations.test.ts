@@ -43,6 +43,9 @@ const prepared = () =>
       'src/access.js': `${ACCESS.replaceAll('export ', '')}module.exports = { open };\n`,
       'access.test.js': `const { open } = require('./src/access');\n${TESTS}`,
       'methodatlas-controls.yaml': CONTROLS,
+      // These tests need one that is no security test, whatever its neighbours make the classifier think.
+      '.methodatlas-overrides.yaml':
+        'overrides:\n  - { file: access.test.js, method: adds numbers, securityRelevant: false }\n',
     },
     'app',
   ).link('jest', '@stryker-mutator', 'jest-environment-node');

@@ -78,7 +78,9 @@ export function reasonFor(
   attack: string | undefined,
   isLikeKin: boolean,
 ): string {
-  const inFavour = clues.filter(({ effect, shown }) => effect > 0 && shown !== attack);
+  const inFavour = clues.filter(
+    ({ effect, shown, role }) => effect > 0 && shown !== attack && !(attack && role === 'hostile'),
+  );
   const signs = [describe(inFavour, MOST_CLUES), attack && `it uses the hostile input '${oneLine(attack)}'`].filter(
     Boolean,
   );
