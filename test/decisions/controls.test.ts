@@ -186,3 +186,15 @@ it("lets no override hide a confirmed test's failure", async () => {
   });
   expect((await states(project)).BROKEN).toBe('failing');
 });
+
+it('tells of code that matches no file, and looks only inside the project', async () => {
+  const there = ['src', './src/', 'src\\a.js', 'src/[id]/**', '**/a.js', 'src/*.{js,ts}', '!src/made/**'];
+  const lost = ['lib/**', 'src/b.js', '/**/a.js', '../**/a.js'];
+  const project = new Project({
+    'src/a.js': '',
+    'src/[id]/c.js': '',
+    'methodatlas-controls.yaml': JSON.stringify({ controls: [{ id: 'A', code: [...there, ...lost] }] }),
+  });
+  await project.findings();
+  expect(project.json().matrix.loose.map(({ message }) => /\((.*)\)/.exec(message)?.[1])).toEqual(lost);
+});

@@ -1,19 +1,16 @@
 /** Reads the controls file into a plan: its own controls, then the requirements in scope. */
 import { closest } from 'fastest-levenshtein';
-import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
 import * as z from 'zod/mini';
 import type { Control, ControlPlan } from '../model/control.ts';
-import { append, memoize, unique } from '../support/collections.ts';
+import { append, unique } from '../support/collections.ts';
 import { projectPath } from '../support/paths.ts';
 import { asMeant, dottedKey, type KeyPath, type Problem, problemsOf } from '../support/validation.ts';
 import { readYamlFile, type YamlFile } from '../support/yaml-file.ts';
 import { ASVS, asvsId, asvsNumber, isMeantBy, REQUIREMENTS } from '../vocabulary/asvs.ts';
 import { asvsItem, asvsRequirements, type Requirement } from './asvs.ts';
 import { type Catalogue, readCatalogue } from './catalogue.ts';
-
-const NO_CODE = ['**/node_modules', '.git'];
+import { codeFinder } from './code-paths.ts';
 
 const name = z.string().check(z.trim(), z.minLength(1));
 const text = z.optional(name);
@@ -144,12 +141,7 @@ export function readControlsFile(path: string, root: string): { plan: ControlPla
     return found;
   };
 
-  const isThere = memoize(
-    (glob: string) =>
-      existsSync(resolve(root, glob)) ||
-      globSync(glob, { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false, ignore: NO_CODE }).length >
-        0,
-  );
+  const isThere = codeFinder(root);
   const own = new Map<string, Control>();
   const incidental = new Map<string, Control>();
   written.forEach(({ tests = [], satisfies = [], code, ...entry }, index) => {
