@@ -93,7 +93,7 @@ const EXISTS =
 const DOES_NOT_THROW =
   /^(?:not\.(?:toThrow\w*|throw)|(?:assert)?[dD]oesNot(?:Throw\w*|Reject)|(?:Should)?NotThrow\w*|notThrows\w*|assertThatNoException|Throws\.Nothing)$/;
 /** Truth of such a thing says only that it is there. */
-const THING = /^(?:res|resp|response|status(?:_?Code)?|body|data|service|client|instance|session|user|token)$/i;
+const THING = /^(?:res|resp|response|status(?:Code)?|body|data|service|client|instance|session|user|token)$/i;
 
 const wordsOf = (links: readonly Link[]): string =>
   links

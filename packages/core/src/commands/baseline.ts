@@ -10,9 +10,7 @@ import type { Baseline, BaselineTest } from '../model/baseline.ts';
 import type { TestCase } from '../model/test-case.ts';
 import { readBaseline } from '../pipeline/decisions.ts';
 import { scanPaths } from '../pipeline/scan-paths.ts';
-import { usualFolder } from '../report/folder.ts';
 import { successors, twinTest } from '../results/successors.ts';
-import { buildReportFolder } from '../runners/index.ts';
 import { renderBaseline } from '../stored/baseline.ts';
 import { readStoredReport } from '../stored/report.ts';
 import { best, unique } from '../support/collections.ts';
@@ -21,6 +19,7 @@ import { writeWhole } from '../support/files.ts';
 import { isWithin, shownPath } from '../support/paths.ts';
 import type { Log } from '../support/terminal.ts';
 import { oneLine, plural } from '../support/text.ts';
+import { reportFolders } from './report-folders.ts';
 
 /** The report that a path is, or that lies directly in it. */
 function reportAt(path: string): string | undefined {
@@ -28,10 +27,8 @@ function reportAt(path: string): string | undefined {
   return file.endsWith('.json') && existsSync(file) ? file : undefined;
 }
 
-function lastReport({ cwd, options: { out } }: Project): string | undefined {
-  const reports = (out ? [out] : [usualFolder(cwd), buildReportFolder(cwd)]).flatMap(
-    (folder) => reportAt(folder) ?? [],
-  );
+function lastReport(project: Project): string | undefined {
+  const reports = reportFolders(project).flatMap((folder) => reportAt(folder) ?? []);
   return best(reports, (file) => statSync(file).mtimeMs)[0];
 }
 

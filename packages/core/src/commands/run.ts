@@ -6,21 +6,21 @@ import type { Options } from '../config/schema.ts';
 import { selectFromPaths, type Selection } from '../inventory/selection.ts';
 import { languageOf } from '../languages/index.ts';
 import type { Atlas } from '../model/atlas.ts';
-import { REPORT_FILES, shardFolder, usualFolder } from '../report/folder.ts';
+import { REPORT_FILES, shardFolder } from '../report/folder.ts';
 import { startBudget } from '../run/budget.ts';
 import { NotStarted, watchCommand, type Watched } from '../run/watch-command.ts';
 import { begin } from '../run/watch.ts';
-import { buildReportFolder } from '../runners/index.ts';
 import { exitCodeFor, Interrupted, Supervisor } from '../runners/supervisor.ts';
 import { unique } from '../support/collections.ts';
 import { describeError } from '../support/errors.ts';
 import { isWithin } from '../support/paths.ts';
 import { holdBack, type Log } from '../support/terminal.ts';
+import { reportFolders } from './report-folders.ts';
 
 /** Reports of an earlier run must not pass for this one's, whatever becomes of it. */
-export function removeEarlierReports({ cwd, options }: Project): void {
-  const { out, shard, baseline } = options;
-  for (const base of out ? [out] : [usualFolder(cwd), buildReportFolder(cwd)]) {
+export function removeEarlierReports(project: Project): void {
+  const { shard, baseline } = project.options;
+  for (const base of reportFolders(project)) {
     const folder = shard ? join(base, shardFolder(shard)) : base;
     for (const name of REPORT_FILES) if (join(folder, name) !== baseline) rmSync(join(folder, name), { force: true });
   }

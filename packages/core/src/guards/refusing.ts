@@ -78,7 +78,8 @@ export class Refusing {
   /** It refuses only by what it gives: a promise, or a verdict. */
   private readonly mustBeHeeded = (ref: FunctionRef): boolean => {
     const { file, routine } = ref;
-    if (routine.isAsync ?? (!routine.givesVerdict || routine.mayThrow)) return routine.isAsync === true;
+    if (routine.isAsync) return true;
+    if (!routine.givesVerdict || routine.mayThrow) return false;
     const known = this.heeding.get(ref);
     if (known !== undefined) return known;
     this.heeding.set(ref, false);

@@ -3,15 +3,22 @@ import { posix } from 'node:path';
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
 import {
   around,
+  type ConditionCalls,
   followsAnswer,
   guardingCall,
-  skippable,
+  ofCondition,
   standsAlone,
-  testAnswers,
   testOf,
   textOf,
   valueOf,
 } from '../shared/switches.ts';
+
+const CONDITION: ConditionCalls = {
+  when: 'methodatlasWhen',
+  isSkipped: 'methodatlasIsSkipped',
+  answered: 'methodatlasAnswered',
+  brackets: ['bool(', ')'],
+};
 
 function ofCall(request: SwitchRequest): Wrapping[] | undefined {
   const { number } = request;
@@ -31,14 +38,7 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   if (kind === 'call') return ofCall(request);
   if (kind === 'condition') {
     const test = testOf(request);
-    if (test && testAnswers(request))
-      return skippable(
-        test,
-        `methodatlasIsSkipped(${number})`,
-        `methodatlasAnswered(${number}, ${String(test.refusesIf)}, bool(`,
-        '))',
-      );
-    return test && around(test, `methodatlasWhen(${number}, ${String(test.refusesIf)}, bool(`, '))');
+    return test && ofCondition(request, test, CONDITION);
   }
   const value = valueOf(request);
   return value && around(value, `methodatlasMiddleware(${number}, `);

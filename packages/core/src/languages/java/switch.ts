@@ -6,19 +6,24 @@ import type { Call } from '../../syntax/expression.ts';
 import { expressionsOf } from '../../syntax/module.ts';
 import {
   around,
+  type ConditionCalls,
   decoratorAt,
   guardingCall,
-  skippable,
+  isPartial,
+  ofCondition,
   standsAlone,
-  type Test,
-  testAnswers,
   testOf,
   textOf,
-  isPartial,
   valueOf,
 } from '../shared/switches.ts';
 
 export const RUNTIME = 'methodatlas.Guards';
+export const CONDITION: ConditionCalls = {
+  when: `${RUNTIME}.condition`,
+  isSkipped: `${RUNTIME}.isSkipped`,
+  answered: `${RUNTIME}.answered`,
+  brackets: ['', ''],
+};
 
 /** Both this annotation and `@PreAuthorize` are switched on. */
 const heeding = (setting: string): string =>
@@ -119,14 +124,7 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   const test = testOf(request);
   // The code behind it needs the variable that a pattern declares.
   if (!test || /\binstanceof [\w.<>?]+(?: \w|\()/.test(textOf(request, test))) return undefined;
-  return ofCondition(request, test);
-}
-
-export function ofCondition(request: SwitchRequest, test: Test): Wrapping[] {
-  const given = `${request.number}, ${String(test.refusesIf)}, `;
-  return testAnswers(request)
-    ? skippable(test, `${RUNTIME}.isSkipped(${request.number})`, `${RUNTIME}.answered(${given}`, ')')
-    : around(test, `${RUNTIME}.condition(${given}`);
+  return ofCondition(request, test, CONDITION);
 }
 
 export const companions: NonNullable<Switcher['companions']> = (file, { namespace }, shipped) => {

@@ -2,32 +2,31 @@
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
 import {
   around,
+  type ConditionCalls,
   decoratorAt,
   guardingCall,
-  skippable,
-  testAnswers,
+  isPartial,
+  ofCondition,
   testOf,
   textOf,
-  isPartial,
   valueOf,
 } from '../shared/switches.ts';
 
 /** Runners copy `process` into their sandboxes. */
 const RUNTIME = 'globalThis.process.methodAtlas';
+const CONDITION: ConditionCalls = {
+  when: `${RUNTIME}.when`,
+  isSkipped: `${RUNTIME}.isSkipped`,
+  answered: `${RUNTIME}.answered`,
+  brackets: ['(', ')'],
+};
 
 function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   const { kind, number, isWrapper } = request;
   if (kind === 'condition') {
     const test = testOf(request);
     if (test?.form === 'missing') return around(test, `${RUNTIME}.given(${number}, (`, '))');
-    if (test && testAnswers(request))
-      return skippable(
-        test,
-        `${RUNTIME}.isSkipped(${number})`,
-        `${RUNTIME}.answered(${number}, ${String(test.refusesIf)}, (`,
-        '))',
-      );
-    return test && around(test, `${RUNTIME}.when(${number}, ${String(test.refusesIf)}, (`, '))');
+    return test && ofCondition(request, test, CONDITION);
   }
   if (kind === 'call') {
     const call = guardingCall(request);

@@ -1,7 +1,16 @@
 /** The text that makes a guard switchable. Annotations and rules are Java's. */
 import type { Switcher, SwitchRequest, Wrapping } from '../../model/switch.ts';
-import { companions, ofAnnotation, ofCondition, ofMiddleware, ofRule, RUNTIME } from '../java/switch.ts';
-import { around, guardingCall, standsAlone, type Test, testOf, textOf, isPartial } from '../shared/switches.ts';
+import { companions, CONDITION, ofAnnotation, ofMiddleware, ofRule, RUNTIME } from '../java/switch.ts';
+import {
+  around,
+  guardingCall,
+  isPartial,
+  ofCondition,
+  standsAlone,
+  type Test,
+  testOf,
+  textOf,
+} from '../shared/switches.ts';
 
 /** The code behind such a test compiles only because of it. */
 const NARROWS = /[=!]==? ?null\b|\bis [A-Z]|isNullOr|\?\./;
@@ -31,7 +40,7 @@ function switchOf(request: SwitchRequest): Wrapping[] | undefined {
   if (!test) return undefined;
   // Refusals can still be seen, where the branch begins.
   if (NARROWS.test(textOf(request, test))) return watchedOnly(request, test);
-  return ofCondition(request, test);
+  return ofCondition(request, test, CONDITION);
 }
 
 function watchedOnly({ number, nodes, source }: SwitchRequest, test: Test): Wrapping[] | undefined {

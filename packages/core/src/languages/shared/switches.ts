@@ -45,15 +45,29 @@ export function testOf({ nodes, source, refusesIf = false }: SwitchRequest): Tes
 }
 
 /** In `if (!isOwner(request, response)) return`, to ask is already to answer. A trial must not ask. */
-export function testAnswers({ nodes }: SwitchRequest): boolean {
+function testAnswers({ nodes }: SwitchRequest): boolean {
   const node = nodes.find((each) => each.kind === 'conditional');
   const calls = [...reachable(node ? [node.test] : [], childrenOf)].filter((each) => each.kind === 'call');
   return calls.some(({ args }) => args.some((each) => each.kind === 'name' && RESPONSE.test(each.name)));
 }
 
-/** `isSkipped` is a call that says whether to leave the test out, and `answered` starts one that is given its value. */
-export const skippable = (test: Test, isSkipped: string, answered: string, end: string): Wrapping[] =>
-  around(test, test.refusesIf ? `(!${isSkipped} && ${answered}` : `(${isSkipped} || ${answered}`, `${end})`);
+/** What a language's hook calls its functions for a condition. */
+export interface ConditionCalls {
+  when: string;
+  isSkipped: string;
+  answered: string;
+  /** What stands before and behind the test, to make it an argument. */
+  brackets: [open: string, close: string];
+}
+
+export function ofCondition(request: SwitchRequest, test: Test, calls: ConditionCalls): Wrapping[] {
+  const [open, close] = calls.brackets;
+  const given = `(${request.number}, ${String(test.refusesIf)}, ${open}`;
+  if (!testAnswers(request)) return around(test, calls.when + given, `${close})`);
+  const isSkipped = `${calls.isSkipped}(${request.number})`;
+  const unlessSkipped = test.refusesIf ? `!${isSkipped} &&` : `${isSkipped} ||`;
+  return around(test, `(${unlessSkipped} ${calls.answered}${given}`, `${close}))`);
+}
 
 /** In `user, ok := signedIn(w, r); if !ok { return }`, the refusal was sent before the condition. */
 export function followsAnswer(request: SwitchRequest): boolean {
